@@ -1,0 +1,46 @@
+# How every target of the project is declared.
+
+function(holdout_configure target)
+  # Without contraction, a*b + c rounds the same way wherever the compiler puts it.
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
+    -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${HOLDOUT_WERROR}>:-Werror>)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+endfunction()
+
+# holdout_library(NAME SOURCES file... [PUBLIC target...] [PRIVATE target...]) makes holdout_NAME.
+function(holdout_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(holdout_${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(holdout_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  holdout_configure(holdout_${name})
+endfunction()
+
+# holdout_program(NAME SOURCES file... LIBRARIES target...) makes bin/NAME.
+function(holdout_program name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;LIBRARIES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_LIBRARIES})
+  holdout_configure(${name})
+endfunction()
+
+# holdout_generate(TARGET cpp|grpc ROOT file.proto...) makes a library of protoc's output. Its
+# headers count as system headers, so that neither warnings nor the linter look inside them.
+function(holdout_generate target kind root)
+  set(out ${PROJECT_BINARY_DIR}/generated)
+  file(MAKE_DIRECTORY ${out})
+  if(kind STREQUAL "grpc")
+    set(suffix .grpc.pb)
+    set(plugin --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  else()
+    set(suffix .pb)
+  endif()
+  list(TRANSFORM ARGN PREPEND ${root}/ OUTPUT_VARIABLE protos)
+  list(TRANSFORM ARGN REPLACE "(.*)\\.proto$" "${out}/\\1${suffix}.cc" OUTPUT_VARIABLE sources)
+  list(TRANSFORM sources REPLACE "\\.cc$" ".h" OUTPUT_VARIABLE headers)
+  add_custom_command(OUTPUT ${sources} ${headers} DEPENDS ${protos} VERBATIM
+    COMMAND protobuf::protoc -I ${root} --${kind}_out=${out} ${plugin} ${protos})
+  add_library(${target} STATIC ${sources})
+  target_include_directories(${target} SYSTEM PUBLIC ${out})
+  target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
+endfunction()

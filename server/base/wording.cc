@@ -1,0 +1,95 @@
+#include "server/base/wording.h"
+
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+
+namespace holdout {
+namespace {
+
+// Insertions, deletions, replacements and swaps of neighbours.
+size_t EditDistance(absl::string_view a, absl::string_view b) {
+  std::vector<size_t> older(b.size() + 1);
+  std::vector<size_t> last(b.size() + 1);
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(last.begin(), last.end(), 0);
+  for (size_t i = 1; i <= a.size(); ++i) {
+    row[0] = i;
+    for (size_t j = 1; j <= b.size(); ++j) {
+      row[j] =
+          std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], older[j - 2] + 1);
+      }
+    }
+    older.swap(last);
+    last.swap(row);
+  }
+  return last.back();
+}
+
+}  // namespace
+
+std::string Excerpt(absl::string_view text, size_t max_characters) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  std::string excerpt;
+  size_t at = 0;
+  for (size_t shown = 0; at < text.size() && shown < max_characters; ++shown) {
+    const size_t start = at;
+    UChar32 character = 0;
+    U8_NEXT(bytes, at, text.size(), character);
+    if (character >= 0 && u_iscntrl(character) == 0) {
+      absl::StrAppend(&excerpt, text.substr(start, at - start));
+    } else {
+      for (size_t i = start; i < at; ++i) absl::StrAppendFormat(&excerpt, "\\x%02x", bytes[i]);
+    }
+  }
+  if (at < text.size()) excerpt += "...";
+  return excerpt;
+}
+
+std::string Quoted(absl::string_view value) { return absl::StrCat("'", Excerpt(value), "'"); }
+
+std::string Backquoted(absl::string_view name) { return absl::StrCat("`", Excerpt(name, 64), "`"); }
+
+std::string Count(int64_t count, absl::string_view noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string Examples::ToString() const {
+  std::string list = absl::StrJoin(shown_, ", ");
+  if (count_ > kShown) absl::StrAppend(&list, " and ", count_ - kShown, " more");
+  return list;
+}
+
+std::string DidYouMean(absl::string_view wrong, const std::vector<std::string>& names) {
+  constexpr size_t kCompared = 64;  // Bounds the work on a very long name.
+  const std::string typed = absl::AsciiStrToLower(wrong.substr(0, kCompared));
+  const size_t most_edits = 1 + typed.size() / 4;
+  const std::string* nearest = nullptr;
+  size_t least = most_edits + 2;
+  for (const std::string& name : names) {
+    const std::string candidate = absl::AsciiStrToLower(name.substr(0, kCompared));
+    size_t distance = EditDistance(typed, candidate);
+    if (distance > most_edits) {
+      // A part of a name, such as "hours" of "hours_per_week", ranks after every slip of the hand.
+      if (typed.size() < 3 || !absl::StrContains(candidate, typed)) continue;
+      distance = most_edits + 1;
+    }
+    if (distance < least) {
+      least = distance;
+      nearest = &name;
+    }
+  }
+  return nearest == nullptr ? "" : absl::StrCat(" Did you mean ", Backquoted(*nearest), "?");
+}
+
+}  // namespace holdout

@@ -1,0 +1,49 @@
+// The small parts that messages to people are made of.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+
+namespace holdout {
+
+// A user's text made fit for a message: valid UTF-8, with control characters escaped, and cut
+// after `max_characters`.
+std::string Excerpt(absl::string_view text, size_t max_characters = 40);
+
+// An excerpt of a value in 'quotes', and of a column's name in `backquotes`.
+std::string Quoted(absl::string_view value);
+std::string Backquoted(absl::string_view name);
+
+// "1 row", "3 rows".
+std::string Count(int64_t count, absl::string_view noun);
+
+// Counts any number of things and remembers the first few.
+class Examples {
+ public:
+  // `describe` returns a string, and is called only while there is room.
+  template <typename Describe>
+  void Add(Describe describe) {
+    if (count_++ < kShown) shown_.push_back(describe());
+  }
+
+  int64_t count() const { return count_; }
+  bool empty() const { return count_ == 0; }
+
+  // "a, b, c, d, e and 12 more".
+  std::string ToString() const;
+
+ private:
+  static constexpr int64_t kShown = 5;
+
+  int64_t count_ = 0;
+  std::vector<std::string> shown_;
+};
+
+// " Did you mean `age`?" if one of `names` is a likely meaning of `wrong`, and otherwise "".
+std::string DidYouMean(absl::string_view wrong, const std::vector<std::string>& names);
+
+}  // namespace holdout
