@@ -1,0 +1,134 @@
+#include "server/table/column_survey.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "server/base/status.h"
+#include "server/base/wording.h"
+#include "server/table/cells.h"
+#include "server/table/text.h"
+
+namespace holdout {
+
+double ColumnReading::Value(absl::string_view cell) const {
+  constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+  if (type == ColumnType::kText) return Fingerprint(cell);
+  if (type == ColumnType::kNumber) return ParseNumber(cell, mark).value_or(kMissing);
+  const std::optional<bool> truth = ParseDeclaredBoolean(cell);
+  return truth ? static_cast<double>(*truth) : kMissing;
+}
+
+void ColumnSurvey::Misfits::Add(absl::string_view text, int64_t at) {
+  if (count++ > 0) return;
+  line = at;
+  cell = Quoted(text);
+}
+
+void ColumnSurvey::Add(absl::string_view cell, int64_t line, bool placeholders) {
+  const std::optional<double> point = ParseNumber(cell, DecimalMark::kPoint);
+  const bool marked = cell.find_first_of(".,") != absl::string_view::npos;
+  const std::optional<double> comma = marked ? ParseNumber(cell, DecimalMark::kComma) : point;
+  const bool number = point || comma;
+  if (!number && placeholders && IsPlaceholder(cell)) {
+    ++placeholders_;
+    return;
+  }
+  ++cells_;
+  if (!point) not_numbers_[static_cast<int>(DecimalMark::kPoint)].Add(cell, line);
+  if (!comma) not_numbers_[static_cast<int>(DecimalMark::kComma)].Add(cell, line);
+  if (marked && point && comma && *point != *comma) two_readings_.Add(cell, line);
+  if (number || !ParseBoolean(cell).has_value()) not_booleans_.Add(cell, line);
+  if (not_declared_booleans_.count == 0 && !ParseDeclaredBoolean(cell).has_value()) {
+    not_declared_booleans_.Add(cell, line);
+  }
+}
+
+std::optional<DecimalMark> ColumnSurvey::ProvenMark() const {
+  const bool point = NotNumbers(DecimalMark::kPoint).count == 0;
+  const bool comma = NotNumbers(DecimalMark::kComma).count == 0;
+  if (point == comma) return std::nullopt;
+  return point ? DecimalMark::kPoint : DecimalMark::kComma;
+}
+
+absl::StatusOr<ColumnReading> ColumnSurvey::Conclude(const ColumnContext& context,
+                                                     Warnings& warnings) const {
+  const bool fewer_with_comma =
+      NotNumbers(DecimalMark::kComma).count < NotNumbers(DecimalMark::kPoint).count;
+  const Misfits& not_numbers = NotNumbers(
+      context.declared_mark.value_or(fewer_with_comma ? DecimalMark::kComma : DecimalMark::kPoint));
+
+  if (context.declared == ColumnType::kText) return ColumnReading{ColumnType::kText};
+  if (context.declared) {
+    const bool numbers = context.declared == ColumnType::kNumber;
+    const Misfits& misfits = numbers ? not_numbers : not_declared_booleans_;
+    if (misfits.count > 0) {
+      return Invalid(
+          "column %s is declared %s, but line %d has %s. Correct it, or pass --missing %s.",
+          Backquoted(context.name), numbers ? "number" : "boolean", misfits.line, misfits.cell,
+          misfits.cell);
+    }
+    return numbers ? AsNumbers(context, warnings) : ColumnReading{ColumnType::kBoolean};
+  }
+
+  if (cells_ == 0 && placeholders_ > 0) return ColumnReading{ColumnType::kText};
+  if (not_numbers.count == 0) return AsNumbers(context, warnings);
+  if (not_booleans_.count == 0) return ColumnReading{ColumnType::kBoolean};
+  return not_booleans_.count < not_numbers.count
+             ? AsText(context, not_booleans_, "booleans", warnings)
+             : AsText(context, not_numbers, "numbers", warnings);
+}
+
+absl::StatusOr<ColumnReading> ColumnSurvey::AsNumbers(const ColumnContext& context,
+                                                      Warnings& warnings) const {
+  const auto reading = [](DecimalMark mark) { return ColumnReading{ColumnType::kNumber, mark}; };
+  if (context.declared_mark) return reading(*context.declared_mark);
+  if (const std::optional<DecimalMark> mark = ProvenMark()) {
+    if (mark == DecimalMark::kComma && context.separator == ',' && !context.is_id) {
+      warnings.push_back(absl::StrFormat(
+          "column %s was read as numbers with a decimal comma, such as %s on line %d.",
+          Backquoted(context.name), NotNumbers(DecimalMark::kPoint).cell,
+          NotNumbers(DecimalMark::kPoint).line));
+    }
+    return reading(*mark);
+  }
+  if (two_readings_.count == 0 || context.is_id) return reading(DecimalMark::kPoint);
+  if (context.file_mark) return reading(*context.file_mark);
+
+  // Only where semicolons separate cells is "1.234" likely to be a thousand and more.
+  if (!absl::StrContains(two_readings_.cell, ',') && context.separator != ';') {
+    return reading(DecimalMark::kPoint);
+  }
+  if (context.separator == ',') {
+    warnings.push_back(absl::StrFormat(
+        "in column %s, the comma in %s on line %d was read as marking thousands. If it is a "
+        "decimal comma, pass --decimal ','.",
+        Backquoted(context.name), two_readings_.cell, two_readings_.line));
+    return reading(DecimalMark::kPoint);
+  }
+  return Invalid(
+      "in column %s, %s on line %d could mark either decimals or thousands. Name the decimal mark "
+      "with --decimal '.' or --decimal ','.",
+      Backquoted(context.name), two_readings_.cell, two_readings_.line);
+}
+
+absl::StatusOr<ColumnReading> ColumnSurvey::AsText(const ColumnContext& context,
+                                                   const Misfits& nearest, absl::string_view kind,
+                                                   Warnings& warnings) const {
+  if (context.is_id || nearest.count * 2 >= cells_) return ColumnReading{ColumnType::kText};
+  if (nearest.count <= std::max<int64_t>(1, cells_ / 100)) {
+    return Invalid(
+        "column %s holds %s, but line %d has %s. Correct it, or pass --missing %s to read it as "
+        "missing, or --type %s to read the column as text.",
+        Backquoted(context.name), kind, nearest.line, nearest.cell, nearest.cell,
+        Quoted(context.name + "=text"));
+  }
+  warnings.push_back(
+      absl::StrFormat("column %s was read as text: most of its cells are %s, but %d are not, such "
+                      "as %s on line %d.",
+                      Backquoted(context.name), kind, nearest.count, nearest.cell, nearest.line));
+  return ColumnReading{ColumnType::kText};
+}
+
+}  // namespace holdout

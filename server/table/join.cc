@@ -1,0 +1,68 @@
+#include "server/table/join.h"
+
+#include <limits>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "server/base/status.h"
+#include "server/base/wording.h"
+
+namespace holdout {
+namespace {
+
+// For each of `ids`, the sheet's row that has it.
+absl::StatusOr<std::vector<size_t>> MatchRows(const Sheet& sheet, const Ids& ids) {
+  constexpr size_t kNone = std::numeric_limits<size_t>::max();
+  std::vector<size_t> order(ids.all().size(), kNone);
+  Examples missing;
+  Examples repeated;
+  Examples unknown;
+  for (size_t row = 0; row < sheet.ids.size(); ++row) {
+    const std::string& id = sheet.ids[row];
+    const std::optional<size_t> place = ids.Find(id);
+    if (!place) {
+      unknown.Add([&] { return absl::StrFormat("%s on line %d", Quoted(id), sheet.lines[row]); });
+    } else if (order[*place] != kNone) {
+      repeated.Add([&] {
+        return absl::StrFormat("%s on lines %d and %d", Quoted(id), sheet.lines[order[*place]],
+                               sheet.lines[row]);
+      });
+    } else {
+      order[*place] = row;
+    }
+  }
+  for (size_t place = 0; place < order.size(); ++place) {
+    if (order[place] == kNone) missing.Add([&] { return Quoted(ids.all()[place]); });
+  }
+
+  std::vector<std::string> problems;
+  const auto report = [&](const Examples& examples, absl::string_view what) {
+    if (examples.empty()) return;
+    problems.push_back(absl::StrFormat("%s %s %s (%s)", Count(examples.count(), "id"),
+                                       examples.count() == 1 ? "is" : "are", what,
+                                       examples.ToString()));
+  };
+  report(missing, "missing");
+  report(repeated, "repeated");
+  report(unknown, "unknown");
+  if (problems.empty()) return order;
+  return Invalid("%s: %s. `holdout dataset ids` lists the right ones.", sheet.name,
+                 absl::StrJoin(problems, "; "));
+}
+
+}  // namespace
+
+absl::StatusOr<Table> JoinOnId(Sheet sheet, const Ids& ids) {
+  ASSIGN_OR_RETURN(const std::vector<size_t> order, MatchRows(sheet, ids));
+  Table table = {.schema = Schema(sheet.schema.missing()),
+                 .rows = static_cast<int64_t>(order.size())};
+  for (size_t i = 0; i < sheet.columns.size(); ++i) {
+    if (i == sheet.id_column) continue;
+    table.schema.Add(sheet.schema.names()[i], sheet.schema.type(i));
+    table.columns.push_back(std::move(sheet.columns[i]));
+  }
+  Reorder(order, table.columns);
+  return table;
+}
+
+}  // namespace holdout

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "server/table/ids.h"
+#include "server/table/reader.h"
+#include "server/table/table.h"
+
+namespace holdout {
+
+// An analyst's own columns in the order of a dataset's rows, without the id column, which `sheet`
+// must have. It needs each id exactly once: the error lists the missing, repeated and unknown ones
+// together. Only ids are consulted, so the outcome depends on public facts alone.
+absl::StatusOr<Table> JoinOnId(Sheet sheet, const Ids& ids);
+
+}  // namespace holdout

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "server/table/schema.h"
+
+namespace holdout {
+
+enum class DecimalMark { kPoint, kComma };
+
+// How to read a file. Whatever is empty is worked out from the file.
+struct ReadOptions {
+  std::string name = "The file";  // For messages.
+  std::string id_column;
+  std::vector<std::pair<std::string, ColumnType>> types;
+  std::vector<std::string> missing;
+  bool default_missing = true;
+  std::optional<char> separator;
+  std::optional<DecimalMark> decimal;
+  std::string encoding;
+  int64_t header_line = 0;
+  int64_t max_bytes = int64_t{1} << 30;  // After unpacking.
+};
+
+// What a reader assumed, in sentences for whoever sent the file.
+using Warnings = std::vector<std::string>;
+
+}  // namespace holdout

@@ -1,0 +1,96 @@
+#include "server/table/records.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_replace.h"
+#include "server/base/status.h"
+#include "server/table/text.h"
+
+namespace holdout {
+namespace {
+
+int64_t CountLineEnds(absl::string_view text) {
+  int64_t count = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'))) ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+size_t Record::Filled() const {
+  return std::count_if(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); });
+}
+
+size_t Record::Extent() const {
+  size_t extent = cells.size();
+  while (extent > 0 && cells[extent - 1].empty()) --extent;
+  return extent;
+}
+
+bool RecordReader::Next() {
+  if (at_.offset >= text_.size() || !status_.ok()) return false;
+  record_.start = at_;
+  record_.cells.clear();
+  unescaped_.clear();
+  while (true) {
+    SkipSpaces();
+    const bool quoted = at_.offset < text_.size() && text_[at_.offset] == '"';
+    if (record_.cells.empty()) record_.starts_quoted = quoted;
+    record_.cells.push_back(Trim(quoted ? QuotedCell() : PlainCell()));
+    if (record_.cells.size() > kMaxColumns) {
+      status_ = Invalid("line %d has more than the limit of %d cells.", at_.line, kMaxColumns);
+    }
+    if (!status_.ok()) return false;
+    if (at_.offset == text_.size() || text_[at_.offset] != separator_) break;
+    ++at_.offset;
+  }
+  if (at_.offset < text_.size()) at_.offset += text_.substr(at_.offset, 2) == "\r\n" ? 2 : 1;
+  ++at_.line;
+  return true;
+}
+
+bool RecordReader::AtEndOfCell() const {
+  if (at_.offset == text_.size()) return true;
+  const char c = text_[at_.offset];
+  return c == separator_ || c == '\n' || c == '\r';
+}
+
+void RecordReader::SkipSpaces() {
+  while (!AtEndOfCell() && (text_[at_.offset] == ' ' || text_[at_.offset] == '\t')) ++at_.offset;
+}
+
+absl::string_view RecordReader::PlainCell() {
+  const size_t start = at_.offset;
+  while (!AtEndOfCell()) ++at_.offset;
+  return text_.substr(start, at_.offset - start);
+}
+
+absl::string_view RecordReader::QuotedCell() {
+  const int64_t line = at_.line;
+  const size_t start = at_.offset + 1;
+  size_t end = text_.find('"', start);
+  bool escaped = false;
+  while (end != absl::string_view::npos && text_.substr(end, 2) == R"("")") {
+    escaped = true;
+    end = text_.find('"', end + 2);
+  }
+  if (end == absl::string_view::npos) {
+    status_ = Invalid("the quote that opens a cell on line %d is never closed.", line);
+    return {};
+  }
+  const absl::string_view cell = text_.substr(start, end - start);
+  at_.line += CountLineEnds(cell);
+  at_.offset = end + 1;
+  SkipSpaces();
+  if (!AtEndOfCell()) {
+    status_ = Invalid(
+        "the quoted cell on line %d goes on after its closing quote. Inside quotes, write a quote "
+        "as two.",
+        line);
+  }
+  return escaped ? unescaped_.emplace_back(absl::StrReplaceAll(cell, {{R"("")", R"(")"}})) : cell;
+}
+
+}  // namespace holdout

@@ -1,0 +1,68 @@
+#include "server/table/text.h"
+
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/unistr.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "server/base/crypto.h"
+
+namespace holdout {
+namespace {
+
+constexpr absl::string_view kNoBreakSpace = "\u00a0";
+
+bool IsPadding(char c) { return c == '\0' || absl::ascii_isspace(c); }
+
+}  // namespace
+
+bool IsAscii(absl::string_view text) {
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80;
+}
+
+absl::string_view Trim(absl::string_view text) {
+  do {
+    while (!text.empty() && IsPadding(text.front())) text.remove_prefix(1);
+  } while (absl::ConsumePrefix(&text, kNoBreakSpace));
+  do {
+    while (!text.empty() && IsPadding(text.back())) text.remove_suffix(1);
+  } while (absl::ConsumeSuffix(&text, kNoBreakSpace));
+  return text;
+}
+
+std::string NormalizeText(absl::string_view text) {
+  text = Trim(text);
+  std::string lines = std::find(text.begin(), text.end(), '\r') == text.end()
+                          ? std::string(text)
+                          : absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
+  if (IsAscii(lines)) return lines;
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(error);
+  std::string composed;
+  icu::StringByteSink<std::string> sink(&composed);
+  if (nfc != nullptr) nfc->normalizeUTF8(0, lines, sink, nullptr, error);
+  return U_SUCCESS(error) != 0 ? composed : lines;
+}
+
+std::string FoldCase(absl::string_view text) {
+  if (IsAscii(text)) return absl::AsciiStrToLower(text);
+  std::string folded;
+  icu::UnicodeString::fromUTF8(std::string(text)).foldCase().toUTF8String(folded);
+  return folded;
+}
+
+double Fingerprint(absl::string_view text) {
+  // An exponent that starts with the bits 01 is neither all zeros nor all ones.
+  constexpr uint64_t kCleared = uint64_t{1} << 62;
+  constexpr uint64_t kSet = uint64_t{1} << 61;
+  return std::bit_cast<double>((StableHash(NormalizeText(text)) & ~kCleared) | kSet);
+}
+
+}  // namespace holdout

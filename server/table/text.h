@@ -1,0 +1,26 @@
+// When two pieces of UTF-8 text count as the same.
+
+#pragma once
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace holdout {
+
+bool IsAscii(absl::string_view text);
+
+// Without the white space, no-break spaces and NULs at either end.
+absl::string_view Trim(absl::string_view text);
+
+// Trimmed, in Unicode form NFC, with "\n" for every line end.
+std::string NormalizeText(absl::string_view text);
+
+std::string FoldCase(absl::string_view text);
+
+// A finite, normal double that stands for the normalized text. A text column holds only these, so
+// a scan compares text as it does numbers, in the same time whether or not any row matches. Two
+// different texts share a fingerprint with probability 2^-62. Stores hold them: never change it.
+double Fingerprint(absl::string_view text);
+
+}  // namespace holdout
