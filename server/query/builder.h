@@ -1,0 +1,61 @@
+// Names and types: checks each step of an expression and appends its instruction.
+
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "server/query/program.h"
+#include "server/query/source.h"
+#include "server/table/schema.h"
+
+namespace holdout {
+
+// The columns that an expression may name. It holds no rows, so no error can depend on one.
+struct Scope {
+  const Schema& dataset;
+  const Schema* own = nullptr;  // The analyst's own columns, if it brought any.
+};
+
+// A checked part of an expression.
+struct Term {
+  size_t instruction = 0;
+  ColumnType type = ColumnType::kNumber;
+  Place place;
+  std::optional<std::string> literal;  // If it is text in quotes.
+};
+
+class ProgramBuilder {
+ public:
+  // Both must outlive the builder.
+  ProgramBuilder(absl::string_view text, const Scope& scope) : text_(text), scope_(scope) {}
+
+  Term Constant(double value, ColumnType type, Place place);
+  absl::StatusOr<Term> Text(const std::string& literal, Place place);
+
+  // A name that both the dataset and the analyst's file have needs the prefix "data." or "with.".
+  absl::StatusOr<Term> ColumnNamed(absl::string_view name, Place place);
+
+  // Needs OperandCount(op) operands.
+  absl::StatusOr<Term> Apply(Op op, const std::vector<Term>& operands);
+
+  // `result` must be the term that was made last.
+  absl::StatusOr<Program> Finish(const Term& result);
+
+ private:
+  Term Emit(Instruction instruction, ColumnType type, Place place);
+  Term Load(const Schema& schema, size_t column, Place place);
+  absl::Status NoSuchColumn(absl::string_view name, Place place) const;
+  absl::Status RequireNumber(const Term& term) const;
+  absl::Status RequireAlike(const Term& a, const Term& b) const;
+  absl::StatusOr<ColumnType> ResultType(Op op, const std::vector<Term>& operands) const;
+
+  absl::string_view text_;
+  const Scope& scope_;
+  Program program_;
+};
+
+}  // namespace holdout

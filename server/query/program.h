@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+namespace holdout {
+
+// Every value is a double. False is 0, true is 1, text is a fingerprint and missing is NaN. As a
+// condition, anything but 0 and NaN is true. Every operation has a result for every input.
+enum class Op {
+  // No operand.
+  kConstant,
+  kColumn,
+  // One.
+  kNegate,
+  kNot,
+  kAbs,
+  kSign,
+  kFloor,
+  kCeil,
+  kRound,
+  kSqrt,
+  kExp,
+  kLog,
+  kSigmoid,
+  kIsMissing,
+  // Two.
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kModulo,
+  kPow,
+  kMin,
+  kMax,
+  kCoalesce,
+  kLess,
+  kLessOrEqual,
+  kEqual,
+  kNotEqual,
+  kAnd,
+  kOr,
+  // Three.
+  kIf,
+};
+
+constexpr size_t OperandCount(Op op) {
+  if (op < Op::kNegate) return 0;
+  if (op < Op::kAdd) return 1;
+  return op < Op::kIf ? 2 : 3;
+}
+
+struct Instruction {
+  Op op = Op::kConstant;
+  std::array<size_t, 3> operands = {};  // The places of earlier instructions.
+  double constant = 0;                  // For kConstant.
+  size_t column = 0;                    // For kColumn: the dataset's, then the analyst's own.
+};
+
+// A checked expression as straight-line code, with no jump. Its value is the last instruction's.
+struct Program {
+  std::vector<Instruction> instructions;
+  bool is_condition = false;  // Its value is 0, 1 or missing.
+};
+
+}  // namespace holdout

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "server/query/program.h"
+#include "server/table/table.h"
+
+namespace holdout {
+
+// What a row's value is clamped to.
+struct Range {
+  double low = 0;
+  double high = 1;
+};
+
+// Refuses a range that is empty, not finite, or too narrow or wide to lay the grid over.
+absl::Status CheckRange(Range range);
+
+struct BoundedProgram {
+  Program program;
+  Range range;  // Must have passed CheckRange.
+};
+
+// For each program, the sum over all rows of its value, clamped to its range and rounded to an
+// integer in 0..kGrid. Missing counts as 0. Each row is treated alike wherever it stands, so the
+// sums do not depend on the order of the rows, and one row moves each by at most kGrid.
+//
+// The sums are exact, and so secret. `own` holds the analyst's columns, or is null; the tables must
+// be those whose schemas the programs were compiled against.
+std::vector<int64_t> Scan(const std::vector<BoundedProgram>& programs, const Table& dataset,
+                          const Table* own = nullptr);
+
+}  // namespace holdout
