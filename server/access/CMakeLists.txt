@@ -1,0 +1,3 @@
+holdout_library(access
+  SOURCES audit.cc budget.cc catalog.cc requests.cc sessions.cc tokens.cc
+  PUBLIC holdout_privacy holdout_store)

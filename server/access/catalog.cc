@@ -1,0 +1,107 @@
+#include "server/access/catalog.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "server/access/budget.h"
+#include "server/access/requests.h"
+#include "server/base/wording.h"
+
+namespace holdout {
+namespace {
+
+absl::StatusOr<DatasetRecord> OwnerView(Transaction& transaction, DatasetRecord dataset) {
+  ASSIGN_OR_RETURN(*dataset.description.mutable_total(), TotalOf(transaction, dataset));
+  return dataset;
+}
+
+// The total would tell one analyst about the others.
+absl::StatusOr<DatasetRecord> AnalystView(Transaction& transaction, const GrantRecord& grant) {
+  ASSIGN_OR_RETURN(DatasetRecord dataset, DatasetById(transaction, grant.dataset_id));
+  dataset.description.clear_total();
+  *dataset.description.mutable_policy() = grant.terms.policy();
+  return dataset;
+}
+
+absl::StatusOr<DatasetRecord> View(const Context& context, const Caller& caller,
+                                   absl::string_view name) {
+  return context.store.Read([&](Transaction& transaction) -> absl::StatusOr<DatasetRecord> {
+    if (caller.is_owner) {
+      ASSIGN_OR_RETURN(DatasetRecord dataset, RequireDataset(transaction, name));
+      return OwnerView(transaction, std::move(dataset));
+    }
+    ASSIGN_OR_RETURN(const GrantRecord grant, RequireOwnGrant(transaction, caller, name));
+    return AnalystView(transaction, grant);
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<DatasetRecord> RequireDataset(Transaction& transaction, absl::string_view name) {
+  ASSIGN_OR_RETURN(std::optional<DatasetRecord> dataset, FindDataset(transaction, name));
+  if (dataset) return *std::move(dataset);
+  return absl::NotFoundError(absl::StrCat("There is no dataset ", Quoted(name),
+                                          ". `holdout dataset list` shows them all."));
+}
+
+absl::StatusOr<GrantRecord> RequireOwnGrant(Transaction& transaction, const Caller& caller,
+                                            absl::string_view dataset) {
+  ASSIGN_OR_RETURN(std::optional<GrantRecord> grant,
+                   FindGrant(transaction, caller.analyst_id, dataset));
+  if (grant) return *std::move(grant);
+  return absl::PermissionDeniedError(
+      absl::StrCat("Analyst ", caller.name, " has no grant on a dataset ", Quoted(dataset),
+                   ". `holdout dataset list` shows the granted ones."));
+}
+
+absl::Status RequireIds(const Table& table) {
+  if (table.ids) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      "This dataset has no ids. Its owner publishes them by adding it with --id COLUMN.");
+}
+
+absl::StatusOr<v1::ListDatasetsResponse> ListDatasets(const Context& context,
+                                                      const Caller& caller) {
+  v1::ListDatasetsResponse response;
+  const auto add = [&](absl::StatusOr<DatasetRecord> view) {
+    if (view.ok()) *response.add_datasets() = std::move(view->description);
+    return view.status();
+  };
+  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+    if (caller.is_owner) {
+      ASSIGN_OR_RETURN(std::vector<DatasetRecord> datasets, AllDatasets(transaction));
+      for (auto& each : datasets) RETURN_IF_ERROR(add(OwnerView(transaction, std::move(each))));
+    } else {
+      ASSIGN_OR_RETURN(const auto grants, GrantsOf(transaction, caller.analyst_id));
+      for (const GrantRecord& each : grants) RETURN_IF_ERROR(add(AnalystView(transaction, each)));
+    }
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::GetDatasetResponse> GetDataset(const Context& context, const Caller& caller,
+                                                  const v1::GetDatasetRequest& request) {
+  ASSIGN_OR_RETURN(DatasetRecord dataset, View(context, caller, request.name()));
+  v1::GetDatasetResponse response;
+  *response.mutable_dataset() = std::move(dataset.description);
+  return response;
+}
+
+absl::StatusOr<v1::ListIdsResponse> ListIds(const Context& context, const Caller& caller,
+                                            const v1::ListIdsRequest& request) {
+  ASSIGN_OR_RETURN(const DatasetRecord dataset, View(context, caller, request.dataset()));
+  ASSIGN_OR_RETURN(int64_t row, ParsePageToken(request.page_token()));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Table> table, context.tables.Get(dataset.id));
+  RETURN_IF_ERROR(RequireIds(*table));
+  v1::ListIdsResponse response;
+  for (size_t bytes = 0; row < table->rows && bytes < kPageBytes; ++row) {
+    const std::string& id = table->ids->all()[row];
+    response.add_ids(id);
+    bytes += id.size() + 2;  // With its tag and length.
+  }
+  if (row < table->rows) response.set_next_page_token(absl::StrCat(row));
+  return response;
+}
+
+}  // namespace holdout

@@ -1,0 +1,31 @@
+// The datasets that a caller may know of, and their public facts. The proto documents each call.
+
+#pragma once
+
+#include "holdout/v1/analyst_service.pb.h"
+#include "server/access/context.h"
+#include "server/access/tokens.h"
+#include "server/store/datasets.h"
+#include "server/store/grants.h"
+
+namespace holdout {
+
+// For the owner. NOT_FOUND if there is none.
+absl::StatusOr<DatasetRecord> RequireDataset(Transaction& transaction, absl::string_view name);
+
+// For an analyst. PERMISSION_DENIED, in the same words whether or not the dataset exists.
+absl::StatusOr<GrantRecord> RequireOwnGrant(Transaction& transaction, const Caller& caller,
+                                            absl::string_view dataset);
+
+// FAILED_PRECONDITION unless the table has ids.
+absl::Status RequireIds(const Table& table);
+
+absl::StatusOr<v1::ListDatasetsResponse> ListDatasets(const Context& context, const Caller& caller);
+
+absl::StatusOr<v1::GetDatasetResponse> GetDataset(const Context& context, const Caller& caller,
+                                                  const v1::GetDatasetRequest& request);
+
+absl::StatusOr<v1::ListIdsResponse> ListIds(const Context& context, const Caller& caller,
+                                            const v1::ListIdsRequest& request);
+
+}  // namespace holdout

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+
+#include "absl/time/time.h"
+#include "server/base/random_source.h"
+#include "server/store/store.h"
+#include "server/store/table_cache.h"
+
+namespace holdout {
+
+// What every operation works with. Safe between threads.
+struct Context {
+  Store& store;
+  TableCache& tables;
+  RandomSource& random;
+  std::function<absl::Time()> now;
+};
+
+}  // namespace holdout

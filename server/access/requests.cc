@@ -1,0 +1,73 @@
+#include "server/access/requests.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "server/base/status.h"
+#include "server/base/wording.h"
+#include "server/store/tables.h"
+
+namespace holdout {
+
+absl::StatusOr<ReadOptions> ToReadOptions(const v1::FileOptions& options, int64_t max_bytes) {
+  ReadOptions read = {.id_column = options.id_column(),
+                      .missing = {options.missing().begin(), options.missing().end()},
+                      .default_missing = !options.no_default_missing(),
+                      .encoding = options.encoding(),
+                      .header_line = options.header_line(),
+                      .max_bytes = max_bytes};
+  if (!options.name().empty()) read.name = options.name();
+  for (const v1::Column& column : options.types()) {
+    const std::optional<ColumnType> type = FromProto(column.type());
+    if (!type) return Invalid("Column %s is given no known type.", Backquoted(column.name()));
+    read.types.emplace_back(column.name(), *type);
+  }
+  if (const std::string& separator = options.separator(); !separator.empty()) {
+    if (separator.size() != 1 || absl::StrContains("\"\r\n", separator)) {
+      return Invalid("The separator must be one ASCII character, and no quote or line end, not %s.",
+                     Quoted(separator));
+    }
+    read.separator = separator[0];
+  }
+  if (const std::string& decimal = options.decimal(); !decimal.empty()) {
+    if (decimal != "." && decimal != ",") {
+      return Invalid("The decimal mark must be '.' or ',', not %s.", Quoted(decimal));
+    }
+    read.decimal = decimal == "." ? DecimalMark::kPoint : DecimalMark::kComma;
+  }
+  if (read.header_line < 0) return Invalid("The header's line is counted from 1.");
+  return read;
+}
+
+absl::Status CheckName(absl::string_view kind, absl::string_view name) {
+  const auto allowed = [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("._-@", c);
+  };
+  if (!name.empty() && name.size() <= 64 && absl::ascii_isalnum(name[0]) &&
+      std::all_of(name.begin(), name.end(), allowed)) {
+    return absl::OkStatus();
+  }
+  return Invalid(
+      "%s cannot name %s. Use 1 to 64 ASCII letters, digits and . _ - @, and start with a letter "
+      "or a digit.",
+      Quoted(name), kind);
+}
+
+absl::Status CheckRequestId(absl::string_view request_id) {
+  if (request_id.size() <= 128 &&
+      std::all_of(request_id.begin(), request_id.end(), absl::ascii_isprint)) {
+    return absl::OkStatus();
+  }
+  return Invalid("A request id has at most 128 printable ASCII characters, unlike %s.",
+                 Quoted(request_id));
+}
+
+absl::StatusOr<int64_t> ParsePageToken(absl::string_view token) {
+  int64_t position = 0;
+  if (token.empty() || (absl::SimpleAtoi(token, &position) && position >= 0)) return position;
+  return Invalid("%s is not a page token from this server.", Quoted(token));
+}
+
+}  // namespace holdout

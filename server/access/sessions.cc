@@ -1,0 +1,131 @@
+#include "server/access/sessions.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "server/access/audit.h"
+#include "server/access/budget.h"
+#include "server/access/catalog.h"
+#include "server/base/crypto.h"
+#include "server/base/wording.h"
+
+namespace holdout {
+namespace {
+
+v1::Session ToProto(const SessionRecord& record) {
+  v1::Session session;
+  session.set_session_id(record.id);
+  session.set_analyst(record.grant.terms.analyst());
+  session.set_dataset(record.grant.terms.dataset());
+  *session.mutable_policy() = record.grant.terms.policy();
+  *session.mutable_budget() = BudgetOf(record);
+  *session.mutable_create_time() = ToTimestamp(record.created);
+  session.set_dataset_deleted(record.grant.dataset_deleted);
+  return session;
+}
+
+absl::StatusOr<SessionRecord> Open(const Context& context, Transaction& transaction,
+                                   const Caller& caller, const v1::OpenSessionRequest& request) {
+  ASSIGN_OR_RETURN(const GrantRecord grant,
+                   RequireOwnGrant(transaction, caller, request.dataset()));
+  ASSIGN_OR_RETURN(std::optional<SessionRecord> earlier,
+                   FindSessionByRequest(transaction, grant.id, request.request_id()));
+  if (earlier) return *std::move(earlier);
+
+  const v1::Grant& terms = grant.terms;
+  if (terms.sessions_opened() >= terms.policy().sessions()) {
+    return Refusal(absl::StrFormat("The grant of %s on %s allows %s, and has none left to open. "
+                                   "`holdout session list` finds the open ones, and the owner can "
+                                   "add more.",
+                                   terms.analyst(), terms.dataset(),
+                                   Count(terms.policy().sessions(), "session")),
+                   terms);
+  }
+  const SessionRecord session = {
+      .id = "s-" + RandomHex(context.random, 1), .grant = grant, .created = context.now()};
+  RETURN_IF_ERROR(InsertSession(transaction, session, request.request_id()));
+  v1::LedgerEntry entry = NewEntry(context, v1::EVENT_SESSION_OPENED, terms.dataset(), caller.name);
+  entry.set_session_id(session.id);
+  *entry.mutable_budget() = BudgetOf(session);
+  RETURN_IF_ERROR(AppendToLedger(transaction, entry));
+  return session;
+}
+
+}  // namespace
+
+absl::Status RequireAnalyst(const Caller& caller) {
+  if (!caller.is_owner) return absl::OkStatus();
+  return absl::PermissionDeniedError(
+      "This is the owner's token, and only an analyst has a budget to spend. Register one with "
+      "`holdout analyst add NAME --dataset DATASET` and use its token.");
+}
+
+absl::StatusOr<SessionRecord> RequireSession(Transaction& transaction, const Caller& caller,
+                                             absl::string_view id) {
+  ASSIGN_OR_RETURN(std::optional<SessionRecord> session, FindSession(transaction, id));
+  if (session && (caller.is_owner || session->grant.analyst_id == caller.analyst_id)) {
+    return *std::move(session);
+  }
+  const std::string rest = absl::StrCat(" no session ", Quoted(id),
+                                        ". `holdout session list` shows the ones there are.");
+  return caller.is_owner
+             ? absl::NotFoundError("There is" + rest)
+             : absl::PermissionDeniedError(absl::StrCat("Analyst ", caller.name, " has", rest));
+}
+
+absl::StatusOr<v1::OpenSessionResponse> OpenSession(const Context& context, const Caller& caller,
+                                                    const v1::OpenSessionRequest& request) {
+  RETURN_IF_ERROR(RequireAnalyst(caller));
+  RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  const absl::StatusOr<SessionRecord> session = context.store.Write(
+      [&](Transaction& transaction) { return Open(context, transaction, caller, request); });
+  if (!session.ok()) {
+    return NoteIfRefused(context,
+                         NewEntry(context, v1::EVENT_REFUSED, request.dataset(), caller.name),
+                         session.status());
+  }
+  v1::OpenSessionResponse response;
+  *response.mutable_session() = ToProto(*session);
+  return response;
+}
+
+absl::StatusOr<v1::ListSessionsResponse> ListSessions(const Context& context, const Caller& caller,
+                                                      const v1::ListSessionsRequest& request) {
+  if (!caller.is_owner && !request.analyst().empty() && request.analyst() != caller.name) {
+    return absl::PermissionDeniedError("An analyst can list only its own sessions.");
+  }
+  ASSIGN_OR_RETURN(const auto sessions, context.store.Read([&](Transaction& transaction) {
+    return SessionsOf(transaction, caller.is_owner ? request.analyst() : caller.name,
+                      request.dataset());
+  }));
+  v1::ListSessionsResponse response;
+  for (const SessionRecord& session : sessions) *response.add_sessions() = ToProto(session);
+  return response;
+}
+
+absl::StatusOr<v1::GetSessionResponse> GetSession(const Context& context, const Caller& caller,
+                                                  const v1::GetSessionRequest& request) {
+  ASSIGN_OR_RETURN(const SessionRecord session, context.store.Read([&](Transaction& transaction) {
+    return RequireSession(transaction, caller, request.session_id());
+  }));
+  v1::GetSessionResponse response;
+  *response.mutable_session() = ToProto(session);
+  return response;
+}
+
+absl::StatusOr<v1::ListAnswersResponse> ListAnswers(const Context& context, const Caller& caller,
+                                                    const v1::ListAnswersRequest& request) {
+  ASSIGN_OR_RETURN(const int64_t used, ParsePageToken(request.page_token()));
+  std::vector<LedgerRecord> records;
+  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+    RETURN_IF_ERROR(RequireSession(transaction, caller, request.session_id()).status());
+    ASSIGN_OR_RETURN(records, AnsweredAfter(transaction, request.session_id(), used));
+    return absl::OkStatus();
+  }));
+  for (LedgerRecord& record : records) record.entry.clear_sequence();
+  return ToPage<v1::ListAnswersResponse>(std::move(records), [](const v1::LedgerEntry& entry) {
+    return entry.budget().answers_used();
+  });
+}
+
+}  // namespace holdout

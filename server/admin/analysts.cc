@@ -1,0 +1,87 @@
+#include "server/admin/analysts.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "server/access/audit.h"
+#include "server/access/tokens.h"
+#include "server/base/wording.h"
+#include "server/store/grants.h"
+
+namespace holdout {
+namespace {
+
+absl::Status Describe(Transaction& transaction, const AnalystRecord& record, v1::Analyst& analyst) {
+  analyst.set_name(record.name);
+  analyst.set_revoked(record.revoked);
+  *analyst.mutable_create_time() = ToTimestamp(record.created);
+  ASSIGN_OR_RETURN(const std::vector<GrantRecord> grants, GrantsOf(transaction, record.id));
+  for (const GrantRecord& grant : grants) *analyst.add_grants() = grant.terms;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<AnalystRecord> RequireAnalystNamed(Transaction& transaction,
+                                                  absl::string_view name) {
+  ASSIGN_OR_RETURN(std::optional<AnalystRecord> analyst, FindAnalyst(transaction, name));
+  if (analyst) return *std::move(analyst);
+  return absl::NotFoundError(absl::StrCat("There is no analyst ", Quoted(name),
+                                          ". `holdout analyst list` shows them all."));
+}
+
+absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& transaction,
+                                       const AnalystRecord& analyst) {
+  std::string token = NewToken(context.random);
+  RETURN_IF_ERROR(SetTokenHash(transaction, analyst.id, HashToken(token)));
+  RETURN_IF_ERROR(
+      AppendToLedger(transaction, NewEntry(context, v1::EVENT_TOKEN_ISSUED, "", analyst.name)));
+  return token;
+}
+
+absl::StatusOr<v1::ListAnalystsResponse> ListAnalysts(const Context& context) {
+  v1::ListAnalystsResponse response;
+  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const std::vector<AnalystRecord> analysts, AllAnalysts(transaction));
+    for (const AnalystRecord& analyst : analysts) {
+      RETURN_IF_ERROR(Describe(transaction, analyst, *response.add_analysts()));
+    }
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::GetAnalystResponse> GetAnalyst(const Context& context,
+                                                  const v1::GetAnalystRequest& request) {
+  v1::GetAnalystResponse response;
+  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const AnalystRecord analyst, RequireAnalystNamed(transaction, request.name()));
+    return Describe(transaction, analyst, *response.mutable_analyst());
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::RevokeTokenResponse> RevokeToken(const Context& context,
+                                                    const v1::RevokeTokenRequest& request) {
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const auto analyst, RequireAnalystNamed(transaction, request.analyst()));
+    if (analyst.revoked) return absl::OkStatus();
+    RETURN_IF_ERROR(SetTokenHash(transaction, analyst.id, ""));
+    return AppendToLedger(transaction,
+                          NewEntry(context, v1::EVENT_TOKEN_REVOKED, "", analyst.name));
+  }));
+  return v1::RevokeTokenResponse();
+}
+
+absl::StatusOr<v1::ReplaceTokenResponse> ReplaceToken(const Context& context,
+                                                      const v1::ReplaceTokenRequest& request) {
+  v1::ReplaceTokenResponse response;
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const auto analyst, RequireAnalystNamed(transaction, request.analyst()));
+    ASSIGN_OR_RETURN(*response.mutable_token(), IssueToken(context, transaction, analyst));
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+}  // namespace holdout

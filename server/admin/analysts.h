@@ -1,0 +1,31 @@
+// The owner's operations on analysts and their tokens. The proto documents each call.
+
+#pragma once
+
+#include <string>
+
+#include "holdout/v1/owner_service.pb.h"
+#include "server/access/context.h"
+#include "server/store/analysts.h"
+
+namespace holdout {
+
+// NOT_FOUND if there is none.
+absl::StatusOr<AnalystRecord> RequireAnalystNamed(Transaction& transaction, absl::string_view name);
+
+// Returns the analyst's new token, which ends any earlier one.
+absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& transaction,
+                                       const AnalystRecord& analyst);
+
+absl::StatusOr<v1::ListAnalystsResponse> ListAnalysts(const Context& context);
+
+absl::StatusOr<v1::GetAnalystResponse> GetAnalyst(const Context& context,
+                                                  const v1::GetAnalystRequest& request);
+
+absl::StatusOr<v1::RevokeTokenResponse> RevokeToken(const Context& context,
+                                                    const v1::RevokeTokenRequest& request);
+
+absl::StatusOr<v1::ReplaceTokenResponse> ReplaceToken(const Context& context,
+                                                      const v1::ReplaceTokenRequest& request);
+
+}  // namespace holdout

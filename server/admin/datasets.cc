@@ -1,0 +1,112 @@
+#include "server/admin/datasets.h"
+
+#include <cmath>
+#include <utility>
+
+#include "server/access/audit.h"
+#include "server/access/budget.h"
+#include "server/access/catalog.h"
+#include "server/admin/policy.h"
+#include "server/privacy/composition.h"
+#include "server/store/tables.h"
+#include "server/table/reader.h"
+
+namespace holdout {
+namespace {
+
+absl::Status RequireFreeName(Transaction& transaction, const std::string& name) {
+  ASSIGN_OR_RETURN(const auto existing, FindDataset(transaction, name));
+  if (!existing) return absl::OkStatus();
+  return absl::AlreadyExistsError(absl::StrFormat(
+      "There is a dataset %s already, and a dataset never changes. Choose another name, or delete "
+      "that one first.",
+      name));
+}
+
+absl::StatusOr<DatasetRecord> Describe(const Context& context, const v1::NewDataset& request,
+                                       const Table& table) {
+  DatasetRecord dataset = {.description = DescribeTable(table), .requested = request.policy()};
+  v1::Dataset& description = dataset.description;
+  description.set_name(request.name());
+  ASSIGN_OR_RETURN(*description.mutable_policy(), ResolvePolicy(request.policy(), table.rows));
+  description.set_sampling_error(0.5 / std::sqrt(static_cast<double>(table.rows)));
+  *description.mutable_create_time() = ToTimestamp(context.now());
+  description.mutable_total()->set_delta(description.policy().delta());
+  if (request.has_total_epsilon()) {
+    description.mutable_total()->set_epsilon_cap(request.total_epsilon());
+  }
+  return dataset;
+}
+
+void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings) {
+  if (const std::optional<size_t> id = schema.Find("id"); id && dataset.id_column().empty()) {
+    warnings.push_back(absl::StrFormat(
+        "analysts cannot bring columns of their own, as the dataset has no ids. --id %s would "
+        "publish that column as its ids.",
+        schema.names()[*id]));
+  }
+  const v1::DatasetTotal& total = dataset.total();
+  const double one_grant = ZcdpEpsilon(GrantRho(dataset.policy(), dataset.rows()), total.delta());
+  if (total.has_epsilon_cap() && one_grant > total.epsilon_cap()) {
+    warnings.push_back(absl::StrFormat(
+        "one grant under this policy reserves epsilon %.4g, so --total-epsilon %g will refuse it.",
+        one_grant, total.epsilon_cap()));
+  }
+  for (std::string& warning : NoiseWarnings(dataset.policy(), dataset.rows())) {
+    warnings.push_back(std::move(warning));
+  }
+}
+
+}  // namespace
+
+absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& request) {
+  RETURN_IF_ERROR(CheckName("a dataset", request.name()));
+  RETURN_IF_ERROR(CheckPolicy(request.policy()));
+  if (request.has_total_epsilon()) {
+    RETURN_IF_ERROR(CheckEpsilon("--total-epsilon", request.total_epsilon()));
+  }
+  return context.store.Read(
+      [&](Transaction& transaction) { return RequireFreeName(transaction, request.name()); });
+}
+
+absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
+                                                  const v1::NewDataset& request, Upload upload) {
+  RETURN_IF_ERROR(CheckNewDataset(context, request));
+  ASSIGN_OR_RETURN(const ReadOptions options, ToReadOptions(upload.options, kMaxDatasetBytes));
+  ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
+  Warnings warnings = std::move(sheet.warnings);
+  ASSIGN_OR_RETURN(Table table, MakeTable(std::move(sheet)));
+  ASSIGN_OR_RETURN(DatasetRecord dataset, Describe(context, request, table));
+  Advise(dataset.description, table.schema, warnings);
+
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    RETURN_IF_ERROR(RequireFreeName(transaction, request.name()));
+    ASSIGN_OR_RETURN(dataset.id, InsertDataset(transaction, dataset));
+    RETURN_IF_ERROR(SaveTable(transaction, dataset.id, table));
+    v1::LedgerEntry entry = NewEntry(context, v1::EVENT_DATASET_ADDED, request.name(), "");
+    *entry.mutable_policy() = dataset.description.policy();
+    return AppendToLedger(transaction, entry);
+  }));
+  context.tables.Put(dataset.id, std::move(table));
+
+  v1::AddDatasetResponse response;
+  *response.mutable_dataset() = std::move(dataset.description);
+  response.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  return response;
+}
+
+absl::StatusOr<v1::DeleteDatasetResponse> DeleteDataset(const Context& context,
+                                                        const v1::DeleteDatasetRequest& request) {
+  DatasetRecord dataset;
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(dataset, RequireDataset(transaction, request.name()));
+    RETURN_IF_ERROR(EraseDataset(transaction, dataset.id));
+    return AppendToLedger(transaction,
+                          NewEntry(context, v1::EVENT_DATASET_DELETED, request.name(), ""));
+  }));
+  context.tables.Drop(dataset.id);
+  RETURN_IF_ERROR(context.store.Scrub());
+  return v1::DeleteDatasetResponse();
+}
+
+}  // namespace holdout

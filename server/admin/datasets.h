@@ -1,0 +1,20 @@
+// The owner's operations on datasets. The proto documents each call.
+
+#pragma once
+
+#include "holdout/v1/owner_service.pb.h"
+#include "server/access/context.h"
+#include "server/access/requests.h"
+
+namespace holdout {
+
+// What AddDataset would refuse without seeing the file, so that a long upload is not wasted.
+absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& request);
+
+absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
+                                                  const v1::NewDataset& request, Upload upload);
+
+absl::StatusOr<v1::DeleteDatasetResponse> DeleteDataset(const Context& context,
+                                                        const v1::DeleteDatasetRequest& request);
+
+}  // namespace holdout

@@ -1,0 +1,20 @@
+#include "server/admin/ledger.h"
+
+#include <utility>
+
+#include "server/access/audit.h"
+
+namespace holdout {
+
+absl::StatusOr<v1::ListLedgerResponse> ListLedger(const Context& context,
+                                                  const v1::ListLedgerRequest& request) {
+  ASSIGN_OR_RETURN(const int64_t after, ParsePageToken(request.page_token()));
+  ASSIGN_OR_RETURN(auto records, context.store.Read([&](Transaction& transaction) {
+    return LedgerAfter(transaction, {request.dataset(), request.analyst(), request.session_id()},
+                       after);
+  }));
+  return ToPage<v1::ListLedgerResponse>(
+      std::move(records), [](const v1::LedgerEntry& entry) { return entry.sequence(); });
+}
+
+}  // namespace holdout

@@ -1,0 +1,10 @@
+# Reflection can describe the health service only if its descriptor is linked in.
+find_path(HOLDOUT_GRPC_PROTO_DIR grpc/health/v1/health.proto
+  PATHS /usr/share/grpc-proto /usr/local/share/grpc-proto REQUIRED)
+holdout_generate(holdout_health_proto cpp ${HOLDOUT_GRPC_PROTO_DIR} grpc/health/v1/health.proto)
+
+holdout_library(rpc
+  SOURCES analyst_service.cc calls.cc owner_service.cc server.cc
+  PUBLIC holdout_access
+  PRIVATE holdout_admin holdout_guard holdout_health_proto holdout_stubs gRPC::grpc++_reflection
+          spdlog::spdlog)

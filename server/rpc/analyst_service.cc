@@ -1,0 +1,99 @@
+#include "holdout/v1/analyst_service.grpc.pb.h"
+#include "server/access/catalog.h"
+#include "server/access/sessions.h"
+#include "server/guard/guard.h"
+#include "server/rpc/calls.h"
+#include "server/rpc/services.h"
+
+namespace holdout {
+namespace {
+
+class AnalystService final : public v1::AnalystService::Service {
+ public:
+  explicit AnalystService(const Context& context) : context_(context) {}
+
+  grpc::Status ListDatasets(grpc::ServerContext* call, const v1::ListDatasetsRequest* /*request*/,
+                            v1::ListDatasetsResponse* response) override {
+    return Handle(*call, *response,
+                  [&](const Caller& caller) { return holdout::ListDatasets(context_, caller); });
+  }
+
+  grpc::Status GetDataset(grpc::ServerContext* call, const v1::GetDatasetRequest* request,
+                          v1::GetDatasetResponse* response) override {
+    return Handle(*call, *response, [&](const Caller& caller) {
+      return holdout::GetDataset(context_, caller, *request);
+    });
+  }
+
+  grpc::Status ListIds(grpc::ServerContext* call, const v1::ListIdsRequest* request,
+                       v1::ListIdsResponse* response) override {
+    return Handle(*call, *response, [&](const Caller& caller) {
+      return holdout::ListIds(context_, caller, *request);
+    });
+  }
+
+  grpc::Status OpenSession(grpc::ServerContext* call, const v1::OpenSessionRequest* request,
+                           v1::OpenSessionResponse* response) override {
+    return Handle(*call, *response, [&](const Caller& caller) {
+      return holdout::OpenSession(context_, caller, *request);
+    });
+  }
+
+  grpc::Status ListSessions(grpc::ServerContext* call, const v1::ListSessionsRequest* request,
+                            v1::ListSessionsResponse* response) override {
+    return Handle(*call, *response, [&](const Caller& caller) {
+      return holdout::ListSessions(context_, caller, *request);
+    });
+  }
+
+  grpc::Status GetSession(grpc::ServerContext* call, const v1::GetSessionRequest* request,
+                          v1::GetSessionResponse* response) override {
+    return Handle(*call, *response, [&](const Caller& caller) {
+      return holdout::GetSession(context_, caller, *request);
+    });
+  }
+
+  grpc::Status Query(grpc::ServerContext* call, const v1::QueryRequest* request,
+                     v1::QueryResponse* response) override {
+    return Handle(*call, *response,
+                  [&](const Caller& caller) { return AnswerQuery(context_, caller, *request); });
+  }
+
+  grpc::Status QueryWithFile(grpc::ServerContext* call,
+                             grpc::ServerReader<v1::QueryWithFileRequest>* stream,
+                             v1::QueryWithFileResponse* response) override {
+    return Handle(
+        *call, *response, [&](const Caller& caller) -> absl::StatusOr<v1::QueryWithFileResponse> {
+          v1::QueryWithFileRequest first;
+          if (!stream->Read(&first)) return Invalid("The stream held no message.");
+          ASSIGN_OR_RETURN(Upload upload, ReceiveFile(first, *stream, kMaxAnalystFileBytes));
+          v1::QueryWithFileResponse reply;
+          ASSIGN_OR_RETURN(*reply.mutable_result(),
+                           AnswerQuery(context_, caller, first.query(), std::move(upload)));
+          return reply;
+        });
+  }
+
+  grpc::Status ListAnswers(grpc::ServerContext* call, const v1::ListAnswersRequest* request,
+                           v1::ListAnswersResponse* response) override {
+    return Handle(*call, *response, [&](const Caller& caller) {
+      return holdout::ListAnswers(context_, caller, *request);
+    });
+  }
+
+ private:
+  template <typename Response, typename Operation>
+  grpc::Status Handle(const grpc::ServerContext& call, Response& response, Operation operation) {
+    return Serve(context_, call, Allow::kAnyToken, response, operation);
+  }
+
+  const Context& context_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeAnalystService(const Context& context) {
+  return std::make_unique<AnalystService>(context);
+}
+
+}  // namespace holdout

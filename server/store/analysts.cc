@@ -1,0 +1,59 @@
+#include "server/store/analysts.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace holdout {
+namespace {
+
+std::string SelectAnalysts(absl::string_view rest) {
+  return absl::StrCat("SELECT id, name, token_hash, created FROM analysts ", rest);
+}
+
+absl::StatusOr<AnalystRecord> ReadAnalyst(const SqlRow& row) {
+  return AnalystRecord{row[0].integer, row[1].bytes, row[2].bytes.empty(),
+                       absl::FromUnixMicros(row[3].integer)};
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> OwnerTokenHash(Transaction& transaction) {
+  ASSIGN_OR_RETURN(const auto rows, transaction.Select("SELECT token_hash FROM owner", {}));
+  return rows.empty() ? "" : rows[0][0].bytes;
+}
+
+absl::Status SetOwnerTokenHash(Transaction& transaction, absl::string_view hash) {
+  return transaction.Execute(
+      "INSERT INTO owner (id, token_hash) VALUES (1, $1) "
+      "ON CONFLICT (id) DO UPDATE SET token_hash = $1",
+      {Blob{hash}});
+}
+
+absl::StatusOr<AnalystRecord> InsertAnalyst(Transaction& transaction, const std::string& name,
+                                            absl::Time now) {
+  ASSIGN_OR_RETURN(const auto rows,
+                   transaction.Select("INSERT INTO analysts (name, created) VALUES ($1, $2) "
+                                      "RETURNING id, name, token_hash, created",
+                                      {name, absl::ToUnixMicros(now)}));
+  return ReadAnalyst(rows[0]);
+}
+
+absl::Status SetTokenHash(Transaction& transaction, int64_t analyst_id, absl::string_view hash) {
+  return transaction.Execute("UPDATE analysts SET token_hash = $2 WHERE id = $1",
+                             {analyst_id, hash.empty() ? SqlParameter() : Blob{hash}});
+}
+
+absl::StatusOr<std::optional<AnalystRecord>> FindAnalyst(Transaction& transaction,
+                                                         absl::string_view name) {
+  return transaction.First(ReadAnalyst, SelectAnalysts("WHERE name = $1"), {name});
+}
+
+absl::StatusOr<std::optional<AnalystRecord>> FindAnalystByToken(Transaction& transaction,
+                                                                absl::string_view hash) {
+  return transaction.First(ReadAnalyst, SelectAnalysts("WHERE token_hash = $1"), {Blob{hash}});
+}
+
+absl::StatusOr<std::vector<AnalystRecord>> AllAnalysts(Transaction& transaction) {
+  return transaction.All(ReadAnalyst, SelectAnalysts("ORDER BY name"), {});
+}
+
+}  // namespace holdout

@@ -1,0 +1,41 @@
+// Who may call: the owner and the analysts, each known by the hash of a token.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "server/store/transaction.h"
+
+namespace holdout {
+
+struct AnalystRecord {
+  int64_t id = 0;
+  std::string name;
+  bool revoked = false;
+  absl::Time created;
+};
+
+// Empty until one is set.
+absl::StatusOr<std::string> OwnerTokenHash(Transaction& transaction);
+absl::Status SetOwnerTokenHash(Transaction& transaction, absl::string_view hash);
+
+// The new analyst has no token yet.
+absl::StatusOr<AnalystRecord> InsertAnalyst(Transaction& transaction, const std::string& name,
+                                            absl::Time now);
+
+// An empty hash revokes.
+absl::Status SetTokenHash(Transaction& transaction, int64_t analyst_id, absl::string_view hash);
+
+absl::StatusOr<std::optional<AnalystRecord>> FindAnalyst(Transaction& transaction,
+                                                         absl::string_view name);
+absl::StatusOr<std::optional<AnalystRecord>> FindAnalystByToken(Transaction& transaction,
+                                                                absl::string_view hash);
+
+// By name.
+absl::StatusOr<std::vector<AnalystRecord>> AllAnalysts(Transaction& transaction);
+
+}  // namespace holdout

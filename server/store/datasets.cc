@@ -1,0 +1,61 @@
+#include "server/store/datasets.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+namespace holdout {
+namespace {
+
+std::string SelectDatasets(absl::string_view rest) {
+  return absl::StrCat("SELECT id, description, requested_policy FROM datasets WHERE deleted = 0 ",
+                      rest);
+}
+
+absl::StatusOr<DatasetRecord> ReadDataset(const SqlRow& row) {
+  DatasetRecord dataset = {.id = row[0].integer};
+  RETURN_IF_ERROR(Decode(row[1], dataset.description));
+  RETURN_IF_ERROR(Decode(row[2], dataset.requested));
+  return dataset;
+}
+
+}  // namespace
+
+absl::StatusOr<int64_t> InsertDataset(Transaction& transaction, const DatasetRecord& dataset) {
+  ASSIGN_OR_RETURN(
+      const auto rows,
+      transaction.Select("INSERT INTO datasets (name, row_count, description, requested_policy) "
+                         "VALUES ($1, $2, $3, $4) RETURNING id",
+                         {dataset.description.name(), dataset.description.rows(),
+                          Blob{dataset.description.SerializeAsString()},
+                          Blob{dataset.requested.SerializeAsString()}}));
+  return rows[0][0].integer;
+}
+
+absl::Status EraseDataset(Transaction& transaction, int64_t id) {
+  RETURN_IF_ERROR(transaction.Execute("DELETE FROM column_parts WHERE dataset_id = $1", {id}));
+  return transaction.Execute("UPDATE datasets SET deleted = 1 WHERE id = $1", {id});
+}
+
+absl::StatusOr<std::optional<DatasetRecord>> FindDataset(Transaction& transaction,
+                                                         absl::string_view name) {
+  return transaction.First(ReadDataset, SelectDatasets("AND name = $1"), {name});
+}
+
+absl::StatusOr<DatasetRecord> DatasetById(Transaction& transaction, int64_t id) {
+  ASSIGN_OR_RETURN(std::optional<DatasetRecord> dataset,
+                   transaction.First(ReadDataset, SelectDatasets("AND id = $1"), {id}));
+  if (!dataset) return DatasetDeleted();
+  return *std::move(dataset);
+}
+
+absl::StatusOr<std::vector<DatasetRecord>> AllDatasets(Transaction& transaction) {
+  return transaction.All(ReadDataset, SelectDatasets("ORDER BY name"), {});
+}
+
+absl::Status DatasetDeleted() {
+  return absl::FailedPreconditionError(
+      "The owner has deleted this dataset. Past answers can still be read.");
+}
+
+}  // namespace holdout

@@ -1,0 +1,59 @@
+#include "server/store/ledger.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace holdout {
+namespace {
+
+std::string SelectEntries(absl::string_view condition) {
+  return absl::StrCat("SELECT sequence, entry, request_digest FROM ledger WHERE ", condition);
+}
+
+absl::StatusOr<LedgerRecord> ReadEntry(const SqlRow& row) {
+  LedgerRecord record = {.request_digest = row[2].bytes};
+  RETURN_IF_ERROR(Decode(row[1], record.entry));
+  record.entry.set_sequence(row[0].integer);
+  return record;
+}
+
+}  // namespace
+
+absl::Status AppendToLedger(Transaction& transaction, const v1::LedgerEntry& entry,
+                            absl::string_view request_digest) {
+  const bool answered = entry.event() == v1::EVENT_ANSWERED;
+  const auto if_answered = [&](SqlParameter value) { return answered ? value : SqlParameter(); };
+  return transaction.Execute(
+      "INSERT INTO ledger (dataset, analyst, session_id, answers_used, request_id, request_digest, "
+      "entry) VALUES ($1, $2, $3, $4, $5, $6, $7)",
+      {entry.dataset(), entry.analyst(), entry.session_id(),
+       if_answered(entry.budget().answers_used()), if_answered(NullIfEmpty(entry.request_id())),
+       if_answered(Blob{request_digest}), Blob{entry.SerializeAsString()}});
+}
+
+absl::StatusOr<std::optional<LedgerRecord>> FindAnswered(Transaction& transaction,
+                                                         absl::string_view session_id,
+                                                         absl::string_view request_id) {
+  return transaction.First(ReadEntry, SelectEntries("session_id = $1 AND request_id = $2"),
+                           {session_id, request_id});
+}
+
+absl::StatusOr<std::vector<LedgerRecord>> LedgerAfter(Transaction& transaction,
+                                                      const LedgerFilter& filter,
+                                                      int64_t sequence) {
+  return transaction.All(
+      ReadEntry,
+      SelectEntries("sequence > $1 AND $2 IN ('', dataset) AND $3 IN ('', analyst) "
+                    "AND $4 IN ('', session_id) ORDER BY sequence LIMIT $5"),
+      {sequence, filter.dataset, filter.analyst, filter.session_id, kLedgerPageSize});
+}
+
+absl::StatusOr<std::vector<LedgerRecord>> AnsweredAfter(Transaction& transaction,
+                                                        absl::string_view session_id,
+                                                        int64_t answers_used) {
+  return transaction.All(
+      ReadEntry,
+      SelectEntries("session_id = $1 AND answers_used > $2 ORDER BY answers_used LIMIT $3"),
+      {session_id, answers_used, kLedgerPageSize});
+}
+
+}  // namespace holdout

@@ -1,0 +1,58 @@
+#include "server/store/sessions.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace holdout {
+namespace {
+
+std::string SelectSessions(absl::string_view condition) {
+  return absl::StrCat("SELECT ", kGrantColumns, ", s.id, s.answers_used, s.created FROM ",
+                      kGrantTables, " JOIN sessions s ON s.grant_id = g.id WHERE ", condition);
+}
+
+absl::StatusOr<SessionRecord> ReadSession(const SqlRow& row) {
+  SessionRecord session = {.id = row[kGrantColumnCount].bytes,
+                           .answers_used = row[kGrantColumnCount + 1].integer,
+                           .created = absl::FromUnixMicros(row[kGrantColumnCount + 2].integer)};
+  ASSIGN_OR_RETURN(session.grant, ReadGrant(row));
+  return session;
+}
+
+}  // namespace
+
+absl::Status InsertSession(Transaction& transaction, const SessionRecord& session,
+                           absl::string_view request_id) {
+  RETURN_IF_ERROR(transaction.Execute(
+      "INSERT INTO sessions (id, grant_id, request_id, created) VALUES ($1, $2, $3, $4)",
+      {session.id, session.grant.id, NullIfEmpty(request_id),
+       absl::ToUnixMicros(session.created)}));
+  return transaction.Execute(
+      "UPDATE grants SET sessions_opened = sessions_opened + 1 WHERE id = $1", {session.grant.id});
+}
+
+absl::Status ChargeSession(Transaction& transaction, absl::string_view id, int64_t answers) {
+  return transaction.Execute("UPDATE sessions SET answers_used = answers_used + $2 WHERE id = $1",
+                             {id, answers});
+}
+
+absl::StatusOr<std::optional<SessionRecord>> FindSession(Transaction& transaction,
+                                                         absl::string_view id) {
+  return transaction.First(ReadSession, SelectSessions("s.id = $1"), {id});
+}
+
+absl::StatusOr<std::optional<SessionRecord>> FindSessionByRequest(Transaction& transaction,
+                                                                  int64_t grant_id,
+                                                                  absl::string_view request_id) {
+  return transaction.First(ReadSession, SelectSessions("s.grant_id = $1 AND s.request_id = $2"),
+                           {grant_id, request_id});
+}
+
+absl::StatusOr<std::vector<SessionRecord>> SessionsOf(Transaction& transaction,
+                                                      absl::string_view analyst,
+                                                      absl::string_view dataset) {
+  return transaction.All(
+      ReadSession, SelectSessions("$1 IN ('', a.name) AND $2 IN ('', d.name) ORDER BY s.sequence"),
+      {analyst, dataset});
+}
+
+}  // namespace holdout

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "server/store/grants.h"
+#include "server/store/transaction.h"
+
+namespace holdout {
+
+struct SessionRecord {
+  std::string id;
+  GrantRecord grant;
+  int64_t answers_used = 0;
+  absl::Time created;
+};
+
+// Also counts it in its grant. `request_id` may be empty.
+absl::Status InsertSession(Transaction& transaction, const SessionRecord& session,
+                           absl::string_view request_id);
+
+absl::Status ChargeSession(Transaction& transaction, absl::string_view id, int64_t answers);
+
+absl::StatusOr<std::optional<SessionRecord>> FindSession(Transaction& transaction,
+                                                         absl::string_view id);
+absl::StatusOr<std::optional<SessionRecord>> FindSessionByRequest(Transaction& transaction,
+                                                                  int64_t grant_id,
+                                                                  absl::string_view request_id);
+
+// Oldest first. An empty name matches all.
+absl::StatusOr<std::vector<SessionRecord>> SessionsOf(Transaction& transaction,
+                                                      absl::string_view analyst,
+                                                      absl::string_view dataset);
+
+}  // namespace holdout

@@ -1,0 +1,110 @@
+#include "server/store/sqlite_connection.h"
+
+#include <sqlite3.h>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+
+namespace holdout {
+namespace {
+
+struct Binder {
+  sqlite3_stmt* statement;
+  int index;
+
+  // A null pointer would bind NULL in place of the empty string.
+  static const char* Data(absl::string_view text) { return text.empty() ? "" : text.data(); }
+
+  int operator()(std::monostate /*null*/) const { return sqlite3_bind_null(statement, index); }
+  int operator()(int64_t value) const { return sqlite3_bind_int64(statement, index, value); }
+  int operator()(double value) const { return sqlite3_bind_double(statement, index, value); }
+  int operator()(absl::string_view text) const {
+    return sqlite3_bind_text64(statement, index, Data(text), text.size(), SQLITE_STATIC,
+                               SQLITE_UTF8);
+  }
+  int operator()(Blob blob) const {
+    return sqlite3_bind_blob64(statement, index, Data(blob.bytes), blob.bytes.size(),
+                               SQLITE_STATIC);
+  }
+};
+
+SqlRow CurrentRow(sqlite3_stmt* statement) {
+  SqlRow row(sqlite3_column_count(statement));
+  for (int i = 0; std::cmp_less(i, row.size()); ++i) {
+    const int type = sqlite3_column_type(statement, i);
+    if (type == SQLITE_INTEGER) {
+      row[i].integer = sqlite3_column_int64(statement, i);
+    } else if (type == SQLITE_FLOAT) {
+      row[i].real = sqlite3_column_double(statement, i);
+    } else if (const void* bytes = sqlite3_column_blob(statement, i); bytes != nullptr) {
+      row[i].bytes.assign(static_cast<const char*>(bytes), sqlite3_column_bytes(statement, i));
+    }
+  }
+  return row;
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<SqliteConnection>> SqliteConnection::Open(const std::string& path) {
+  sqlite3* database = nullptr;
+  const int code =
+      sqlite3_open_v2(path.c_str(), &database,
+                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+  std::unique_ptr<SqliteConnection> connection(new SqliteConnection(database));
+  RETURN_IF_ERROR(connection->Check(code));
+  return connection;
+}
+
+SqliteConnection::~SqliteConnection() {
+  for (const auto& entry : statements_) sqlite3_finalize(entry.second);
+  sqlite3_close(database_);
+}
+
+absl::StatusOr<std::vector<SqlRow>> SqliteConnection::Select(absl::string_view sql,
+                                                             SqlParameters parameters) {
+  ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
+  const absl::Cleanup reset = [statement] {
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+  };
+  int number = 0;
+  for (const SqlParameter& parameter : parameters) {
+    // To SQLite "$2" is a name, whose index depends on where it first appears.
+    const int index = sqlite3_bind_parameter_index(statement, absl::StrCat("$", ++number).c_str());
+    RETURN_IF_ERROR(Check(std::visit(Binder{statement, index}, parameter)));
+  }
+  std::vector<SqlRow> rows;
+  int code = SQLITE_OK;
+  while ((code = sqlite3_step(statement)) == SQLITE_ROW) rows.push_back(CurrentRow(statement));
+  RETURN_IF_ERROR(Check(code));
+  return rows;
+}
+
+absl::Status SqliteConnection::RunScript(const std::string& sql) {
+  return Check(sqlite3_exec(database_, sql.c_str(), nullptr, nullptr, nullptr));
+}
+
+bool SqliteConnection::InTransaction() const { return sqlite3_get_autocommit(database_) == 0; }
+
+absl::Status SqliteConnection::Check(int code) {
+  if (code == SQLITE_OK || code == SQLITE_DONE) return absl::OkStatus();
+  const std::string message =
+      absl::StrCat("The server's store failed: ", sqlite3_errmsg(database_), ".");
+  io_failed_ = io_failed_ || code == SQLITE_IOERR;
+  if (code == SQLITE_IOERR || code == SQLITE_FULL || code == SQLITE_BUSY) {
+    return absl::UnavailableError(message);
+  }
+  const bool damaged = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+  return damaged ? absl::DataLossError(message) : absl::InternalError(message);
+}
+
+absl::StatusOr<sqlite3_stmt*> SqliteConnection::Prepare(absl::string_view sql) {
+  if (const auto known = statements_.find(sql); known != statements_.end()) return known->second;
+  sqlite3_stmt* statement = nullptr;
+  RETURN_IF_ERROR(Check(sqlite3_prepare_v3(database_, sql.data(), static_cast<int>(sql.size()),
+                                           SQLITE_PREPARE_PERSISTENT, &statement, nullptr)));
+  statements_.emplace(sql, statement);
+  return statement;
+}
+
+}  // namespace holdout

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "server/store/transaction.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace holdout {
+
+// One connection, with its prepared statements. For one thread at a time.
+class SqliteConnection final : public Transaction {
+ public:
+  static absl::StatusOr<std::unique_ptr<SqliteConnection>> Open(const std::string& path);
+
+  SqliteConnection(const SqliteConnection&) = delete;
+  SqliteConnection& operator=(const SqliteConnection&) = delete;
+  ~SqliteConnection() override;
+
+  // A full disk is UNAVAILABLE, as it may clear. So is an I/O error, which also sets `io_failed`.
+  absl::StatusOr<std::vector<SqlRow>> Select(absl::string_view sql,
+                                             SqlParameters parameters) override;
+
+  // Runs several statements that take no parameters.
+  absl::Status RunScript(const std::string& sql);
+
+  bool InTransaction() const;
+  bool io_failed() const { return io_failed_; }
+
+ private:
+  explicit SqliteConnection(sqlite3* database) : database_(database) {}
+
+  absl::Status Check(int code);
+  absl::StatusOr<sqlite3_stmt*> Prepare(absl::string_view sql);
+
+  sqlite3* database_;
+  absl::flat_hash_map<std::string, sqlite3_stmt*> statements_;
+  bool io_failed_ = false;
+};
+
+}  // namespace holdout

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "server/store/store.h"
+
+namespace holdout {
+
+// Opens the SQLite database at `path`, or creates it. A file that is damaged, of another program or
+// of a newer format is refused, never replaced. The caller must keep other servers away from it.
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path);
+
+}  // namespace holdout

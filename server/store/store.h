@@ -1,0 +1,57 @@
+#pragma once
+
+#include <type_traits>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "server/store/transaction.h"
+
+namespace holdout {
+
+// The durable state of the server. Safe between threads: transactions are serializable.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Both run `work`, which takes a Transaction& and returns a Status or a StatusOr, and return
+  // what it returned. It must not start another transaction.
+  template <typename Work>
+  auto Read(Work work) {
+    return Run(Mode::kRead, work);
+  }
+
+  // If the result is OK, the changes are on disk. If `work` failed, there are none. If the commit
+  // failed, which of the two holds is unknown, and the store fails every later call.
+  template <typename Work>
+  auto Write(Work work) {
+    return Run(Mode::kWrite, work);
+  }
+
+  // Removes the copies of deleted records that linger in the database's log.
+  virtual absl::Status Scrub() = 0;
+
+  // False once a failed write has stopped the store. It does not wait for a transaction.
+  virtual bool Healthy() const = 0;
+
+ protected:
+  enum class Mode { kRead, kWrite };
+
+  virtual absl::Status Transact(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> work) = 0;
+
+ private:
+  template <typename Work, typename Result = std::invoke_result_t<Work&, Transaction&>>
+  Result Run(Mode mode, Work& work) {
+    if constexpr (std::is_same_v<Result, absl::Status>) {
+      return Transact(mode, work);
+    } else {
+      Result result;
+      RETURN_IF_ERROR(Transact(mode, [&](Transaction& transaction) {
+        result = work(transaction);
+        return result.status();
+      }));
+      return result;
+    }
+  }
+};
+
+}  // namespace holdout

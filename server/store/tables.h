@@ -1,0 +1,22 @@
+// The rows of datasets. A column is stored as little-endian doubles, in parts of a fixed length.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "holdout/v1/types.pb.h"
+#include "server/store/transaction.h"
+#include "server/table/table.h"
+
+namespace holdout {
+
+std::optional<ColumnType> FromProto(v1::ColumnType type);
+
+// A table's public facts, in the form that LoadTable reads back from its DatasetRecord.
+v1::Dataset DescribeTable(const Table& table);
+
+absl::Status SaveTable(Transaction& transaction, int64_t dataset_id, const Table& table);
+absl::StatusOr<Table> LoadTable(Transaction& transaction, int64_t dataset_id);
+
+}  // namespace holdout

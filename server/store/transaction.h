@@ -1,0 +1,86 @@
+// What a database must offer. Only this folder writes SQL: the rest of the server passes a
+// Transaction to the functions of datasets.h, grants.h and their like.
+
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+#include "server/base/status.h"
+
+namespace holdout {
+
+struct Blob {
+  absl::string_view bytes;
+};
+
+// NULL, an integer, a real, text or bytes.
+using SqlParameter = std::variant<std::monostate, int64_t, double, absl::string_view, Blob>;
+using SqlParameters = std::initializer_list<SqlParameter>;
+
+// NULL for "", which a unique index then ignores.
+inline SqlParameter NullIfEmpty(absl::string_view text) {
+  return text.empty() ? SqlParameter() : SqlParameter(text);
+}
+
+// One value of a result. The member of its type is set, and NULL leaves all of them zero.
+struct SqlValue {
+  int64_t integer = 0;
+  double real = 0;
+  std::string bytes;  // Of text too.
+};
+
+using SqlRow = std::vector<SqlValue>;
+
+class Transaction {
+ public:
+  virtual ~Transaction() = default;
+
+  // Runs one statement, with `parameters` for $1, $2 and so on. Users' text goes only in those.
+  virtual absl::StatusOr<std::vector<SqlRow>> Select(absl::string_view sql,
+                                                     SqlParameters parameters) = 0;
+
+  absl::Status Execute(absl::string_view sql, SqlParameters parameters = {}) {
+    return Select(sql, parameters).status();
+  }
+
+  // Every row of the result, as `read` converts it.
+  template <typename Record>
+  absl::StatusOr<std::vector<Record>> All(absl::StatusOr<Record> (*read)(const SqlRow&),
+                                          absl::string_view sql, SqlParameters parameters) {
+    ASSIGN_OR_RETURN(const std::vector<SqlRow> rows, Select(sql, parameters));
+    std::vector<Record> records;
+    for (const SqlRow& row : rows) {
+      ASSIGN_OR_RETURN(records.emplace_back(), read(row));
+    }
+    return records;
+  }
+
+  // The first row, if there is one.
+  template <typename Record>
+  absl::StatusOr<std::optional<Record>> First(absl::StatusOr<Record> (*read)(const SqlRow&),
+                                              absl::string_view sql, SqlParameters parameters) {
+    ASSIGN_OR_RETURN(std::vector<Record> records, All(read, sql, parameters));
+    if (records.empty()) return std::nullopt;
+    return std::move(records.front());
+  }
+};
+
+inline absl::Status DamagedStore(absl::string_view what) {
+  return absl::DataLossError(absl::StrFormat("The server's store holds a damaged %s.", what));
+}
+
+// Reads a protobuf message that was stored as bytes.
+template <typename Message>
+absl::Status Decode(const SqlValue& value, Message& message) {
+  return message.ParseFromString(value.bytes) ? absl::OkStatus()
+                                              : DamagedStore(message.GetTypeName());
+}
+
+}  // namespace holdout
