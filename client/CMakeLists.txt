@@ -1,0 +1,5 @@
+add_subdirectory(holdout)
+add_subdirectory(cli)
+if(HOLDOUT_BUILD_TESTS)
+  holdout_program(ask_until_refused SOURCES examples/ask_until_refused.cc LIBRARIES holdout::sdk)
+endif()

@@ -1,0 +1,126 @@
+// The owner's commands on analysts and their grants.
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/describe.h"
+#include "client/cli/policy_flags.h"
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+namespace {
+
+std::string DescribeToken(const std::string& analyst, const std::string& token) {
+  return absl::StrCat("The token of ", analyst,
+                      " is shown only this once:\n\n  export HOLDOUT_TOKEN=", token, "\n\n");
+}
+
+absl::Status Add(const Invocation& call) {
+  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
+  if (!policy.ok()) return policy.status();
+  return call.Show(call.owner().AddAnalyst(call.Text("NAME"), call.Text("--dataset"), *policy),
+                   [](const v1::AddAnalystResponse& added) {
+                     return absl::StrCat(DescribeGrant(added.grant()),
+                                         DescribeToken(added.grant().analyst(), added.token()),
+                                         "Next, with that token: holdout session open ",
+                                         added.grant().dataset(), "\n");
+                   });
+}
+
+absl::Status List(const Invocation& call) {
+  return call.ShowAll(
+      call.owner().ListAnalysts(), &v1::ListAnalystsResponse::mutable_analysts,
+      [](const std::vector<v1::Analyst>& analysts) {
+        Rows rows = {{"ANALYST", "TOKEN", "ADDED", "DATASETS"}};
+        for (const v1::Analyst& analyst : analysts) {
+          std::vector<std::string> datasets;
+          for (const auto& grant : analyst.grants()) datasets.push_back(grant.dataset());
+          rows.push_back({analyst.name(), analyst.revoked() ? "revoked" : "active",
+                          TimeCell(analyst.create_time()), absl::StrJoin(datasets, ", ")});
+        }
+        return Tabulate(rows);
+      });
+}
+
+absl::Status Show(const Invocation& call) {
+  return call.Show(call.owner().GetAnalyst(call.Text("NAME")), [](const v1::Analyst& analyst) {
+    std::string text =
+        absl::StrCat("Analyst ", analyst.name(), " was added at ", TimeCell(analyst.create_time()),
+                     ". Its token is ", analyst.revoked() ? "revoked" : "active", ".\n");
+    for (const v1::Grant& grant : analyst.grants())
+      absl::StrAppend(&text, "\n", DescribeGrant(grant));
+    return text;
+  });
+}
+
+absl::Status Revoke(const Invocation& call) {
+  const std::string name = call.Text("NAME");
+  return call.ShowDone(call.owner().RevokeToken(name),
+                       absl::StrCat("Revoked the token of ", name,
+                                    ". `holdout analyst replace-token` lets it back in.\n"));
+}
+
+absl::Status ReplaceToken(const Invocation& call) {
+  const absl::StatusOr<std::string> token = call.owner().ReplaceToken(call.Text("NAME"));
+  if (!token.ok()) return token.status();
+  v1::ReplaceTokenResponse response;
+  response.set_token(*token);
+  call.Print(response, DescribeToken(call.Text("NAME"), *token) + "The old one has ended.\n");
+  return absl::OkStatus();
+}
+
+absl::Status AddGrant(const Invocation& call) {
+  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
+  if (!policy.ok()) return policy.status();
+  return call.Show(call.owner().AddGrant(call.Text("NAME"), call.Text("--dataset"), *policy),
+                   [](const v1::AddGrantResponse& added) { return DescribeGrant(added.grant()); });
+}
+
+absl::Status AddSessions(const Invocation& call) {
+  int64_t sessions = 1;
+  absl::Status status = call.WithInteger("--sessions", [&](int64_t count) { sessions = count; });
+  if (!status.ok()) return status;
+  return call.Show(call.owner().AddSessions(call.Text("NAME"), call.Text("--dataset"), sessions),
+                   DescribeGrant);
+}
+
+Parameters AnalystAndDataset() {
+  return {Argument("NAME", "The analyst"),
+          {"--dataset", "DATASET", "The dataset of the grant", Parameter::kRequired}};
+}
+
+}  // namespace
+
+Command AnalystCommands() {
+  const Parameter name = Argument("NAME", "The analyst");
+  return {.name = "analyst",
+          .about = "Register analysts and manage their tokens (owner)",
+          .commands = {
+              {"add",
+               "Register an analyst with a grant, under the dataset's policy or as flags change it",
+               "holdout analyst add team-a --dataset adult --sessions 2",
+               AnalystAndDataset() + PolicyFlags(), Add},
+              {"list", "List the analysts", "holdout analyst list", {}, List},
+              {"show", "Show an analyst's grants", "holdout analyst show team-a", {name}, Show},
+              {"revoke", "End an analyst's token", "holdout analyst revoke team-a", {name}, Revoke},
+              {"replace-token",
+               "Give an analyst a new token, and end the old one",
+               "holdout analyst replace-token team-a",
+               {name},
+               ReplaceToken},
+          }};
+}
+
+Command GrantCommands() {
+  return {.name = "grant",
+          .about = "Give a registered analyst more (owner)",
+          .commands = {
+              {"add", "Grant an analyst another dataset", "holdout grant add team-a --dataset bank",
+               AnalystAndDataset() + PolicyFlags(), AddGrant},
+              {"add-sessions", "Let a grant open more sessions",
+               "holdout grant add-sessions team-a --dataset adult --sessions 2",
+               AnalystAndDataset() + Parameters{{"--sessions", "N", "How many more. Default: 1"}},
+               AddSessions},
+          }};
+}
+
+}  // namespace holdout::cli

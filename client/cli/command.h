@@ -1,0 +1,58 @@
+// Commands as data. Only command_line.cc sees the parsing library.
+
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace holdout::cli {
+
+class Invocation;
+
+struct Parameter {
+  enum Count { kOptional, kRequired, kAny, kOneOrMore };
+
+  std::string name;  // "--flag", or "NAME" for a positional argument.
+  std::string
+      value;  // What help calls a flag's value. Empty for a switch or a positional argument.
+  std::string help;
+  Count count = kOptional;
+};
+
+using Parameters = std::vector<Parameter>;
+
+inline Parameter Argument(const std::string& name, const std::string& help) {
+  return {name, "", help, Parameter::kRequired};
+}
+
+inline Parameters operator+(Parameters first, const Parameters& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+struct Command {
+  std::string name;
+  std::string about;
+  std::string example;
+  Parameters parameters;
+  absl::Status (*run)(const Invocation&) = nullptr;  // Null for a group.
+  std::vector<Command> commands;                     // A group's.
+};
+
+// The values that were given, by parameter name.
+using Arguments = std::map<std::string, std::vector<std::string>>;
+
+Command DatasetCommands();
+Command AnalystCommands();
+Command GrantCommands();
+Command SessionCommands();
+Command QueryCommand();
+Command CheckCommand();
+Command BudgetCommand();
+Command AnswersCommand();
+Command LedgerCommand();
+
+}  // namespace holdout::cli

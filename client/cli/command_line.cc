@@ -1,0 +1,94 @@
+#include "client/cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+
+namespace holdout::cli {
+namespace {
+
+// Hides the dash of a value such as "-log(p)" or "-1:1" from the parser. -h is the only short flag.
+constexpr absl::string_view kShield = "\x01";
+
+void Declare(const Parameter& parameter, CLI::App& app) {
+  const bool flag = absl::StartsWith(parameter.name, "--");
+  if (flag && parameter.value.empty()) {
+    app.add_flag(parameter.name)->description(parameter.help)->disable_flag_override();
+    return;
+  }
+  CLI::Option* option = app.add_option(parameter.name)->description(parameter.help);
+  option->type_name(parameter.value);
+  option->required(parameter.count == Parameter::kRequired ||
+                   parameter.count == Parameter::kOneOrMore);
+  if (parameter.count == Parameter::kAny) option->take_all();
+  if (parameter.count == Parameter::kOneOrMore) option->expected(1, -1)->allow_extra_args();
+}
+
+void Declare(const Command& command, CLI::App& app) {
+  app.fallthrough();
+  app.footer(command.example.empty() ? "" : "Example:\n  " + command.example);
+  for (const Parameter& parameter : command.parameters) Declare(parameter, app);
+  app.require_subcommand(0, 1);
+  for (const Command& child : command.commands) {
+    Declare(child, *app.add_subcommand(child.name, child.about));
+  }
+}
+
+void Collect(const Command& command, const CLI::App& app, CommandLine& line) {
+  line.command = &command;
+  for (const Parameter& parameter : command.parameters) {
+    for (const std::string& value : app.get_option(parameter.name)->results()) {
+      line.arguments[parameter.name].emplace_back(absl::StripPrefix(value, kShield));
+    }
+  }
+  for (const Command& child : command.commands) {
+    if (app.got_subcommand(child.name)) Collect(child, *app.get_subcommand(child.name), line);
+  }
+}
+
+absl::Status Misuse(const CLI::App& root, absl::string_view problem) {
+  std::string path = root.get_name();
+  for (const CLI::App* app = &root; !app->get_subcommands().empty();) {
+    app = app->get_subcommands().front();
+    absl::StrAppend(&path, " ", app->get_name());
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(absl::StrReplaceAll(problem, {{kShield, ""}}), ". See `", path, " --help`."));
+}
+
+}  // namespace
+
+absl::StatusOr<CommandLine> ParseCommandLine(const Command& root, std::vector<std::string> words) {
+  CLI::App app(root.about, root.name);
+  app.set_version_flag("--version", root.name + " " HOLDOUT_VERSION);
+  Declare(root, app);
+  for (std::string& word : words) {
+    if (absl::StartsWith(word, "-") && !absl::StartsWith(word, "--") && word != "-h") {
+      word = absl::StrCat(kShield, word);
+    }
+  }
+  std::reverse(words.begin(), words.end());  // The parser takes them from the back.
+  try {
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return CommandLine();
+  } catch (const CLI::ParseError& error) {
+    return Misuse(app, error.what());
+  }
+  CommandLine line;
+  Collect(root, app, line);
+  if (line.command->run != nullptr) return line;
+  return Misuse(
+      app, "A command is needed: " +
+               absl::StrJoin(line.command->commands, ", ",
+                             [](std::string* out, const Command& child) { *out += child.name; }));
+}
+
+}  // namespace holdout::cli

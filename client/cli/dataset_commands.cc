@@ -1,0 +1,150 @@
+#include <unistd.h>
+
+#include <iostream>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/cli/csv.h"
+#include "client/cli/describe.h"
+#include "client/cli/file_flags.h"
+#include "client/cli/policy_flags.h"
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+namespace {
+
+constexpr int kColumnsShownOnAdding = 40;
+
+std::string Describe(const v1::Dataset& dataset, int most_columns) {
+  Rows rows = {{"COLUMN", "TYPE"}};
+  for (int i = 0; i < std::min(dataset.columns_size(), most_columns); ++i) {
+    const v1::Column& column = dataset.columns(i);
+    rows.push_back(
+        {column.name(), ChoiceName(*v1::ColumnType_descriptor(), column.type()) +
+                            (column.name() == dataset.id_column() ? " (public ids)" : "")});
+  }
+  std::string text = absl::StrFormat("Dataset %s has %s and %s.\n\n%s", dataset.name(),
+                                     Count(dataset.rows(), "row"),
+                                     Count(dataset.columns_size(), "column"), Tabulate(rows));
+  if (dataset.columns_size() > most_columns) text += "`holdout dataset show` lists the rest.\n";
+  absl::StrAppendFormat(
+      &text,
+      "\nA grant has %sThe noise is %.3g beside a sampling error of at most %.3g, "
+      "both on a range of 0:1.\n",
+      DescribePolicy(dataset.policy()), dataset.policy().sigma(), dataset.sampling_error());
+  if (dataset.has_total()) {
+    const v1::DatasetTotal& total = dataset.total();
+    absl::StrAppendFormat(
+        &text, "All grants together reserve epsilon %.4g, %s.\n", total.epsilon_reserved(),
+        total.has_epsilon_cap() ? absl::StrCat("of a cap of ", total.epsilon_cap())
+                                : "with no cap (see --total-epsilon)");
+  }
+  return text;
+}
+
+absl::Status Add(const Invocation& call) {
+  v1::NewDataset dataset;
+  dataset.set_name(call.Text("NAME"));
+  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
+  absl::Status status = policy.status();
+  status.Update(
+      call.WithNumber("--total-epsilon", [&](double e) { dataset.set_total_epsilon(e); }));
+  if (!status.ok()) return status;
+  *dataset.mutable_policy() = *policy;
+  const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
+  if (!file.ok()) return file.status();
+
+  const absl::StatusOr<v1::AddDatasetResponse> added = call.owner().AddDataset(dataset, *file);
+  if (!added.ok()) return added.status();
+  call.Print(added->dataset(),
+             absl::StrCat(Describe(added->dataset(), kColumnsShownOnAdding),
+                          "\nNext: holdout analyst add NAME --dataset ", dataset.name(), "\n"),
+             &added->warnings());
+  return absl::OkStatus();
+}
+
+absl::Status List(const Invocation& call) {
+  return call.ShowAll(
+      call.client().ListDatasets(), &v1::ListDatasetsResponse::mutable_datasets,
+      [](const std::vector<v1::Dataset>& datasets) {
+        Rows rows = {{"DATASET", "ROWS", "COLUMNS", "ANSWERS", "SIGMA", "EPSILON", "ADDED"}};
+        for (const v1::Dataset& dataset : datasets) {
+          rows.push_back(
+              {dataset.name(), absl::StrCat(dataset.rows()), absl::StrCat(dataset.columns_size()),
+               absl::StrCat(dataset.policy().max_answers()),
+               absl::StrFormat("%.3g", dataset.policy().sigma()),
+               absl::StrCat(dataset.policy().epsilon()), TimeCell(dataset.create_time())});
+        }
+        return Tabulate(rows);
+      });
+}
+
+absl::Status Show(const Invocation& call) {
+  return call.Show(call.client().GetDataset(call.Text("NAME")), [](const v1::Dataset& dataset) {
+    return Describe(dataset, dataset.columns_size());
+  });
+}
+
+// Ids are printed exactly, as they must join when they come back.
+absl::Status Ids(const Invocation& call) {
+  const absl::StatusOr<v1::Dataset> dataset = call.client().GetDataset(call.Text("NAME"));
+  if (!dataset.ok()) return dataset.status();
+  return call.ShowAll(call.client().ListIds(dataset->name()), &v1::ListIdsResponse::mutable_ids,
+                      [&](const std::vector<std::string>& ids) {
+                        std::string text = CsvCell(dataset->id_column()) + "\n";
+                        for (const std::string& id : ids) absl::StrAppend(&text, CsvCell(id), "\n");
+                        return text;
+                      });
+}
+
+absl::Status Delete(const Invocation& call) {
+  const std::string name = call.Text("NAME");
+  if (!call.Has("--yes") && isatty(STDIN_FILENO) != 0) {
+    std::cerr << "Erase the rows of " << Printable(name) << " for good? [y/N] ";
+    std::string reply;
+    bool yes = false;
+    if (!std::getline(std::cin, reply) || !absl::SimpleAtob(reply, &yes) || !yes) {
+      return absl::CancelledError("Nothing was deleted.");
+    }
+  }
+  return call.ShowDone(call.owner().DeleteDataset(name),
+                       absl::StrCat("Deleted ", name, ". The ledger keeps its entries.\n"));
+}
+
+}  // namespace
+
+Command DatasetCommands() {
+  const Parameter name = Argument("NAME", "The dataset");
+  const Parameters adding = {
+      name,
+      Argument("FILE", "A CSV file, plain or compressed, or - for standard input"),
+      {"--total-epsilon", "E", "A cap on all grants together. Default: none"}};
+  return {.name = "dataset",
+          .about = "Add, inspect and delete datasets",
+          .commands = {
+              {"add", "Store a file as a dataset, with the default policy of its grants (owner)",
+               "holdout dataset add adult adult.csv --id id --answers 200",
+               adding + PolicyFlags() +
+                   FileFlags("Publish this column as row ids, so that analysts can use --with"),
+               Add},
+              {"list", "List the datasets that you may use", "holdout dataset list", {}, List},
+              {"show",
+               "Show a dataset's columns and policy",
+               "holdout dataset show adult",
+               {name},
+               Show},
+              {"ids",
+               "Print a dataset's ids as CSV",
+               "holdout dataset ids adult > ids.csv",
+               {name},
+               Ids},
+              {"delete",
+               "Erase a dataset's rows (owner)",
+               "holdout dataset delete adult",
+               {name, {"--yes", "", "Do not ask first"}},
+               Delete},
+          }};
+}
+
+}  // namespace holdout::cli

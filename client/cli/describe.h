@@ -1,0 +1,25 @@
+// The API's messages in words. What is a sentence ends with a line end, and what is a cell does
+// not.
+
+#pragma once
+
+#include <string>
+
+#include "holdout/v1/types.pb.h"
+
+namespace holdout::cli {
+
+std::string DescribePolicy(const v1::Policy& policy);
+std::string DescribeGrant(const v1::Grant& grant);
+std::string DescribeBudget(const v1::Budget& budget);
+
+// To as many decimals as the noise leaves meaningful.
+std::string ValueCell(const v1::Answer& answer);
+std::string NoiseCell(const v1::Answer& answer);
+
+std::string RangeCell(const v1::Range& range);
+
+// In UTC, to the second.
+std::string TimeCell(const google::protobuf::Timestamp& time);
+
+}  // namespace holdout::cli

@@ -1,0 +1,49 @@
+#include "client/cli/file_flags.h"
+
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+
+Parameters FileFlags(const std::string& id_help) {
+  return {
+      {"--id", "COLUMN", id_help},
+      {"--type", "COLUMN=TYPE", "Read a column as number, boolean or text", Parameter::kAny},
+      {"--missing", "TEXT", "Also read this as a missing cell", Parameter::kAny},
+      {"--no-default-missing", "", "Do not read NA, null, ? and the like as missing"},
+      {"--separator", "CHAR", "Between cells, or 'tab'. Default: detected"},
+      {"--decimal", "CHAR", "The decimal mark, '.' or ','. Default: detected"},
+      {"--encoding", "NAME", "Such as shift_jis. Default: Unicode, or else Windows-1252"},
+      {"--header-line", "N", "The line of the column names. Default: detected"},
+  };
+}
+
+absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path) {
+  absl::StatusOr<File> file = File::Open(path == "-" ? "/dev/stdin" : path);
+  if (!file.ok()) return file;
+  file->progress = DrawProgress;
+  v1::FileOptions& options = file->options;
+  options.set_name(Printable(options.name()));
+  options.set_id_column(call.Text("--id"));
+  for (const std::string& declaration : call.Texts("--type")) {
+    const size_t equals = declaration.rfind('=');
+    if (equals == std::string::npos) return BadValue("--type", "COLUMN=TYPE", declaration);
+    const absl::StatusOr<int> type =
+        ParseChoice("--type", *v1::ColumnType_descriptor(), declaration.substr(equals + 1));
+    if (!type.ok()) return type.status();
+    v1::Column& column = *options.add_types();
+    column.set_name(declaration.substr(0, equals));
+    column.set_type(static_cast<v1::ColumnType>(*type));
+  }
+  for (const std::string& spelling : call.Texts("--missing")) options.add_missing(spelling);
+  options.set_no_default_missing(call.Has("--no-default-missing"));
+  const std::string separator = call.Text("--separator");
+  options.set_separator(separator == "tab" || separator == "\\t" ? "\t" : separator);
+  options.set_decimal(call.Text("--decimal"));
+  options.set_encoding(call.Text("--encoding"));
+  absl::Status status =
+      call.WithInteger("--header-line", [&](int64_t line) { options.set_header_line(line); });
+  if (!status.ok()) return status;
+  return file;
+}
+
+}  // namespace holdout::cli

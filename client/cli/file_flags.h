@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "client/cli/invocation.h"
+
+namespace holdout::cli {
+
+// The flags that say how to read a file. What --id means depends on the command.
+Parameters FileFlags(const std::string& id_help);
+
+// The file at `path`, or standard input for "-", with those flags and a progress bar.
+absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path);
+
+}  // namespace holdout::cli

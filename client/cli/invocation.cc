@@ -1,0 +1,124 @@
+#include "client/cli/invocation.h"
+
+#include <google/protobuf/empty.pb.h>
+
+#include <cmath>
+#include <iostream>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "client/cli/json.h"
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+namespace {
+
+std::string AsTyped(const std::string& name) {
+  return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", "-"}});
+}
+
+}  // namespace
+
+Parameters CommonFlags() {
+  return {
+      {"--server", "HOST:PORT", "Default: HOLDOUT_SERVER, or else 127.0.0.1:50051"},
+      {"--token", "TOKEN", "Default: HOLDOUT_TOKEN, which other users of the machine cannot see"},
+      {"--timeout", "SECONDS", "The deadline of each call. Default: 600"},
+      {"--json", "", "Print one JSON object"}};
+}
+
+absl::StatusOr<Invocation> Invocation::Start(Arguments arguments) {
+  ClientOptions options = ClientOptions::FromEnvironment();
+  for (const auto& argument : arguments) {
+    const std::string& name = argument.first;
+    for (const std::string& value : argument.second) {
+      const bool path = name == "FILE" || name == "--with";
+      if (!path && !IsUtf8(value)) return BadValue(name, "UTF-8 text", value);
+      if (name == "--server") options.server = value;
+      if (name == "--token") options.token = value;
+      if (double seconds = 0; name == "--timeout") {
+        if (!absl::SimpleAtod(value, &seconds) || !(seconds > 0)) {
+          return BadValue(name, "a number of seconds above 0", value);
+        }
+        options.timeout = absl::Seconds(seconds);
+      }
+    }
+  }
+  absl::StatusOr<Client> client = Client::Connect(options);
+  if (!client.ok()) return client.status();
+  return Invocation(std::move(arguments), *std::move(client));
+}
+
+std::string Invocation::Text(const std::string& name) const {
+  return Has(name) ? arguments_.at(name).back() : "";
+}
+
+std::vector<std::string> Invocation::Texts(const std::string& name) const {
+  return Has(name) ? arguments_.at(name) : std::vector<std::string>();
+}
+
+absl::Status Invocation::WithNumber(const std::string& flag,
+                                    absl::FunctionRef<void(double)> use) const {
+  if (!Has(flag)) return absl::OkStatus();
+  double number = 0;
+  if (!absl::SimpleAtod(Text(flag), &number)) return BadValue(flag, "a number", Text(flag));
+  use(number);
+  return absl::OkStatus();
+}
+
+absl::Status Invocation::WithInteger(const std::string& flag,
+                                     absl::FunctionRef<void(int64_t)> use) const {
+  if (!Has(flag)) return absl::OkStatus();
+  double number = 0;  // So that 1e6 is a whole number too.
+  if (!absl::SimpleAtod(Text(flag), &number) || number != std::floor(number) ||
+      std::abs(number) > 0x1p53) {
+    return BadValue(flag, "a whole number", Text(flag));
+  }
+  use(static_cast<int64_t>(number));
+  return absl::OkStatus();
+}
+
+void Invocation::Print(const google::protobuf::Message& message, const std::string& text,
+                       const google::protobuf::RepeatedPtrField<std::string>* warnings) const {
+  ClearProgress();
+  std::vector<std::string> all;
+  if (warnings != nullptr) all.assign(warnings->begin(), warnings->end());
+  std::cout << (Has("--json") ? ToJson(message, warnings != nullptr ? &all : nullptr)
+                              : PrintableLines(text));
+  for (const std::string& warning : all) std::cerr << "Warning: " << Printable(warning) << "\n";
+}
+
+absl::Status Invocation::ShowDone(const absl::Status& status, const std::string& text) const {
+  if (status.ok()) Print(google::protobuf::Empty(), text);
+  return status;
+}
+
+absl::Status BadValue(const std::string& flag, absl::string_view what, const std::string& value) {
+  return absl::InvalidArgumentError(absl::StrCat(flag, " takes ", what, ", not '", value, "'."));
+}
+
+absl::StatusOr<int> ParseChoice(const std::string& flag,
+                                const google::protobuf::EnumDescriptor& type,
+                                const std::string& word) {
+  for (int i = 1; i < type.value_count(); ++i) {
+    const int number = type.value(i)->number();
+    if (ChoiceName(type, number) == AsTyped(word)) return number;
+  }
+  return BadValue(flag, Choices(type), word);
+}
+
+std::string ChoiceName(const google::protobuf::EnumDescriptor& type, int number) {
+  return AsTyped(ShortName(type, number));
+}
+
+std::string Choices(const google::protobuf::EnumDescriptor& type) {
+  std::string choices;
+  for (int i = 1; i < type.value_count(); ++i) {
+    absl::StrAppend(&choices, i > 1 ? "|" : "", ChoiceName(type, type.value(i)->number()));
+  }
+  return choices;
+}
+
+}  // namespace holdout::cli

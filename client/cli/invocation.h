@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "client/cli/command.h"
+#include "holdout/client.h"
+#include "holdout/owner.h"
+
+namespace holdout::cli {
+
+// The parameters that every command takes.
+Parameters CommonFlags();
+
+// One run of a command: its arguments, its server and its output.
+class Invocation {
+ public:
+  static absl::StatusOr<Invocation> Start(Arguments arguments);
+
+  const Client& client() const { return client_; }
+  Owner owner() const { return Owner(client_); }
+
+  bool Has(const std::string& name) const { return arguments_.contains(name); }
+  std::string Text(const std::string& name) const;  // Empty if it was not given.
+  std::vector<std::string> Texts(const std::string& name) const;
+
+  // If the flag was given, passes its value to `use`, or refuses one of the wrong kind.
+  absl::Status WithNumber(const std::string& flag, absl::FunctionRef<void(double)> use) const;
+  absl::Status WithInteger(const std::string& flag, absl::FunctionRef<void(int64_t)> use) const;
+
+  // Prints `message` under --json and `text` otherwise. Warnings go to standard error, and into
+  // the JSON too.
+  void Print(const google::protobuf::Message& message, const std::string& text,
+             const google::protobuf::RepeatedPtrField<std::string>* warnings = nullptr) const;
+
+  // Prints a call's result, with `describe` to make its text, or returns the call's error.
+  template <typename Message, typename Describe>
+  absl::Status Show(const absl::StatusOr<Message>& result, Describe describe) const {
+    if (!result.ok()) return result.status();
+    if constexpr (requires { result->warnings(); }) {
+      Print(*result, describe(*result), &result->warnings());
+    } else {
+      Print(*result, describe(*result));
+    }
+    return absl::OkStatus();
+  }
+
+  // The same for a list, whose JSON is that of a response with the list as its `field`.
+  template <typename Item, typename Response, typename Describe>
+  absl::Status ShowAll(const absl::StatusOr<std::vector<Item>>& items,
+                       google::protobuf::RepeatedPtrField<Item>* (Response::*field)(),
+                       Describe describe) const {
+    if (!items.ok()) return items.status();
+    Response response;
+    (response.*field)()->Add(items->begin(), items->end());
+    Print(response, describe(*items));
+    return absl::OkStatus();
+  }
+
+  // The same for a call with no result, whose JSON is {}.
+  absl::Status ShowDone(const absl::Status& status, const std::string& text) const;
+
+ private:
+  Invocation(Arguments arguments, Client client)
+      : arguments_(std::move(arguments)), client_(std::move(client)) {}
+
+  Arguments arguments_;
+  Client client_;
+};
+
+// INVALID_ARGUMENT: "--flag takes what, not 'value'."
+absl::Status BadValue(const std::string& flag, absl::string_view what, const std::string& value);
+
+// The value of an enum that is typed as `word`, such as "truncated-gaussian".
+absl::StatusOr<int> ParseChoice(const std::string& flag,
+                                const google::protobuf::EnumDescriptor& type,
+                                const std::string& word);
+
+// How a value is typed, and all of them between bars.
+std::string ChoiceName(const google::protobuf::EnumDescriptor& type, int number);
+std::string Choices(const google::protobuf::EnumDescriptor& type);
+
+}  // namespace holdout::cli

@@ -1,0 +1,112 @@
+#include <google/protobuf/util/time_util.h>
+
+#include <array>
+#include <charconv>
+#include <iostream>
+
+#include "absl/strings/str_join.h"
+#include "client/cli/csv.h"
+#include "client/cli/invocation.h"
+#include "client/cli/json.h"
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+namespace {
+
+constexpr absl::string_view kHeader =
+    "sequence,time,event,dataset,analyst,session_id,request_id,with_file,expression,range_low,"
+    "range_high,value,noise,answers_used,answers_left,epsilon_spent,epsilon,delta,sigma,max_"
+    "answers,"
+    "sessions,reason\n";
+
+// The shortest digits that read back as the same number, or an empty cell.
+template <typename Number>
+std::string Digits(bool present, Number number) {
+  std::array<char, 32> digits = {};
+  if (!present) return "";
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+}
+
+// The export is as likely to be read in a terminal as in a spreadsheet.
+std::string TextCell(const std::string& text) { return SpreadsheetCell(PrintableLines(text)); }
+
+// `answer` is one of the entry's, or an empty one.
+std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
+  const bool answered = answer.has_range();
+  const bool spent = entry.has_budget();
+  const bool granted = entry.has_policy();
+  const v1::Budget& budget = entry.budget();
+  const v1::Policy& policy = entry.policy();
+  return absl::StrJoin({Digits(true, entry.sequence()),
+                        google::protobuf::util::TimeUtil::ToString(entry.time()),
+                        ShortName(*v1::Event_descriptor(), entry.event()),
+                        TextCell(entry.dataset()),
+                        TextCell(entry.analyst()),
+                        TextCell(entry.session_id()),
+                        TextCell(entry.request_id()),
+                        TextCell(entry.with_file()),
+                        TextCell(answer.expression()),
+                        Digits(answered, answer.range().low()),
+                        Digits(answered, answer.range().high()),
+                        Digits(answered, answer.value()),
+                        Digits(answered, answer.noise()),
+                        Digits(spent, budget.answers_used()),
+                        Digits(spent, budget.answers_left()),
+                        Digits(spent, budget.epsilon_spent()),
+                        Digits(spent || granted, spent ? budget.epsilon() : policy.epsilon()),
+                        Digits(spent || granted, spent ? budget.delta() : policy.delta()),
+                        Digits(granted, policy.sigma()),
+                        Digits(granted, policy.max_answers()),
+                        Digits(granted, policy.sessions()),
+                        TextCell(entry.reason())},
+                       ",") +
+         "\n";
+}
+
+absl::Status ExportCsv(const Owner& owner, const v1::ListLedgerRequest& request) {
+  absl::string_view header = kHeader;  // Held back, so that a refused export prints nothing.
+  absl::Status status = owner.ReadLedger(request, [&](const v1::LedgerEntry& entry) {
+    std::cout << std::exchange(header, "");
+    if (entry.answers().empty()) std::cout << CsvRow(entry, v1::Answer());
+    for (const v1::Answer& answer : entry.answers()) std::cout << CsvRow(entry, answer);
+  });
+  if (status.ok()) std::cout << header;
+  return status;
+}
+
+absl::Status Export(const Invocation& call) {
+  v1::ListLedgerRequest request;
+  request.set_dataset(call.Text("--dataset"));
+  request.set_analyst(call.Text("--analyst"));
+  request.set_session_id(call.Text("--session"));
+  if (call.Has("--json")) {
+    if (call.Has("--format"))
+      return absl::InvalidArgumentError("Give --json or --format, not both.");
+    v1::ListLedgerResponse all;
+    absl::Status status = call.owner().ReadLedger(
+        request, [&](const v1::LedgerEntry& entry) { *all.add_entries() = entry; });
+    if (status.ok()) call.Print(all, "");
+    return status;
+  }
+  const std::string format = call.Has("--format") ? call.Text("--format") : "csv";
+  if (format == "csv") return ExportCsv(call.owner(), request);
+  if (format != "jsonl") return BadValue("--format", "csv|jsonl", format);
+  return call.owner().ReadLedger(request,
+                                 [](const v1::LedgerEntry& entry) { std::cout << ToJson(entry); });
+}
+
+}  // namespace
+
+Command LedgerCommand() {
+  return {
+      "ledger",
+      "Export the audit log of every charge, answer, refusal and grant (owner)",
+      "holdout ledger --dataset adult > ledger.csv",
+      {{"--format", "csv|jsonl", "A row for each answer, or a line for each entry. Default: csv"},
+       {"--dataset", "DATASET", "Only on this dataset"},
+       {"--analyst", "NAME", "Only of this analyst"},
+       {"--session", "SESSION", "Only in this session"}},
+      Export};
+}
+
+}  // namespace holdout::cli

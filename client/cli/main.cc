@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <exception>
+#include <iostream>
+
+#include "client/cli/command_line.h"
+#include "client/cli/invocation.h"
+#include "client/cli/json.h"
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+namespace {
+
+absl::Status CheckHealth(const Invocation& call) {
+  return call.ShowDone(call.client().CheckHealth(), "The server is serving.\n");
+}
+
+absl::Status Run(const std::vector<std::string>& words) {
+  const Command root = {
+      .name = "holdout",
+      .about = "The client of a Holdout server, which answers questions about a secret test set.",
+      .example = "holdout query $SESSION \"age > 40 and income == '>50K'\"",
+      .parameters = CommonFlags(),
+      .commands = {
+          DatasetCommands(),
+          AnalystCommands(),
+          GrantCommands(),
+          SessionCommands(),
+          QueryCommand(),
+          CheckCommand(),
+          BudgetCommand(),
+          AnswersCommand(),
+          LedgerCommand(),
+          {"health", "Exit with 0 if the server is serving", "holdout health", {}, CheckHealth}}};
+  absl::StatusOr<CommandLine> line = ParseCommandLine(root, words);
+  if (!line.ok() || line->command == nullptr) return line.status();
+  const absl::StatusOr<Invocation> call = Invocation::Start(std::move(line->arguments));
+  absl::Status status = call.ok() ? line->command->run(*call) : call.status();
+  if (!std::cout.flush()) status.Update(absl::DataLossError("The output could not be written."));
+  return status;
+}
+
+int ExitCode(const absl::Status& status) {
+  switch (status.code()) {
+    case absl::StatusCode::kOk:
+      return 0;
+    case absl::StatusCode::kInvalidArgument:
+    case absl::StatusCode::kNotFound:
+    case absl::StatusCode::kAlreadyExists:
+    case absl::StatusCode::kFailedPrecondition:
+      return 2;
+    case absl::StatusCode::kResourceExhausted:
+      return 3;
+    case absl::StatusCode::kUnauthenticated:
+    case absl::StatusCode::kPermissionDenied:
+      return 4;
+    default:
+      return 1;
+  }
+}
+
+int Main(const std::vector<std::string>& words) {
+  const absl::Status status = Run(words);
+  if (!status.ok()) {
+    ClearProgress();
+    std::cerr << PrintableLines(status.message()) << "\n";
+    if (std::find(words.begin(), words.end(), "--json") != words.end())
+      std::cout << ErrorJson(status);
+  }
+  return ExitCode(status);
+}
+
+}  // namespace
+}  // namespace holdout::cli
+
+int main(int argc, char** argv) try {
+  return holdout::cli::Main({argv + 1, argv + argc});
+} catch (const std::exception& error) {
+  std::cerr << "holdout: " << error.what() << "\n";
+  return 1;
+}

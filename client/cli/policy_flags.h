@@ -1,0 +1,12 @@
+#pragma once
+
+#include "client/cli/invocation.h"
+
+namespace holdout::cli {
+
+Parameters PolicyFlags();
+
+// Sets only the fields whose flags were given. The server checks the values.
+absl::StatusOr<v1::Policy> ReadPolicy(const Invocation& call);
+
+}  // namespace holdout::cli

@@ -1,0 +1,116 @@
+// Opening sessions, and reading their budgets and past answers.
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/cli/describe.h"
+#include "client/cli/invocation.h"
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+namespace {
+
+absl::Status Open(const Invocation& call) {
+  return call.Show(call.client().OpenSession(call.Text("DATASET"), call.Text("--request-id")),
+                   [](const v1::Session& session) {
+                     return absl::StrFormat(
+                         "Session %s on %s has %s left, with noise of sigma %.3g.\n"
+                         "Next: holdout query %s EXPRESSION\n",
+                         session.session_id(), session.dataset(),
+                         Count(session.budget().answers_left(), "answer"), session.policy().sigma(),
+                         session.session_id());
+                   });
+}
+
+std::string DatasetCell(const v1::Session& session) {
+  return session.dataset() + (session.dataset_deleted() ? " (deleted)" : "");
+}
+
+absl::Status List(const Invocation& call) {
+  return call.ShowAll(
+      call.client().ListSessions(call.Text("--dataset"), call.Text("--analyst")),
+      &v1::ListSessionsResponse::mutable_sessions, [](const std::vector<v1::Session>& sessions) {
+        Rows rows = {{"SESSION", "ANALYST", "DATASET", "USED", "LEFT", "EPSILON", "OPENED"}};
+        for (const v1::Session& session : sessions) {
+          const v1::Budget& budget = session.budget();
+          rows.push_back({session.session_id(), session.analyst(), DatasetCell(session),
+                          absl::StrCat(budget.answers_used()), absl::StrCat(budget.answers_left()),
+                          absl::StrFormat("%.4g of %g", budget.epsilon_spent(), budget.epsilon()),
+                          TimeCell(session.create_time())});
+        }
+        return Tabulate(rows);
+      });
+}
+
+absl::Status Show(const Invocation& call) {
+  return call.Show(call.client().GetSession(call.Text("SESSION")), [](const v1::Session& session) {
+    return absl::StrFormat("Session %s was opened by %s on %s at %s.\nIts grant has %s%s",
+                           session.session_id(), session.analyst(), DatasetCell(session),
+                           TimeCell(session.create_time()), DescribePolicy(session.policy()),
+                           DescribeBudget(session.budget()));
+  });
+}
+
+absl::Status ShowBudget(const Invocation& call) {
+  const absl::StatusOr<v1::Session> session = call.client().GetSession(call.Text("SESSION"));
+  if (session.ok()) call.Print(session->budget(), DescribeBudget(session->budget()));
+  return session.status();
+}
+
+absl::Status ShowAnswers(const Invocation& call) {
+  return call.ShowAll(
+      call.client().ListAnswers(call.Text("SESSION")), &v1::ListAnswersResponse::mutable_entries,
+      [](const std::vector<v1::LedgerEntry>& entries) {
+        Rows rows = {{"TIME", "ANSWER", "NOISE", "RANGE", "WITH", "EXPRESSION"}};
+        for (const v1::LedgerEntry& entry : entries) {
+          for (const v1::Answer& answer : entry.answers()) {
+            rows.push_back({TimeCell(entry.time()), ValueCell(answer), NoiseCell(answer),
+                            RangeCell(answer.range()), entry.with_file(), answer.expression()});
+          }
+        }
+        return Tabulate(rows);
+      });
+}
+
+}  // namespace
+
+Command SessionCommands() {
+  return {.name = "session",
+          .about = "Open sessions and find them again",
+          .commands = {
+              {"open",
+               "Open a session under your grant",
+               "holdout session open adult",
+               {Argument("DATASET", "The dataset"),
+                {"--request-id", "ID", "A repeat with this id gets the same session"}},
+               Open},
+              {"list",
+               "List your sessions or, as the owner, everyone's",
+               "holdout session list",
+               {{"--dataset", "DATASET", "Only on this dataset"},
+                {"--analyst", "NAME", "Only of this analyst"}},
+               List},
+              {"show",
+               "Show a session's policy and budget",
+               "holdout session show $SESSION",
+               {Argument("SESSION", "The session")},
+               Show},
+          }};
+}
+
+Command BudgetCommand() {
+  return {"budget",
+          "Show what a session has spent and has left",
+          "holdout budget $SESSION",
+          {Argument("SESSION", "The session")},
+          ShowBudget};
+}
+
+Command AnswersCommand() {
+  return {"answers",
+          "List a session's past answers, for free",
+          "holdout answers $SESSION",
+          {Argument("SESSION", "The session")},
+          ShowAnswers};
+}
+
+}  // namespace holdout::cli

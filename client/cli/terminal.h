@@ -1,0 +1,34 @@
+// Text for people.
+
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/strings/string_view.h"
+
+namespace holdout::cli {
+
+bool IsUtf8(absl::string_view text);
+
+// With control characters and invalid bytes escaped, so that no user's text can steer a terminal.
+std::string Printable(absl::string_view text);
+
+// The same, but line ends stay.
+std::string PrintableLines(absl::string_view text);
+
+// "1 row", "3 rows".
+std::string Count(int64_t count, absl::string_view noun);
+
+// Aligned lines of printable cells. The first row is the heading.
+using Rows = std::vector<std::vector<std::string>>;
+std::string Tabulate(const Rows& rows);
+
+// Redraws a bar on standard error, if that is a terminal.
+void DrawProgress(int64_t sent, int64_t total);
+
+// Wipes the bar, if there is one.
+void ClearProgress();
+
+}  // namespace holdout::cli

@@ -1,0 +1,159 @@
+#include "holdout/client.h"
+
+#include <cstdlib>
+#include <random>
+
+#include "absl/strings/str_cat.h"
+#include "holdout/connection.h"
+
+namespace holdout {
+namespace {
+
+using Stub = v1::AnalystService::Stub;
+
+std::string OrRandom(const std::string& request_id) {
+  if (!request_id.empty()) return request_id;
+  thread_local std::random_device random;
+  std::string fresh = "r-";
+  for (int i = 0; i < 3; ++i) absl::StrAppend(&fresh, absl::Hex(random(), absl::kZeroPad8));
+  return fresh;
+}
+
+v1::QueryRequest ToRequest(const std::string& session_id, const Query& query) {
+  v1::QueryRequest request;
+  request.set_session_id(session_id);
+  request.set_request_id(query.request_id);
+  for (const Expression& expression : query.expressions) {
+    v1::Expression& added = *request.add_expressions();
+    added.set_text(expression.text);
+    if (expression.range) {
+      added.mutable_range()->set_low(expression.range->low);
+      added.mutable_range()->set_high(expression.range->high);
+    }
+  }
+  return request;
+}
+
+absl::StatusOr<v1::QueryResponse> Send(const Connection& connection, v1::QueryRequest request,
+                                       const std::optional<File>& with, const CallRules& rules) {
+  if (!with) return connection.Unary(&Stub::Query, request, rules);
+  v1::QueryWithFileRequest first;
+  *first.mutable_query() = std::move(request);
+  return Take(connection.Upload(&Stub::QueryWithFile, first, *with, rules),
+              &v1::QueryWithFileResponse::result);
+}
+
+}  // namespace
+
+ClientOptions ClientOptions::FromEnvironment() {
+  ClientOptions options;
+  const auto read = [](const char* name, std::string& setting) {
+    const char* value = std::getenv(name);
+    if (value != nullptr && *value != '\0') setting = value;
+  };
+  read("HOLDOUT_SERVER", options.server);
+  read("HOLDOUT_TOKEN", options.token);
+  return options;
+}
+
+absl::StatusOr<Client> Client::Connect(const ClientOptions& options) {
+  absl::StatusOr<std::shared_ptr<const Connection>> connection = Connection::Open(options);
+  if (!connection.ok()) return connection.status();
+  return Client(*std::move(connection));
+}
+
+absl::Status Client::CheckHealth() const { return connection_->CheckHealth(); }
+
+absl::StatusOr<std::vector<v1::Dataset>> Client::ListDatasets() const {
+  return TakeAll(connection_->Unary(&Stub::ListDatasets, {}), &v1::ListDatasetsResponse::datasets);
+}
+
+absl::StatusOr<v1::Dataset> Client::GetDataset(const std::string& name) const {
+  v1::GetDatasetRequest request;
+  request.set_name(name);
+  return Take(connection_->Unary(&Stub::GetDataset, request), &v1::GetDatasetResponse::dataset);
+}
+
+absl::StatusOr<std::vector<std::string>> Client::ListIds(const std::string& dataset) const {
+  v1::ListIdsRequest request;
+  request.set_dataset(dataset);
+  std::vector<std::string> ids;
+  absl::Status status = connection_->ForEachPage(&Stub::ListIds, request, [&](const auto& page) {
+    ids.insert(ids.end(), page.ids().begin(), page.ids().end());
+  });
+  if (!status.ok()) return status;
+  return ids;
+}
+
+absl::StatusOr<v1::Session> Client::OpenSession(const std::string& dataset,
+                                                const std::string& request_id) const {
+  v1::OpenSessionRequest request;
+  request.set_dataset(dataset);
+  request.set_request_id(OrRandom(request_id));
+  return Take(connection_->Unary(&Stub::OpenSession, request,
+                                 {.if_unknown = "The session may be open: list the sessions."}),
+              &v1::OpenSessionResponse::session);
+}
+
+absl::StatusOr<std::vector<v1::Session>> Client::ListSessions(const std::string& dataset,
+                                                              const std::string& analyst) const {
+  v1::ListSessionsRequest request;
+  request.set_dataset(dataset);
+  request.set_analyst(analyst);
+  return TakeAll(connection_->Unary(&Stub::ListSessions, request),
+                 &v1::ListSessionsResponse::sessions);
+}
+
+absl::StatusOr<v1::Session> Client::GetSession(const std::string& session_id) const {
+  v1::GetSessionRequest request;
+  request.set_session_id(session_id);
+  return Take(connection_->Unary(&Stub::GetSession, request), &v1::GetSessionResponse::session);
+}
+
+absl::StatusOr<v1::QueryResponse> Client::Ask(const std::string& session_id,
+                                              const Query& query) const {
+  v1::QueryRequest request = ToRequest(session_id, query);
+  request.set_request_id(OrRandom(query.request_id));
+  const CallRules rules = {
+      .if_unknown = absl::StrCat("The query may have been charged. Repeat it with --request-id ",
+                                 request.request_id(), " and it is charged only once.")};
+  return Send(*connection_, std::move(request), query.with, rules);
+}
+
+absl::StatusOr<v1::Answer> Client::AskOne(const std::string& session_id,
+                                          const std::string& expression,
+                                          std::optional<Expression::Ends> range) const {
+  const absl::StatusOr<v1::QueryResponse> response = Ask(session_id, {{{expression, range}}});
+  if (!response.ok()) return response.status();
+  if (response->answers().empty()) return absl::InternalError("The server's reply has no answer.");
+  return response->answers(0);
+}
+
+absl::StatusOr<v1::QueryResponse> Client::Check(const std::string& session_id,
+                                                const Query& query) const {
+  v1::QueryRequest request = ToRequest(session_id, query);
+  request.set_validate_only(true);
+  return Send(*connection_, std::move(request), query.with, {});
+}
+
+absl::StatusOr<std::vector<v1::LedgerEntry>> Client::ListAnswers(
+    const std::string& session_id) const {
+  v1::ListAnswersRequest request;
+  request.set_session_id(session_id);
+  std::vector<v1::LedgerEntry> entries;
+  absl::Status status =
+      connection_->ForEachPage(&Stub::ListAnswers, request, [&](const auto& page) {
+        entries.insert(entries.end(), page.entries().begin(), page.entries().end());
+      });
+  if (!status.ok()) return status;
+  return entries;
+}
+
+std::optional<v1::Budget> RefusedBudget(const absl::Status& status) {
+  const auto payload = status.GetPayload("type.googleapis.com/holdout.v1.Budget");
+  v1::Budget budget;
+  if (!payload || !budget.ParseFromString(std::string(*payload))) return std::nullopt;
+  return budget;
+}
+
+}  // namespace holdout

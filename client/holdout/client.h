@@ -1,0 +1,116 @@
+// The C++ client of a Holdout server, for analysts. The owner's operations are in owner.h.
+//
+//   absl::StatusOr<Client> client = Client::Connect(ClientOptions::FromEnvironment());
+//   absl::StatusOr<v1::Session> session = client->OpenSession("adult");
+//   absl::StatusOr<v1::Answer> answer = client->AskOne(session->session_id(), "age > 40");
+//
+// Errors have the codes that proto/holdout/v1/ documents, and a message written for people. All
+// strings must be UTF-8.
+
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "holdout/file.h"
+#include "holdout/v1/analyst_service.pb.h"
+
+namespace holdout {
+
+class Connection;
+
+struct ClientOptions {
+  std::string server = "127.0.0.1:50051";
+  std::string token;
+
+  // The deadline of a call, with its upload and all of its retries.
+  absl::Duration timeout = absl::Minutes(10);
+
+  // How long a call keeps trying a server that is down, before it gives UNAVAILABLE.
+  absl::Duration retry_for = absl::Seconds(3);
+
+  // The defaults, with HOLDOUT_SERVER and HOLDOUT_TOKEN where they are set.
+  static ClientOptions FromEnvironment();
+};
+
+// A function of one row, such as "age > 40", whose mean over the rows is wanted.
+struct Expression {
+  struct Ends {
+    double low = 0;
+    double high = 1;
+  };
+
+  std::string text;
+  std::optional<Ends> range = {};  // Each row's value is clamped to this. Unset means 0 to 1.
+};
+
+struct Query {
+  std::vector<Expression> expressions;  // Each costs one answer.
+  std::optional<File> with = {};        // Your own columns, joined to the dataset on id.
+
+  // A repeat of a query with the same id is free, and gets the same answers. A random one is used
+  // if this is empty. Set it to make a query safe to repeat after your own program has crashed.
+  std::string request_id = {};
+};
+
+// Calls block, and may be made from many threads at once. Copies share one connection. Every call
+// here is safe to repeat, and is retried when the connection breaks: none is ever charged twice.
+class Client {
+ public:
+  // Checks the options. The server is first contacted by the first call.
+  static absl::StatusOr<Client> Connect(const ClientOptions& options);
+
+  // OK if the server is up and answering. It needs no token.
+  absl::Status CheckHealth() const;
+
+  // The datasets granted to you, with their public schema and your policy.
+  absl::StatusOr<std::vector<v1::Dataset>> ListDatasets() const;
+  absl::StatusOr<v1::Dataset> GetDataset(const std::string& name) const;
+
+  // The ids that a file of your own columns must cover.
+  absl::StatusOr<std::vector<std::string>> ListIds(const std::string& dataset) const;
+
+  // RESOURCE_EXHAUSTED once the grant's sessions are all open. Sessions never close, and
+  // ListSessions finds them again. `request_id` works as in Query.
+  absl::StatusOr<v1::Session> OpenSession(const std::string& dataset,
+                                          const std::string& request_id = "") const;
+
+  // Oldest first. An empty name matches all, and only the owner sees others' sessions.
+  absl::StatusOr<std::vector<v1::Session>> ListSessions(const std::string& dataset = "",
+                                                        const std::string& analyst = "") const;
+
+  // The session, with its budget.
+  absl::StatusOr<v1::Session> GetSession(const std::string& session_id) const;
+
+  // Spends one answer on each expression. A query that does not fit is refused whole and uncharged
+  // with RESOURCE_EXHAUSTED: see RefusedBudget. If the server is lost in mid-call, the query may
+  // have been charged, and the message gives the request id with which to fetch its answers.
+  absl::StatusOr<v1::QueryResponse> Ask(const std::string& session_id, const Query& query) const;
+
+  // Ask, for one expression.
+  absl::StatusOr<v1::Answer> AskOne(const std::string& session_id, const std::string& expression,
+                                    std::optional<Expression::Ends> range = {}) const;
+
+  // Fails as Ask would, or else gives the query's `price`. It is free.
+  absl::StatusOr<v1::QueryResponse> Check(const std::string& session_id, const Query& query) const;
+
+  // One entry for each query that the session has had answered, oldest first.
+  absl::StatusOr<std::vector<v1::LedgerEntry>> ListAnswers(const std::string& session_id) const;
+
+ private:
+  friend class Owner;
+
+  explicit Client(std::shared_ptr<const Connection> connection)
+      : connection_(std::move(connection)) {}
+
+  std::shared_ptr<const Connection> connection_;
+};
+
+// The session's budget, if `status` is a query's refusal for want of it.
+std::optional<v1::Budget> RefusedBudget(const absl::Status& status);
+
+}  // namespace holdout

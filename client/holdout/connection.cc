@@ -1,0 +1,171 @@
+#include "holdout/connection.h"
+
+#include <google/protobuf/empty.pb.h>
+#include <google/protobuf/wrappers.pb.h>
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/security/credentials.h>
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/cord.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+
+namespace holdout {
+namespace {
+
+constexpr int64_t kChunkBytes = 1 << 20;
+
+absl::Status ToStatus(const grpc::Status& status) {
+  absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
+  if (v1::ErrorDetails details; details.ParseFromString(status.error_details())) {
+    for (const google::protobuf::Any& detail : details.details()) {
+      result.SetPayload(detail.type_url(), absl::Cord(detail.value()));
+    }
+  }
+  return result;
+}
+
+grpc::ChannelArguments ArgumentsFor(const std::string& server) {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(-1);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
+  arguments.SetInt(GRPC_ARG_MIN_RECONNECT_BACKOFF_MS, 5000);  // In fact the time to connect.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  if (absl::StartsWith(server, "127.") || absl::StartsWith(server, "localhost:") ||
+      absl::StartsWith(server, "[::1]:")) {
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);  // gRPC would send even these to http_proxy.
+  }
+  return arguments;
+}
+
+}  // namespace
+
+absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(ClientOptions options) {
+  absl::StripAsciiWhitespace(&options.token);
+  if (!std::all_of(options.token.begin(), options.token.end(), absl::ascii_isgraph) ||
+      options.token.size() > 1024) {
+    return absl::UnauthenticatedError(
+        "This cannot be a token, which is one short word of ASCII characters. Copy it again.");
+  }
+  if (options.server.empty() || absl::StartsWith(options.server, "http:") ||
+      absl::StartsWith(options.server, "https:")) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "The server's address is HOST:PORT, such as 127.0.0.1:50051, not '", options.server, "'."));
+  }
+  if (options.timeout <= absl::ZeroDuration()) {
+    return absl::InvalidArgumentError("The timeout must be above 0.");
+  }
+  auto channel = grpc::CreateCustomChannel(options.server, grpc::InsecureChannelCredentials(),
+                                           ArgumentsFor(options.server));
+  return std::make_shared<const Connection>(std::move(options), std::move(channel));
+}
+
+Connection::Connection(ClientOptions options, std::shared_ptr<grpc::Channel> channel)
+    : options_(std::move(options)), channel_(std::move(channel)), stubs_(channel_, channel_) {}
+
+absl::Status Connection::Call(const CallRules& rules,
+                              absl::FunctionRef<grpc::Status(grpc::ClientContext&)> attempt) const {
+  const absl::Time deadline = absl::Now() + options_.timeout;
+  const auto patience = [&] { return std::min(deadline, absl::Now() + options_.retry_for); };
+  absl::Time give_up = patience();
+  bool sent = false;
+  for (absl::Duration pause = absl::Milliseconds(20);; pause *= 2) {
+    // Waiting here is safe for any call. Without a connection the attempt only fetches the cause.
+    const bool connected = channel_->GetState(/*try_to_connect=*/true) == GRPC_CHANNEL_READY ||
+                           channel_->WaitForConnected(absl::ToChronoTime(give_up));
+    grpc::ClientContext context;
+    context.set_deadline(absl::ToChronoTime(deadline));
+    if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
+    const grpc::Status status = attempt(context);
+    if (status.ok()) return absl::OkStatus();
+
+    // The server named as the peer was reached, even if only after the wait had ended.
+    const bool reached = connected || absl::StartsWith(context.peer(), "ipv");
+    if (reached && !std::exchange(sent, true)) give_up = patience();
+    if (status.error_code() != grpc::StatusCode::UNAVAILABLE || !rules.repeatable ||
+        absl::Now() + pause >= give_up) {
+      return Explain(status, reached, sent ? rules.if_unknown : "");
+    }
+    absl::SleepFor(pause);
+  }
+}
+
+absl::Status Connection::Explain(const grpc::Status& status, bool connected,
+                                 const std::string& advice) const {
+  const std::string& cause = status.error_message();
+  std::string message;
+  switch (status.error_code()) {
+    case grpc::StatusCode::UNAVAILABLE:
+      if (connected) {
+        message = absl::StrCat("The server at ", options_.server, " is unavailable (", cause, ").");
+      } else {
+        const size_t last = absl::StartsWith(cause, "DNS") ? std::string::npos : cause.rfind(": ");
+        message = absl::StrCat("Cannot reach a server at ", options_.server, " (",
+                               last == std::string::npos ? cause : cause.substr(last + 2),
+                               "). Start holdoutd, or name it with --server or HOLDOUT_SERVER.");
+      }
+      break;
+    case grpc::StatusCode::DEADLINE_EXCEEDED:
+      message =
+          absl::StrCat("The server at ", options_.server, " did not reply within the timeout of ",
+                       absl::FormatDuration(options_.timeout), ".");
+      break;
+    case grpc::StatusCode::UNIMPLEMENTED:
+      return absl::UnimplementedError(absl::StrCat(
+          "The server at ", options_.server, " is not Holdout, or is too old for this call."));
+    case grpc::StatusCode::CANCELLED:
+    case grpc::StatusCode::INTERNAL:
+    case grpc::StatusCode::UNKNOWN:
+      message = cause;
+      break;
+    default:
+      return ToStatus(status);
+  }
+  return {static_cast<absl::StatusCode>(status.error_code()),
+          absl::StrCat(message, advice.empty() ? "" : " ", advice)};
+}
+
+absl::Status Connection::ForEachChunk(const File& file,
+                                      absl::FunctionRef<bool(v1::FileChunk&)> send) {
+  int64_t sent = 0;
+  do {
+    absl::StatusOr<std::string> bytes = file.Read(sent, kChunkBytes);
+    if (!bytes.ok()) return bytes.status();
+    sent += std::ssize(*bytes);
+    v1::FileChunk chunk;
+    chunk.set_data(*std::move(bytes));
+    chunk.set_last(sent == file.size());
+    if (!send(chunk)) break;
+    if (file.progress) file.progress(sent, file.size());
+  } while (sent < file.size());
+  return absl::OkStatus();
+}
+
+// These two messages have the wire format of grpc.health.v1's. Compiling that file into the SDK
+// would clash with a program that links its own copy.
+absl::Status Connection::CheckHealth() const {
+  constexpr int kServing = 1;
+  grpc::TemplatedGenericStub<google::protobuf::Empty, google::protobuf::Int32Value> stub(channel_);
+  google::protobuf::Int32Value state;
+  absl::Status status = Call({}, [&](grpc::ClientContext& context) {
+    grpc::CompletionQueue queue;
+    grpc::Status result;
+    const auto call = stub.PrepareUnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &queue);
+    call->StartCall();
+    call->Finish(&state, &result, &result);
+    void* tag = nullptr;
+    bool ok = false;
+    queue.Next(&tag, &ok);
+    return result;
+  });
+  if (!status.ok() || state.value() == kServing) return status;
+  return absl::UnavailableError(
+      absl::StrCat("The server at ", options_.server, " is up, but not serving. See its log."));
+}
+
+}  // namespace holdout

@@ -1,0 +1,118 @@
+// Internal to the SDK: the channel, and how a call is tried, retried and reported.
+
+#pragma once
+
+#include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
+
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "holdout/client.h"
+#include "holdout/file.h"
+#include "holdout/v1/analyst_service.grpc.pb.h"
+#include "holdout/v1/owner_service.grpc.pb.h"
+
+namespace holdout {
+
+struct CallRules {
+  // Whether to send the call again after the server may have acted on it.
+  bool repeatable = true;
+  // What to add to the message if the call ends with its effect unknown.
+  std::string if_unknown = {};
+};
+
+class Connection {
+ public:
+  static absl::StatusOr<std::shared_ptr<const Connection>> Open(ClientOptions options);
+
+  Connection(ClientOptions options, std::shared_ptr<grpc::Channel> channel);
+
+  // Runs `attempt` with a fresh context until it ends for good.
+  absl::Status Call(const CallRules& rules,
+                    absl::FunctionRef<grpc::Status(grpc::ClientContext&)> attempt) const;
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                              Response*),
+                                 const Request& request, const CallRules& rules = {}) const {
+    Response response;
+    absl::Status status = Call(rules, [&](grpc::ClientContext& context) {
+      return (std::get<Stub>(stubs_).*method)(&context, request, &response);
+    });
+    if (!status.ok()) return status;
+    return response;
+  }
+
+  // Streams `file`, whose first chunk travels in `first`.
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Upload(
+      std::unique_ptr<grpc::ClientWriter<Request>> (Stub::*method)(grpc::ClientContext*, Response*),
+      const Request& first, const File& file, const CallRules& rules) const {
+    Response response;
+    absl::Status reading;
+    absl::Status status = Call(rules, [&](grpc::ClientContext& context) {
+      const auto stream = (std::get<Stub>(stubs_).*method)(&context, &response);
+      Request message = first;
+      *message.mutable_file() = file.options;
+      reading = ForEachChunk(file, [&](v1::FileChunk& chunk) {
+        message.mutable_chunk()->Swap(&chunk);
+        return stream->Write(std::exchange(message, {}));
+      });
+      stream->WritesDone();
+      return stream->Finish();
+    });
+    if (!reading.ok()) return reading;
+    if (!status.ok()) return status;
+    return response;
+  }
+
+  // Calls a paged method until its last page.
+  template <typename Stub, typename Request, typename Response, typename Visit>
+  absl::Status ForEachPage(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                        Response*),
+                           Request request, Visit visit) const {
+    do {
+      const absl::StatusOr<Response> page = Unary(method, request);
+      if (!page.ok()) return page.status();
+      visit(*page);
+      request.set_page_token(page->next_page_token());
+    } while (!request.page_token().empty());
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckHealth() const;
+
+ private:
+  // Stops early, and without an error, if `send` returns false.
+  static absl::Status ForEachChunk(const File& file, absl::FunctionRef<bool(v1::FileChunk&)> send);
+
+  absl::Status Explain(const grpc::Status& status, bool connected, const std::string& advice) const;
+
+  ClientOptions options_;
+  std::shared_ptr<grpc::Channel> channel_;
+  // A stub's methods are not const, but are safe between threads.
+  mutable std::tuple<v1::AnalystService::Stub, v1::OwnerService::Stub> stubs_;
+};
+
+// The one field of a response that a caller wants.
+template <typename Response, typename Field>
+absl::StatusOr<Field> Take(absl::StatusOr<Response> response,
+                           const Field& (Response::*field)() const) {
+  if (!response.ok()) return std::move(response).status();
+  return (*response.*field)();
+}
+
+template <typename Response, typename Item>
+absl::StatusOr<std::vector<Item>> TakeAll(
+    absl::StatusOr<Response> response,
+    const google::protobuf::RepeatedPtrField<Item>& (Response::*field)() const) {
+  if (!response.ok()) return std::move(response).status();
+  const auto& items = (*response.*field)();
+  return std::vector<Item>(items.begin(), items.end());
+}
+
+}  // namespace holdout

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "holdout/v1/file.pb.h"
+
+namespace holdout {
+
+// A table to send: a CSV file, plain or compressed, on disk or in memory. The server does the
+// parsing. Copies are cheap and share the content, and a File can be sent any number of times.
+class File {
+ public:
+  // A regular file is streamed from disk when it is sent. A pipe is read to its end now.
+  static absl::StatusOr<File> Open(const std::string& path);
+
+  // `name` is what messages call it.
+  static File FromBytes(const std::string& name, std::string bytes);
+
+  int64_t size() const { return size_; }
+
+  // Up to `most` bytes, from an offset no greater than the size.
+  absl::StatusOr<std::string> Read(int64_t offset, int64_t most) const;
+
+  // How the server is to read it. Only `name` is set at first, and the rest is inferred.
+  v1::FileOptions options;
+
+  // If set, called on the sending thread after each chunk.
+  std::function<void(int64_t sent, int64_t total)> progress;
+
+ private:
+  File() = default;
+
+  std::shared_ptr<const int> descriptor_;  // One of these two is set.
+  std::shared_ptr<const std::string> bytes_;
+  int64_t size_ = 0;
+};
+
+}  // namespace holdout

@@ -1,0 +1,90 @@
+#include "holdout/owner.h"
+
+#include "holdout/connection.h"
+
+namespace holdout {
+namespace {
+
+using Stub = v1::OwnerService::Stub;
+
+CallRules OnlyOnce() {
+  return {.repeatable = false,
+          .if_unknown = "The change may have been made. Look at the ledger before you repeat it."};
+}
+
+}  // namespace
+
+absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& dataset,
+                                                         const File& file) const {
+  v1::AddDatasetRequest first;
+  *first.mutable_dataset() = dataset;
+  return connection_->Upload(&Stub::AddDataset, first, file, OnlyOnce());
+}
+
+absl::Status Owner::DeleteDataset(const std::string& name) const {
+  v1::DeleteDatasetRequest request;
+  request.set_name(name);
+  return connection_->Unary(&Stub::DeleteDataset, request, OnlyOnce()).status();
+}
+
+absl::StatusOr<v1::AddAnalystResponse> Owner::AddAnalyst(const std::string& name,
+                                                         const std::string& dataset,
+                                                         const v1::Policy& policy) const {
+  v1::AddAnalystRequest request;
+  request.set_name(name);
+  request.set_dataset(dataset);
+  *request.mutable_policy() = policy;
+  return connection_->Unary(&Stub::AddAnalyst, request, OnlyOnce());
+}
+
+absl::StatusOr<v1::AddGrantResponse> Owner::AddGrant(const std::string& analyst,
+                                                     const std::string& dataset,
+                                                     const v1::Policy& policy) const {
+  v1::AddGrantRequest request;
+  *request.mutable_policy() = policy;
+  request.set_analyst(analyst);
+  request.set_dataset(dataset);
+  return connection_->Unary(&Stub::AddGrant, request, OnlyOnce());
+}
+
+absl::StatusOr<v1::Grant> Owner::AddSessions(const std::string& analyst, const std::string& dataset,
+                                             int64_t sessions) const {
+  v1::AddSessionsRequest request;
+  request.set_analyst(analyst);
+  request.set_dataset(dataset);
+  request.set_sessions(sessions);
+  return Take(connection_->Unary(&Stub::AddSessions, request, OnlyOnce()),
+              &v1::AddSessionsResponse::grant);
+}
+
+absl::StatusOr<std::vector<v1::Analyst>> Owner::ListAnalysts() const {
+  return TakeAll(connection_->Unary(&Stub::ListAnalysts, {}), &v1::ListAnalystsResponse::analysts);
+}
+
+absl::StatusOr<v1::Analyst> Owner::GetAnalyst(const std::string& name) const {
+  v1::GetAnalystRequest request;
+  request.set_name(name);
+  return Take(connection_->Unary(&Stub::GetAnalyst, request), &v1::GetAnalystResponse::analyst);
+}
+
+absl::Status Owner::RevokeToken(const std::string& analyst) const {
+  v1::RevokeTokenRequest request;
+  request.set_analyst(analyst);
+  return connection_->Unary(&Stub::RevokeToken, request).status();
+}
+
+absl::StatusOr<std::string> Owner::ReplaceToken(const std::string& analyst) const {
+  v1::ReplaceTokenRequest request;
+  request.set_analyst(analyst);
+  return Take(connection_->Unary(&Stub::ReplaceToken, request, OnlyOnce()),
+              &v1::ReplaceTokenResponse::token);
+}
+
+absl::Status Owner::ReadLedger(const v1::ListLedgerRequest& request,
+                               const std::function<void(const v1::LedgerEntry&)>& visit) const {
+  return connection_->ForEachPage(&Stub::ListLedger, request, [&](const auto& page) {
+    for (const v1::LedgerEntry& entry : page.entries()) visit(entry);
+  });
+}
+
+}  // namespace holdout
