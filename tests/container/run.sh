@@ -1,0 +1,67 @@
+#!/usr/bin/env bash
+# Builds the image and does the main job in it, across a restart. It uses Docker where an engine
+# answers, and otherwise buildah, which needs root.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+work=$(mktemp -d)
+name=holdout-test-$$
+state=/var/lib/holdout
+
+# Each engine defines: build, config TEMPLATE, start, stop, inside COMMAND... and clean_up.
+if docker info >/dev/null 2>&1; then
+  # shellcheck source=tests/container/docker.sh
+  source tests/container/docker.sh
+else
+  # shellcheck source=tests/container/buildah.sh
+  source tests/container/buildah.sh
+fi
+trap 'clean_up; rm -rf "$work"' EXIT
+
+passed=0
+expect() { # WHAT PATTERN ACTUAL
+  if [[ ! $3 =~ $2 ]]; then
+    printf 'FAILED: %s\n  wanted: %s\n  got: %s\n' "$1" "$2" "$3" >&2
+    exit 1
+  fi
+  echo "ok: $1"
+  passed=$((passed + 1))
+}
+
+as() { inside env "HOLDOUT_TOKEN=$1" holdout "${@:2}"; }
+field() { sed -n "s/.*\"$1\":\"\([^\"]*\)\".*/\1/p"; }
+
+start_and_wait() {
+  local check
+  read -ra check <<<"$(config '{{range slice .Healthcheck.Test 1}}{{.}} {{end}}')"
+  start
+  for _ in {1..10}; do
+    inside "${check[@]}" >"$work/health" 2>&1 && break
+  done
+  expect "the image's health check passes" serving "$(<"$work/health")"
+}
+
+build
+expect "the state is a volume" "$state" "$(config '{{.Volumes}}')"
+start_and_wait
+expect "it does not run as root" '^10001$' "$(inside id -u)"
+expect "the image holds no compiler" '^none$' "$(inside sh -c 'command -v g++ || echo none')"
+expect "the state is private" '^700 600 600 $' \
+  "$(inside stat --printf '%a ' "$state" "$state/holdout.db" "$state/owner.token")"
+
+owner=$(inside cat "$state/owner.token")
+expect "a dataset is added" '"rows":50000' "$(
+  { echo x; seq 50000; } | as "$owner" dataset add numbers - --answers 2 --json
+)"
+analyst=$(as "$owner" analyst add team-a --dataset numbers --json | field token)
+session=$(as "$analyst" session open numbers --json | field session_id)
+# Sigma is 0.0002, so the answer is 0.25 give or take 0.01 at fifty standard deviations.
+expect "a query is answered" '"value":0\.2[45]' "$(as "$analyst" query "$session" 'x <= 12500' --json)"
+
+stop
+start_and_wait
+expect "the spend outlives the container" '"answers_used":2,' \
+  "$(as "$analyst" query "$session" 'x > 1' --json)"
+expect "a spent session is refused" 'used all 2 answers.*exit 3' \
+  "$(as "$analyst" query "$session" 'x > 2' 2>&1 || echo "exit $?")"
+echo "$passed passed, 0 failed"
