@@ -1,0 +1,53 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
+include(GoogleTest)
+
+# The tests spend their time in the libraries, and compile three times faster unoptimized.
+add_compile_options(-O0)
+
+holdout_library(test_support
+  SOURCES support/files.cc support/matchers.cc
+  PUBLIC GTest::gmock_main absl::statusor absl::strings)
+
+# The server's parts, in one process and without gRPC.
+holdout_program(server_tests
+  SOURCES support/core.cc
+          server/access/sessions_test.cc
+          server/admin/owner_test.cc
+          server/admin/policy_test.cc
+          server/guard/guard_test.cc
+          server/guard/neighbours_test.cc
+          server/privacy/accountant_test.cc
+          server/privacy/sampler_test.cc
+          server/query/branches_test.cc
+          server/query/compile_test.cc
+          server/query/kernels_test.cc
+          server/query/scan_test.cc
+          server/store/sqlite_store_test.cc
+          server/table/join_test.cc
+          server/table/reader_test.cc
+  LIBRARIES holdout_admin holdout_guard holdout_query holdout_test_support hwy::hwy
+            LibArchive::LibArchive SQLite::SQLite3)
+
+# The real programs, over loopback.
+holdout_program(e2e_tests
+  SOURCES support/process.cc e2e/cli_test.cc e2e/daemon_test.cc e2e/grpc_test.cc e2e/sdk_test.cc
+  LIBRARIES holdout::sdk holdout_stubs holdout_test_support nlohmann_json::nlohmann_json)
+target_compile_definitions(e2e_tests PRIVATE HOLDOUT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(e2e_tests ask_until_refused holdout holdoutd)
+
+foreach(program server_tests e2e_tests)
+  gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST TEST_FILTER -UnderValgrind.*
+    PROPERTIES TIMEOUT 180)
+endforeach()
+
+find_program(VALGRIND valgrind REQUIRED)
+add_test(NAME UnderValgrind.AScanHasNoBranchOnARow
+  COMMAND ${VALGRIND} --quiet $<TARGET_FILE:server_tests> --gtest_filter=UnderValgrind.*)
+
+add_test(NAME Quickstart.AsksUntilRefused COMMAND ${PROJECT_SOURCE_DIR}/deploy/quickstart.sh)
+set_tests_properties(Quickstart.AsksUntilRefused PROPERTIES
+  ENVIRONMENT HOLDOUT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 180)

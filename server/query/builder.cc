@@ -103,11 +103,12 @@ absl::Status ProgramBuilder::NoSuchColumn(absl::string_view name, Place place) c
 
 absl::Status ProgramBuilder::RequireNumber(const Term& term) const {
   if (!IsText(term)) return absl::OkStatus();
-  return ErrorAt(text_, term.place,
-                 term.literal ? "a number or a condition is needed here, but this is text. "
-                                "Numbers take no quotes, and a column's name takes `backquotes`."
-                              : "a number or a condition is needed here, but this is text. Text "
-                                "can only be compared, with ==, != or in.");
+  return ErrorAt(
+      text_, term.place,
+      absl::StrCat(
+          "a number or a condition is needed here, but this is text. Text can only be compared, "
+          "with ==, != or in.",
+          term.literal ? " Numbers take no quotes, and a column's name takes `backquotes`." : ""));
 }
 
 absl::Status ProgramBuilder::RequireAlike(const Term& a, const Term& b) const {

@@ -42,6 +42,9 @@ class ProgramBuilder {
   // Needs OperandCount(op) operands.
   absl::StatusOr<Term> Apply(Op op, const std::vector<Term>& operands);
 
+  // Refuses text.
+  absl::Status RequireNumber(const Term& term) const;
+
   // `result` must be the term that was made last.
   absl::StatusOr<Program> Finish(const Term& result);
 
@@ -49,7 +52,7 @@ class ProgramBuilder {
   Term Emit(Instruction instruction, ColumnType type, Place place);
   Term Load(const Schema& schema, size_t column, Place place);
   absl::Status NoSuchColumn(absl::string_view name, Place place) const;
-  absl::Status RequireNumber(const Term& term) const;
+
   absl::Status RequireAlike(const Term& a, const Term& b) const;
   absl::StatusOr<ColumnType> ResultType(Op op, const std::vector<Term>& operands) const;
 

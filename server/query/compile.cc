@@ -140,7 +140,9 @@ class Parser {
     if (negation && least > kNot) return Error("put brackets around this 'not' and its condition.");
     const bool plus = Take().text == "+";
     ASSIGN_OR_RETURN(Term term, Expression(negation ? kNot : kSign));
-    if (!plus) {
+    if (plus) {
+      RETURN_IF_ERROR(builder_.RequireNumber(term));
+    } else {
       ASSIGN_OR_RETURN(term, builder_.Apply(negation ? Op::kNot : Op::kNegate, {term}));
     }
     term.place = Since(start);

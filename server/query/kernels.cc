@@ -69,7 +69,8 @@ HWY_INLINE V TotalPow(V x, V y) {
   product = hn::IfThenElse(hn::Lt(y, All(0)), hn::Div(All(1), product), product);
 
   const M whole = hn::Eq(y, hn::Floor(y));
-  const V size = TotalExp(hn::Mul(y, TotalLog(hn::Abs(x))));
+  const V size = hn::IfThenElse(hn::Eq(hn::Abs(x), All(1)), All(1),
+                                TotalExp(hn::Mul(y, TotalLog(hn::Abs(x)))));
   const V of_negative =
       hn::IfThenElse(whole, hn::IfThenElse(Odd(y), hn::Neg(size), size), All(kMissing));
   V result = hn::IfThenElse(hn::Lt(x, All(0)), of_negative, size);

@@ -1,0 +1,213 @@
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/str_split.h"
+#include "tests/support/matchers.h"
+#include "tests/support/process.h"
+
+namespace holdout {
+namespace {
+
+using Json = nlohmann::json;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+using Words = std::vector<std::string>;
+
+class Cli : public testing::Test {
+ protected:
+  Outcome Run(const std::string& token, const Words& words) const {
+    return RunProgram("holdout", words,
+                      {"HOLDOUT_SERVER=" + served.daemon.address(), "HOLDOUT_TOKEN=" + token});
+  }
+
+  // The output of a command that must succeed.
+  std::string Text(const std::string& token, const Words& words) const {
+    const Outcome outcome = Run(token, words);
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    return outcome.out;
+  }
+
+  Json Parsed(const std::string& token, Words words) const {
+    words.emplace_back("--json");
+    return Json::parse(Text(token, words));
+  }
+
+  void ExpectError(const std::string& token, const Words& words, int exit_code,
+                   const std::string& cause) const {
+    const Outcome outcome = Run(token, words);
+    EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+    EXPECT_EQ(outcome.out, "");
+  }
+
+  Served served;
+  const TempFolder files;
+  const std::string owner = served.daemon.owner_token();
+  const std::string analyst = served.token;
+  const std::string session = served.session;
+};
+
+TEST_F(Cli, DoesTheMainJobInJson) {
+  const Json dataset =
+      Parsed(owner, {"dataset", "add", "d", files.Write("d.csv", CustomersCsv(10'000)), "--id",
+                     "id", "--answers", "3", "--total-epsilon", "2"});
+  EXPECT_EQ(dataset["rows"], 10'000);
+  EXPECT_EQ(dataset["policy"]["max_answers"], 3);
+  EXPECT_EQ(dataset["policy"]["accountant"], "STRONG");
+  EXPECT_EQ(dataset["sampling_error"], 0.005);
+  EXPECT_EQ(dataset["total"]["epsilon_cap"], 2);
+  const double sigma = dataset["policy"]["sigma"];
+
+  const std::string token = Parsed(owner, {"analyst", "add", "b", "--dataset", "d"})["token"];
+  const std::string id = Parsed(token, {"session", "open", "d"})["session_id"];
+  EXPECT_EQ(Parsed(token, {"budget", id}),
+            Json::parse(R"({"answers_used": 0, "answers_left": 3, "epsilon_spent": 0, "epsilon": 1,
+                            "delta": 1e-6})"));
+  EXPECT_EQ(Parsed(token, {"check", id, "churned", "age > 1"})["price"], 2);
+
+  const Words ask = {"query", id,        "churned", "-age",         "--range",
+                     "0:1",   "--range", "-100:0",  "--request-id", "r1"};
+  const Json reply = Parsed(token, ask);
+  EXPECT_NEAR(reply["answers"][0]["value"], 0.2, 8 * sigma);
+  EXPECT_NEAR(reply["answers"][1]["value"], -49.5, 800 * sigma);
+  EXPECT_EQ(reply["answers"][1]["lower"], -100);
+  EXPECT_EQ(reply["answers"][1]["upper"], 0);
+  EXPECT_EQ(reply["guarantee"], "NONE");
+  EXPECT_EQ(Parsed(token, ask)["answers"], reply["answers"]);
+  EXPECT_EQ(Parsed(token, {"answers", id})["entries"][0]["answers"], reply["answers"]);
+
+  const Outcome refused = Run(token, {"--json", "query", id, "1", "1"});
+  EXPECT_EQ(refused.exit_code, 3);
+  EXPECT_EQ(Json::parse(refused.out)["error"]["budget"]["answers_left"], 1);
+  ExpectError(token, {"session", "open", "d"}, 3, "allows 1 session");
+  ExpectError(owner, {"grant", "add-sessions", "b", "--dataset", "d", "--sessions", "999"}, 3,
+              "cap of 2");
+}
+
+TEST_F(Cli, AddingADatasetShowsTheNoiseAndWarnsWhenItIsUseless) {
+  const Outcome added =
+      Run(owner, {"dataset", "add", "d", files.Write("d.csv", CustomersCsv(100))});
+  EXPECT_THAT(added.out, ContainsRegex("plan +text\nchurned +boolean"));
+  EXPECT_THAT(added.out, HasSubstr("noise is 3.46 beside a sampling error of at most 0.05"));
+  EXPECT_THAT(added.err, HasSubstr("nearly useless"));
+  EXPECT_THAT(added.err, HasSubstr("--id id would publish"));
+}
+
+TEST_F(Cli, FileFlagsReachTheReader) {
+  const Json dataset = Parsed(owner, {"dataset",
+                                      "add",
+                                      "d",
+                                      files.Write("d.txt", "k:v\nzip:x\n007:1.234\n008:-999\n"),
+                                      "--header-line",
+                                      "2",
+                                      "--separator",
+                                      ":",
+                                      "--decimal",
+                                      ",",
+                                      "--type",
+                                      "zip=text",
+                                      "--missing",
+                                      "-999",
+                                      "--no-default-missing",
+                                      "--encoding",
+                                      "latin1",
+                                      "--id",
+                                      "zip",
+                                      "--mechanism",
+                                      "truncated-gaussian",
+                                      "--accountant",
+                                      "tight"});
+  EXPECT_EQ(dataset["columns"][0], Json::parse(R"({"name": "zip", "type": "TEXT"})"));
+  EXPECT_EQ(dataset["missing"], Json::array({"-999"}));
+  EXPECT_EQ(dataset["policy"]["mechanism"], "TRUNCATED_GAUSSIAN");
+  EXPECT_EQ(Text(owner, {"dataset", "ids", "d"}), "zip\n007\n008\n");
+}
+
+TEST_F(Cli, ListsInspectsAndUndoes) {
+  Text(analyst, {"query", session, "age > 40", "--with",
+                 files.Write("ids.csv", Text(analyst, {"dataset", "ids", "customers"}))});
+  EXPECT_THAT(Text(analyst, {"dataset", "list"}), ContainsRegex("customers +1000 +4 +100"));
+  EXPECT_THAT(Text(analyst, {"dataset", "show", "customers"}), Not(HasSubstr("All grants")));
+  EXPECT_THAT(Text(analyst, {"session", "list"}),
+              ContainsRegex(session + " +team-a +customers +1 +99"));
+  EXPECT_THAT(Text(analyst, {"answers", session}), HasSubstr("ids.csv  age > 40"));
+  EXPECT_THAT(Text(owner, {"session", "show", session}), HasSubstr("1 answer used, 99 left"));
+  EXPECT_THAT(Text(owner, {"analyst", "show", "team-a"}), HasSubstr("customers"));
+  EXPECT_THAT(Text("", {"health"}), HasSubstr("serving"));
+
+  Text(owner, {"analyst", "revoke", "team-a"});
+  EXPECT_THAT(Text(owner, {"analyst", "list"}), ContainsRegex("team-a +revoked"));
+  ExpectError(analyst, {"budget", session}, 4, "revoked");
+  const std::string fresh = Parsed(owner, {"analyst", "replace-token", "team-a"})["token"];
+  Text(owner, {"dataset", "add", "more", files.Write("more.csv", "x\n1\n")});
+  Text(owner, {"grant", "add", "team-a", "--dataset", "more"});
+  Text(owner, {"dataset", "delete", "customers"});
+  EXPECT_EQ(Parsed(fresh, {"dataset", "list"})["datasets"][0]["name"], "more");
+  ExpectError(fresh, {"query", session, "churned"}, 2, "deleted");
+}
+
+TEST_F(Cli, BadInputNamesItsCauseAndIsNotCharged) {
+  const std::string good = files.Write("good.csv", "a\n1\n");
+  const std::string ragged = files.Write("ragged.csv", "id,p\n1,0\n2,0,5\n3,0\n");
+  ExpectError(owner, {"dataset", "add", "d", ragged}, 2,
+              "ragged.csv: the header on line 1 has 2 cells, but line 3 has 3");
+  ExpectError(owner, {"dataset", "add", "d", good, "--epsilon", "nan"}, 2,
+              "--epsilon must be a number");
+  ExpectError(owner, {"dataset", "add", "d", good, "--answers", "1.5"}, 2,
+              "--answers takes a whole number");
+  ExpectError(owner, {"dataset", "add", "d", good, "--accountant", "lax"}, 2, "takes strong|tight");
+  ExpectError(owner, {"dataset", "add", "d", files.Path("absent.csv")}, 2, "No such file");
+  ExpectError(owner, {"dataset", "show", "d"}, 2, "no dataset 'd'");
+  ExpectError(owner, {"dataset"}, 2, "A command is needed: add, list");
+  ExpectError(owner, {"ledger", "--nonsense"}, 2, "--nonsense. See `holdout ledger --help`");
+
+  ExpectError(analyst, {"query", session, "agee > 40"}, 2,
+              "Did you mean `age`?\n    agee > 40\n    ^^^^\nNothing was charged.");
+  ExpectError(analyst, {"query", session, "budget"}, 2, "no column `budget`");
+  ExpectError(analyst,
+              {"query", session, std::string(10'000, '(') + "1" + std::string(10'000, ')')}, 2,
+              "nested more than 200 deep");
+  ExpectError(analyst, {"query", session, "p", "--with", ragged}, 2, "line 3 has 3");
+  ExpectError(analyst, {"query", session, "age", "--range", "100"}, 2, "--range takes two numbers");
+  ExpectError(analyst, {"query", session, "1", "--range", "0:1", "--range", "0:2"}, 2,
+              "2 times for 1 expression");
+  ExpectError(analyst, {"query", session, "plan == '\xfc'"}, 2, "takes UTF-8 text");
+  ExpectError(analyst, {"query", session}, 2, "EXPRESSION is required");
+  ExpectError(analyst, {"query", session, "churned", "--token", "hd_wrong"}, 4,
+              "does not know the token");
+  ExpectError("", {"query", session, "churned"}, 4, "No token was given");
+  ExpectError(analyst, {"ledger"}, 4, "Only the owner");
+
+  served.daemon.Stop();
+  ExpectError(
+      analyst, {"query", session, "churned"}, 1,
+      "Cannot reach a server at " + served.daemon.address() +
+          " (Connection refused). Start holdoutd, or name it with --server or HOLDOUT_SERVER.\n");
+  served.daemon.Start();
+  EXPECT_EQ(Parsed(analyst, {"budget", session})["answers_used"], 0);
+}
+
+TEST_F(Cli, TheLedgerKeepsUsersTextAsText) {
+  const std::string hostile = "-age < 0 or plan == '\x1b[2J\",\n=1'";
+  EXPECT_THAT(Text(analyst, {"query", session, hostile, "--request-id", "=cmd()"}),
+              Not(HasSubstr("\x1b")));
+
+  const std::string csv = Text(owner, {"ledger", "--session", session});
+  EXPECT_THAT(csv, testing::StartsWith("sequence,time,event,"));
+  EXPECT_THAT(csv, HasSubstr(",'=cmd(),,\"'-age < 0 or plan == '\\x1b[2J\"\",\n=1'\",0,1,"));
+
+  const Words lines =
+      absl::StrSplit(Text(owner, {"ledger", "--format", "jsonl"}), '\n', absl::SkipEmpty());
+  ASSERT_EQ(lines.size(), 5);
+  EXPECT_EQ(Json::parse(lines[4])["answers"][0]["expression"], hostile);
+  EXPECT_EQ(Parsed(owner, {"ledger"})["entries"][4], Json::parse(lines[4]));
+}
+
+TEST(CliHelp, ShowsAnExample) {
+  const Outcome help = RunProgram("holdout", {"dataset", "add", "--help"});
+  EXPECT_EQ(help.exit_code, 0);
+  EXPECT_THAT(help.out, HasSubstr("Example:\n  holdout dataset add"));
+}
+
+}  // namespace
+}  // namespace holdout

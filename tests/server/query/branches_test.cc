@@ -1,0 +1,51 @@
+// Valgrind reports every jump and every address that depends on uninitialized memory. With the rows
+// marked as such, it reports every one that depends on a row, in the code as it was compiled.
+
+#include <valgrind/memcheck.h>
+
+#include <cmath>
+
+#include "server/query/compile.h"
+#include "server/query/scan.h"
+#include "tests/support/files.h"
+#include "tests/support/tables.h"
+
+namespace holdout {
+namespace {
+
+class UnderValgrind : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (RUNNING_ON_VALGRIND == 0) GTEST_SKIP() << "ctest runs this under valgrind";
+    for (Column& column : table.columns) {
+      VALGRIND_MAKE_MEM_UNDEFINED(column.data(), column.size() * sizeof(double));
+    }
+  }
+
+  Table table = TableOf(CustomersCsv(700));
+};
+
+TEST_F(UnderValgrind, AScanHasNoBranchOnARow) {
+  std::vector<BoundedProgram> programs;
+  for (const char* text :
+       {"-age + id - age * id / age % id",
+        "abs(age) + sign(age) + floor(age) + ceil(age) + round(age)",
+        "sqrt(age) + exp(age) + log(age) + sigmoid(age) + pow(age, id)",
+        "min(age, id) + max(age, id) + coalesce(age, id) + if(churned, age, id)",
+        "age < id and age <= id or not churned", "plan in ('basic', 'absent') or plan != 'premium'",
+        "is_missing(plan)"}) {
+    programs.push_back({Must(Compile(text, {table.schema})), {}});
+  }
+  const auto before = VALGRIND_COUNT_ERRORS;
+  EXPECT_EQ(Scan(programs, table).size(), programs.size());
+  EXPECT_EQ(VALGRIND_COUNT_ERRORS, before);
+}
+
+TEST_F(UnderValgrind, ATwinOnTheCLibraryIsCaught) {
+  const auto before = VALGRIND_COUNT_ERRORS;
+  table.columns[1][0] = std::exp(table.columns[1][0]);
+  EXPECT_GT(VALGRIND_COUNT_ERRORS, before);
+}
+
+}  // namespace
+}  // namespace holdout

@@ -1,0 +1,64 @@
+// Running the real programs.
+
+#pragma once
+
+#include <sys/types.h>
+
+#include <csignal>
+#include <string>
+#include <vector>
+
+#include "holdout/client.h"
+#include "tests/support/files.h"
+
+namespace holdout {
+
+struct Outcome {
+  int exit_code = -1;
+  std::string out;
+  std::string err;
+};
+
+// Runs a program of the build to its end, with no input and only `environment` set.
+Outcome RunProgram(const std::string& program, const std::vector<std::string>& arguments,
+                   const std::vector<std::string>& environment = {});
+
+// A holdoutd on a fresh state folder and a free port of loopback, killed with the object.
+class Daemon {
+ public:
+  Daemon() { Start(); }
+  ~Daemon() { Stop(); }
+
+  // Returns once it is listening. A later start takes the same folder and port.
+  void Start(const std::vector<std::string>& more_arguments = {});
+
+  // Returns the exit code, or -1 if the signal ended it.
+  int Stop(int signal = SIGKILL);
+
+  void Signal(int signal) const { kill(pid_, signal); }
+
+  const std::string& address() const { return address_; }
+  const TempFolder& folder() const { return folder_; }  // It holds state/ and the log.
+  std::string state() const { return folder_.Path("state"); }
+  std::string owner_token() const;
+
+  Client Connect(const std::string& token) const;
+
+ private:
+  TempFolder folder_;
+  std::string address_ = "127.0.0.1:0";
+  pid_t pid_ = 0;
+};
+
+// A daemon with the dataset `customers`, of CustomersCsv, and a session of the analyst `team-a`.
+struct Served {
+  explicit Served(int64_t rows = 1000, const v1::Policy& policy = {});
+
+  Daemon daemon;
+  Client owner;
+  std::string token;
+  Client analyst;
+  std::string session;
+};
+
+}  // namespace holdout
