@@ -68,6 +68,10 @@ absl::StatusOr<CommandLine> ParseCommandLine(const Command& root, std::vector<st
   CLI::App app(root.about, root.name);
   app.set_version_flag("--version", root.name + " " HOLDOUT_VERSION);
   Declare(root, app);
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   for (std::string& word : words) {
     if (absl::StartsWith(word, "-") && !absl::StartsWith(word, "--") && word != "-h") {
       word = absl::StrCat(kShield, word);
@@ -79,6 +83,8 @@ absl::StatusOr<CommandLine> ParseCommandLine(const Command& root, std::vector<st
   } catch (const CLI::Success& request) {
     app.exit(request);
     return CommandLine();
+  } catch (const CLI::ExtrasError&) {  // Its own message has the words backwards.
+    return Misuse(app, "Not understood: " + absl::StrJoin(app.remaining(/*recurse=*/true), " "));
   } catch (const CLI::ParseError& error) {
     return Misuse(app, error.what());
   }

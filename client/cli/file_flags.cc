@@ -18,7 +18,7 @@ Parameters FileFlags(const std::string& id_help) {
 }
 
 absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path) {
-  absl::StatusOr<File> file = File::Open(path == "-" ? "/dev/stdin" : path);
+  absl::StatusOr<File> file = File::Open(path);
   if (!file.ok()) return file;
   file->progress = DrawProgress;
   v1::FileOptions& options = file->options;

@@ -36,6 +36,8 @@ absl::StatusOr<Invocation> Invocation::Start(Arguments arguments) {
     for (const std::string& value : argument.second) {
       const bool path = name == "FILE" || name == "--with";
       if (!path && !IsUtf8(value)) return BadValue(name, "UTF-8 text", value);
+      // Most likely a shell variable that is not set, which would lose a retry's protection.
+      if (name == "--request-id" && value.empty()) return BadValue(name, "an id", value);
       if (name == "--server") options.server = value;
       if (name == "--token") options.token = value;
       if (double seconds = 0; name == "--timeout") {

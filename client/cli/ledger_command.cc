@@ -63,9 +63,21 @@ std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
          "\n";
 }
 
+// A mistyped filter must not pass for a clean audit.
+absl::Status Read(const Owner& owner, const v1::ListLedgerRequest& request,
+                  const std::function<void(const v1::LedgerEntry&)>& visit) {
+  bool any = false;
+  absl::Status status = owner.ReadLedger(request, [&](const v1::LedgerEntry& entry) {
+    any = true;
+    visit(entry);
+  });
+  if (status.ok() && !any) std::cerr << "Warning: the ledger has no entry that matches.\n";
+  return status;
+}
+
 absl::Status ExportCsv(const Owner& owner, const v1::ListLedgerRequest& request) {
   absl::string_view header = kHeader;  // Held back, so that a refused export prints nothing.
-  absl::Status status = owner.ReadLedger(request, [&](const v1::LedgerEntry& entry) {
+  absl::Status status = Read(owner, request, [&](const v1::LedgerEntry& entry) {
     std::cout << std::exchange(header, "");
     if (entry.answers().empty()) std::cout << CsvRow(entry, v1::Answer());
     for (const v1::Answer& answer : entry.answers()) std::cout << CsvRow(entry, answer);
@@ -83,16 +95,16 @@ absl::Status Export(const Invocation& call) {
     if (call.Has("--format"))
       return absl::InvalidArgumentError("Give --json or --format, not both.");
     v1::ListLedgerResponse all;
-    absl::Status status = call.owner().ReadLedger(
-        request, [&](const v1::LedgerEntry& entry) { *all.add_entries() = entry; });
+    absl::Status status = Read(call.owner(), request,
+                               [&](const v1::LedgerEntry& entry) { *all.add_entries() = entry; });
     if (status.ok()) call.Print(all, "");
     return status;
   }
   const std::string format = call.Has("--format") ? call.Text("--format") : "csv";
   if (format == "csv") return ExportCsv(call.owner(), request);
   if (format != "jsonl") return BadValue("--format", "csv|jsonl", format);
-  return call.owner().ReadLedger(request,
-                                 [](const v1::LedgerEntry& entry) { std::cout << ToJson(entry); });
+  return Read(call.owner(), request,
+              [](const v1::LedgerEntry& entry) { std::cout << ToJson(entry); });
 }
 
 }  // namespace

@@ -23,17 +23,20 @@ absl::Status Unreadable(const std::string& name) {
 }  // namespace
 
 absl::StatusOr<File> File::Open(const std::string& path) {
-  const int opened = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  // Opening /dev/stdin would fail on a pipe of another user's, as in a container.
+  const bool input = path == "-";
+  const int opened =
+      input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (opened < 0) return Unreadable(path);
   File file;
   file.descriptor_.reset(new int(opened), [](const int* descriptor) {
     close(*descriptor);
     delete descriptor;
   });
-  file.options.set_name(std::filesystem::path(path).filename());
+  file.options.set_name(input ? "standard input" : std::filesystem::path(path).filename());
   struct stat facts = {};
   if (fstat(opened, &facts) != 0) return Unreadable(path);
-  if (S_ISREG(facts.st_mode)) {
+  if (S_ISREG(facts.st_mode) && !input) {
     file.size_ = facts.st_size;
     return file;
   }

@@ -15,6 +15,7 @@ namespace holdout {
 class File {
  public:
   // A regular file is streamed from disk when it is sent. A pipe is read to its end now.
+  // The path "-" means standard input.
   static absl::StatusOr<File> Open(const std::string& path);
 
   // `name` is what messages call it.

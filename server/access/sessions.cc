@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "server/access/audit.h"
 #include "server/access/budget.h"
@@ -11,6 +12,8 @@
 
 namespace holdout {
 namespace {
+
+constexpr absl::string_view kSessionPrefix = "s-";
 
 v1::Session ToProto(const SessionRecord& record) {
   v1::Session session;
@@ -41,8 +44,9 @@ absl::StatusOr<SessionRecord> Open(const Context& context, Transaction& transact
                                    Count(terms.policy().sessions(), "session")),
                    terms);
   }
-  const SessionRecord session = {
-      .id = "s-" + RandomHex(context.random, 1), .grant = grant, .created = context.now()};
+  const SessionRecord session = {.id = absl::StrCat(kSessionPrefix, RandomHex(context.random, 1)),
+                                 .grant = grant,
+                                 .created = context.now()};
   RETURN_IF_ERROR(InsertSession(transaction, session, request.request_id()));
   v1::LedgerEntry entry = NewEntry(context, v1::EVENT_SESSION_OPENED, terms.dataset(), caller.name);
   entry.set_session_id(session.id);
@@ -62,6 +66,12 @@ absl::Status RequireAnalyst(const Caller& caller) {
 
 absl::StatusOr<SessionRecord> RequireSession(Transaction& transaction, const Caller& caller,
                                              absl::string_view id) {
+  if (!absl::StartsWith(id, kSessionPrefix)) {
+    return Invalid(
+        "%s is not a session's id, which starts with %s. `holdout session open` and `holdout "
+        "session list` print them.",
+        Quoted(id), kSessionPrefix);
+  }
   ASSIGN_OR_RETURN(std::optional<SessionRecord> session, FindSession(transaction, id));
   if (session && (caller.is_owner || session->grant.analyst_id == caller.analyst_id)) {
     return *std::move(session);

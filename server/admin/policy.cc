@@ -131,8 +131,8 @@ std::vector<std::string> NoiseWarnings(const v1::Policy& policy, int64_t rows) {
         "%.0f rows", std::ceil(static_cast<double>(rows) * least_sigma / kUsefulSigma)));
   }
   std::string warning = absl::StrFormat(
-      "with noise of %.3g, answers are nearly useless: one in twenty is off by more than %.2g of "
-      "its range. To bring the noise down to %g, use %s.",
+      "with noise of %.3g, answers are nearly useless: one in twenty is off by more than %.3g "
+      "times its range. To bring the noise down to %g, use %s.",
       policy.sigma(), 1.96 * policy.sigma(), kUsefulSigma, absl::StrJoin(remedies, ", or "));
   if (budget.accountant == Accountant::kStrong) {
     PrivacyBudget tight = budget;

@@ -73,7 +73,7 @@ std::string Examples::ToString() const {
 std::string DidYouMean(absl::string_view wrong, const std::vector<std::string>& names) {
   constexpr size_t kCompared = 64;  // Bounds the work on a very long name.
   const std::string typed = absl::AsciiStrToLower(wrong.substr(0, kCompared));
-  const size_t most_edits = 1 + typed.size() / 4;
+  const size_t most_edits = 1 + typed.size() / 5;
   const std::string* nearest = nullptr;
   size_t least = most_edits + 2;
   for (const std::string& name : names) {

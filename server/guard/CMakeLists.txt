@@ -1,4 +1,4 @@
 holdout_library(guard
-  SOURCES guard.cc release.cc validate.cc
+  SOURCES advice.cc guard.cc release.cc validate.cc
   PUBLIC holdout_access
   PRIVATE holdout_mechanism holdout_query)

@@ -6,6 +6,7 @@
 #include "server/access/budget.h"
 #include "server/access/sessions.h"
 #include "server/base/wording.h"
+#include "server/guard/advice.h"
 #include "server/guard/release.h"
 #include "server/guard/validate.h"
 
@@ -38,7 +39,9 @@ class Passage {
           context_.store.Write([&](Transaction& transaction) { return Commit(transaction); }));
     }
     v1::QueryResponse response = Reply();
-    response.mutable_warnings()->Add(query.warnings.begin(), query.warnings.end());
+    for (const Warnings& warnings : {query.warnings, Advise(request_, query, dataset->schema)}) {
+      response.mutable_warnings()->Add(warnings.begin(), warnings.end());
+    }
     return response;
   }
 

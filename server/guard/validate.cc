@@ -6,7 +6,6 @@
 #include "server/access/catalog.h"
 #include "server/base/crypto.h"
 #include "server/base/status.h"
-#include "server/base/wording.h"
 #include "server/query/compile.h"
 #include "server/table/join.h"
 #include "server/table/reader.h"
@@ -49,20 +48,12 @@ absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::option
     ASSIGN_OR_RETURN(query.own, ReadOwnColumns(*std::move(upload), dataset, query.warnings));
   }
   const Scope scope = {dataset.schema, query.own ? &query.own->schema : nullptr};
-  Examples unbounded;
   for (const v1::Expression& expression : request.expressions()) {
     absl::StatusOr<BoundedProgram> bounded = CompileBounded(expression, scope);
     if (!bounded.ok()) {
       return Invalid("Expression %d, %s", query.programs.size() + 1, bounded.status().message());
     }
-    if (!bounded->program.is_condition && !expression.has_range()) {
-      unbounded.Add([&] { return Quoted(expression.text()); });
-    }
     query.programs.push_back(*std::move(bounded));
-  }
-  if (!unbounded.empty()) {
-    query.warnings.push_back(absl::StrCat("each row's value of ", unbounded.ToString(),
-                                          " is clamped to 0:1. --range LOW:HIGH sets other ends."));
   }
   return query;
 }

@@ -18,7 +18,7 @@ inline constexpr int kMaxExpressions = 20'000;
 struct ValidQuery {
   std::vector<BoundedProgram> programs;  // One for each expression.
   std::optional<Table> own;              // The analyst's columns, in the dataset's row order.
-  Warnings warnings;
+  Warnings warnings;                     // From reading the analyst's file.
 };
 
 // Reads and joins the analyst's file, if any, and compiles the expressions. Of `dataset` it uses

@@ -1,4 +1,4 @@
 holdout_library(query
-  SOURCES builder.cc compile.cc kernels.cc lexer.cc scan.cc source.cc
+  SOURCES bounds.cc builder.cc compile.cc habits.cc kernels.cc lexer.cc scan.cc source.cc
   PUBLIC holdout_table
   PRIVATE FastFloat::fast_float hwy::hwy)

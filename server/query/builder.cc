@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
+#include "server/query/habits.h"
 #include "server/table/text.h"
 
 namespace holdout {
@@ -77,13 +79,13 @@ absl::StatusOr<Term> ProgramBuilder::Apply(Op op, const std::vector<Term>& opera
 
 absl::StatusOr<Program> ProgramBuilder::Finish(const Term& result) {
   RETURN_IF_ERROR(RequireNumber(result));
-  program_.is_condition = result.type == ColumnType::kBoolean;
+
   return std::move(program_);
 }
 
 Term ProgramBuilder::Emit(Instruction instruction, ColumnType type, Place place) {
-  program_.instructions.push_back(instruction);
-  return {program_.instructions.size() - 1, type, place};
+  program_.push_back(instruction);
+  return {program_.size() - 1, type, place};
 }
 
 Term ProgramBuilder::Load(const Schema& schema, size_t column, Place place) {
@@ -96,7 +98,9 @@ absl::Status ProgramBuilder::NoSuchColumn(absl::string_view name, Place place) c
   if (scope_.own != nullptr) {
     names.insert(names.end(), scope_.own->names().begin(), scope_.own->names().end());
   }
-  std::string hint = DidYouMean(name, names);
+  std::string hint = HabitHint(name);
+  if (scope_.own == nullptr && absl::StartsWith(name, "with.")) hint = " It needs --with FILE.";
+  if (hint.empty()) hint = DidYouMean(name, names);
   if (hint.empty()) hint = " Text goes in 'quotes', and `holdout dataset show` lists the columns.";
   return ErrorAt(text_, place, absl::StrCat("there is no column ", Backquoted(name), ".", hint));
 }
@@ -121,12 +125,31 @@ absl::Status ProgramBuilder::RequireAlike(const Term& a, const Term& b) const {
   absl::string_view hint = "Text goes in 'quotes'.";
   if (text.literal) {
     hint = boolean ? "Write true or false without quotes." : "Numbers take no quotes.";
+  } else if (boolean) {
+    hint = "Compare it with a text first, as in (label == 'yes').";
   } else if (scope_.own != nullptr) {
     hint = "Text goes in 'quotes', and --type COLUMN=text reads a column of your file as text.";
   }
   return ErrorAt(text_, text.place,
                  absl::StrFormat("this is text, but %s is %s. %s", Excerpt(written),
                                  boolean ? "true or false" : "a number", hint));
+}
+
+// These have a value, but never the one that was meant, and would waste an answer.
+absl::Status ProgramBuilder::RefuseLikelySlips(Op op, const std::vector<Term>& operands) const {
+  const auto is_boolean = [](const Term& term) { return term.type == ColumnType::kBoolean; };
+  if (op == Op::kPow && is_boolean(operands[0]) && is_boolean(operands[1])) {
+    return ErrorAt(text_, Spanning(operands),
+                   "^ is a power. For one condition but not both, write !=.");
+  }
+  for (const Term& operand : operands) {
+    const bool number = !is_boolean(operand) && program_[operand.instruction].op == Op::kConstant;
+    if (number && (op == Op::kAnd || op == Op::kOr)) {
+      return ErrorAt(text_, operand.place,
+                     "a number alone is no condition. For a choice of values, write x in (1, 2).");
+    }
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<ColumnType> ProgramBuilder::ResultType(Op op,
@@ -153,6 +176,7 @@ absl::StatusOr<ColumnType> ProgramBuilder::ResultType(Op op,
     }
     default:
       for (const Term& operand : operands) RETURN_IF_ERROR(RequireNumber(operand));
+      RETURN_IF_ERROR(RefuseLikelySlips(op, operands));
       const bool condition = op == Op::kNot || op == Op::kAnd || op == Op::kOr || op == Op::kLess ||
                              op == Op::kLessOrEqual;
       return condition ? ColumnType::kBoolean : ColumnType::kNumber;

@@ -54,6 +54,7 @@ class ProgramBuilder {
   absl::Status NoSuchColumn(absl::string_view name, Place place) const;
 
   absl::Status RequireAlike(const Term& a, const Term& b) const;
+  absl::Status RefuseLikelySlips(Op op, const std::vector<Term>& operands) const;
   absl::StatusOr<ColumnType> ResultType(Op op, const std::vector<Term>& operands) const;
 
   absl::string_view text_;

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
+#include "server/query/habits.h"
 #include "server/query/lexer.h"
 
 namespace holdout {
@@ -72,9 +73,11 @@ class Parser {
   absl::StatusOr<Program> Parse() {
     ASSIGN_OR_RETURN(const Term result, Expression(kOr));
     if (Peek().kind == Token::Kind::kEnd) return builder_.Finish(result);
-    if (At("if")) return Error("write a choice as if(condition, then, otherwise).");
+
     if (At(")")) return Error("this bracket closes nothing.");
-    return Error("expected an operator here. A column with an odd name goes in `backquotes`.");
+    const std::string hint = HabitHint(Peek().text);
+    return Error("expected an operator here." +
+                 (hint.empty() ? " A column with an odd name goes in `backquotes`." : hint));
   }
 
  private:
@@ -222,12 +225,8 @@ class Parser {
     std::vector<std::string> names;
     names.reserve(kFunctions.size());
     for (const Function& function : kFunctions) names.emplace_back(function.name);
-    std::string hint = DidYouMean(name.text, names);
-    for (const char* aggregate : {"mean", "avg", "sum", "count"}) {
-      if (absl::EqualsIgnoreCase(name.text, aggregate)) {
-        hint = " Write the value of one row: every answer is its mean over the rows.";
-      }
-    }
+    std::string hint = HabitHint(name.text);
+    if (hint.empty()) hint = DidYouMean(name.text, names);
     return ErrorAt(text_, name.place,
                    absl::StrCat("there is no function ", Backquoted(name.text), ".", hint));
   }

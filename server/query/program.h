@@ -59,9 +59,6 @@ struct Instruction {
 };
 
 // A checked expression as straight-line code, with no jump. Its value is the last instruction's.
-struct Program {
-  std::vector<Instruction> instructions;
-  bool is_condition = false;  // Its value is 0, 1 or missing.
-};
+using Program = std::vector<Instruction>;
 
 }  // namespace holdout

@@ -36,15 +36,14 @@ struct alignas(64) Block {
 // The block of scratch space that each instruction writes. A block is used again after its last
 // reader, so a long expression needs few, and they stay in the cache.
 std::vector<size_t> AssignBlocks(const Program& program) {
-  const std::vector<Instruction>& code = program.instructions;
-  std::vector<size_t> readers(code.size());
-  for (const Instruction& instruction : code) {
+  std::vector<size_t> readers(program.size());
+  for (const Instruction& instruction : program) {
     for (size_t i = 0; i < OperandCount(instruction.op); ++i) ++readers[instruction.operands[i]];
   }
   std::vector<size_t> blocks;
   std::vector<size_t> spare;
   size_t made = 0;
-  for (const Instruction& instruction : code) {
+  for (const Instruction& instruction : program) {
     for (size_t i = 0; i < OperandCount(instruction.op); ++i) {
       const size_t operand = instruction.operands[i];
       if (--readers[operand] == 0) spare.push_back(blocks[operand]);
@@ -73,7 +72,7 @@ class BlockEvaluator {
   const double* Evaluate(const Program& program, const std::vector<size_t>& blocks, size_t first,
                          size_t rows) {
     for (size_t i = 0; i < blocks.size(); ++i) {
-      const Instruction& instruction = program.instructions[i];
+      const Instruction& instruction = program[i];
       double* out = scratch_[blocks[i]].values.data();
       results_[i] = out;
       if (instruction.op == Op::kConstant) {

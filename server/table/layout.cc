@@ -116,15 +116,7 @@ absl::string_view WithoutTrailer(absl::string_view text) {
   return absl::ConsumeSuffix(&body, "\x1a") ? body : text;
 }
 
-// pandas names the columns of a bare array 0, 1, 2 and so on.
-bool CountsFromZero(const std::vector<std::string>& names) {
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (names[i] != absl::StrCat(i)) return false;
-  }
-  return true;
-}
-
-absl::Status CheckNames(const Layout& layout, bool declared, Warnings& warnings) {
+absl::Status CheckNames(const Layout& layout, bool declared) {
   const std::vector<std::string>& names = layout.names;
   const auto unnamed = std::find(names.begin(), names.end(), "");
   if (names.empty() || unnamed != names.end()) {
@@ -133,18 +125,16 @@ absl::Status CheckNames(const Layout& layout, bool declared, Warnings& warnings)
         "--header-line.",
         unnamed - names.begin() + layout.index_cells + 1, layout.header_line);
   }
-  const auto number = std::find_if(names.begin(), names.end(), IsNumber);
-  if (declared || number == names.end() || CountsFromZero(names)) return absl::OkStatus();
-  if (std::all_of(names.begin(), names.end(), IsNumber)) {
+  if (declared) return absl::OkStatus();
+  // A row that was taken for the header would be published. Only pandas' 0, 1, 2 pass as names.
+  int counted = 0;
+  for (const std::string& name : names) {
+    if (!IsNumber(name) || name == absl::StrCat(counted++)) continue;
     return Invalid(
-        "line %d holds numbers where the column names should be. Add a header or, if those are the "
-        "names, pass --header-line %d.",
-        layout.header_line, layout.header_line);
+        "line %d has the number %s where a column's name should be. Add a header or, if those are "
+        "the names, pass --header-line %d.",
+        layout.header_line, Quoted(name), layout.header_line);
   }
-  warnings.push_back(
-      absl::StrFormat("line %d was read as the column names, although %s is a number. If it is a "
-                      "row, add a header.",
-                      layout.header_line, Quoted(*number)));
   return absl::OkStatus();
 }
 
@@ -212,7 +202,7 @@ absl::StatusOr<Layout> FindLayout(absl::string_view text, const ReadOptions& opt
     }
   }
   RETURN_IF_ERROR(ReadHeader(start, layout));
-  RETURN_IF_ERROR(CheckNames(layout, declared, warnings));
+  RETURN_IF_ERROR(CheckNames(layout, declared));
   if (layout.index_cells > 0) {
     warnings.emplace_back("the first column has no name, so it was dropped as a row index.");
   }

@@ -76,8 +76,12 @@ class SheetReader {
     if (const std::optional<size_t> column = sheet_.schema.Find(name)) return *column;
     Examples names;
     for (const std::string& known : layout_.names) names.Add([&] { return Backquoted(known); });
-    return Invalid("it has no column %s %s. Its columns are %s.%s", Backquoted(name), purpose,
-                   names.ToString(), DidYouMean(name, layout_.names));
+    return Invalid(
+        "it has no column %s %s. Its columns are %s.%s", Backquoted(name), purpose,
+        names.ToString(),
+        layout_.index_cells > 0
+            ? " If the unnamed first one is meant, give it that name, as pandas' index_label does."
+            : DidYouMean(name, layout_.names));
   }
 
   absl::Status NameColumns() {

@@ -17,7 +17,8 @@ absl::Status CheckIds(const Sheet& sheet, const std::vector<size_t>& order) {
     const int64_t line = sheet.lines[order[i]];
     if (id.empty()) {
       problems.Add([&] { return absl::StrFormat("line %d has none", line); });
-    } else if (i > 0 && id == sheet.ids[order[i - 1]]) {
+    } else if (i > 0 && id == sheet.ids[order[i - 1]] &&
+               (i == 1 || id != sheet.ids[order[i - 2]])) {
       problems.Add([&] {
         return absl::StrFormat("%s is on lines %d and %d", Quoted(id), sheet.lines[order[i - 1]],
                                line);

@@ -172,6 +172,9 @@ TEST_F(Cli, BadInputNamesItsCauseAndIsNotCharged) {
   ExpectError(analyst, {"query", session, "1", "--range", "0:1", "--range", "0:2"}, 2,
               "2 times for 1 expression");
   ExpectError(analyst, {"query", session, "plan == '\xfc'"}, 2, "takes UTF-8 text");
+  ExpectError(analyst, {"query", "age > 40", session}, 2, "is not a session's id");
+  ExpectError(analyst, {"query", session, "churned", "--request-id", ""}, 2, "takes an id");
+  ExpectError(analyst, {"datasets", "list"}, 2, "Not understood: datasets list");
   ExpectError(analyst, {"query", session}, 2, "EXPRESSION is required");
   ExpectError(analyst, {"query", session, "churned", "--token", "hd_wrong"}, 4,
               "does not know the token");
@@ -192,6 +195,8 @@ TEST_F(Cli, TheLedgerKeepsUsersTextAsText) {
   EXPECT_THAT(Text(analyst, {"query", session, hostile, "--request-id", "=cmd()"}),
               Not(HasSubstr("\x1b")));
 
+  EXPECT_THAT(Run(owner, {"ledger", "--analyst", "nobody"}).err,
+              HasSubstr("no entry that matches"));
   const std::string csv = Text(owner, {"ledger", "--session", session});
   EXPECT_THAT(csv, testing::StartsWith("sequence,time,event,"));
   EXPECT_THAT(csv, HasSubstr(",'=cmd(),,\"'-age < 0 or plan == '\\x1b[2J\"\",\n=1'\",0,1,"));

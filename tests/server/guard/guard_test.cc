@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "server/admin/analysts.h"
 #include "server/admin/datasets.h"
 #include "tests/support/core.h"
@@ -12,6 +13,7 @@ namespace holdout {
 namespace {
 
 using testing::DoubleNear;
+using testing::HasSubstr;
 
 class Guard : public testing::Test {
  protected:
@@ -53,9 +55,29 @@ TEST_F(Guard, AnswersEachExpressionInItsOwnUnits) {
   EXPECT_THAT(response.warnings(), testing::IsEmpty());
 }
 
-TEST_F(Guard, WarnsOfANumberWithNoRange) {
-  EXPECT_THAT(Must(core.Ask(seat, {"age"})).warnings(),
-              testing::ElementsAre(testing::HasSubstr("'age' is clamped to 0:1")));
+TEST_F(Guard, WarnsOfARangeOnlyWhereItMayNotSuit) {
+  const auto warnings = [&](const std::string& text, const std::string& range = "") {
+    v1::QueryRequest request = seat.Request({text});
+    request.set_validate_only(true);
+    if (!range.empty()) *request.mutable_expressions(0)->mutable_range() = Parse<v1::Range>(range);
+    return absl::StrJoin(Must(Send(request, Predictions())).warnings(), "\n");
+  };
+  EXPECT_THAT(warnings("age"), HasSubstr("'age' is clamped to 0:1"));
+  EXPECT_THAT(warnings("-log(p)"), HasSubstr("is clamped to 0:1"));
+  EXPECT_THAT(warnings("age > 40", "high: 100"), HasSubstr("'age > 40' lies in 0:1"));
+  EXPECT_EQ(warnings("age", "high: 100"), "");
+  for (const char* inside :
+       {"(p - churned)^2", "abs(p - churned)", "clamp(age, 0, 50) / 50", "sigmoid(age)"}) {
+    EXPECT_EQ(warnings(inside), "") << inside;
+  }
+}
+
+TEST_F(Guard, WarnsOfMissingCellsInAnOwnColumnThatIsUsed) {
+  Upload upload = Predictions();
+  upload.bytes.erase(upload.bytes.find("0.8"), 3);
+  EXPECT_THAT(Must(Send(seat.Request({"p > 0.5"}), upload)).warnings(),
+              testing::ElementsAre(HasSubstr("missing cells: 1 in `p`")));
+  EXPECT_THAT(Must(Send(seat.Request({"churned"}), upload)).warnings(), testing::IsEmpty());
 }
 
 TEST_F(Guard, JoinsTheAnalystsOwnColumns) {

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "server/privacy/grid.h"
+#include "server/query/bounds.h"
 #include "server/query/scan.h"
 #include "tests/support/tables.h"
 
@@ -62,7 +63,7 @@ TEST_F(Language, Conditions) {
                 {"not age > 50", 1},
                 {"NOT member OR age != 40", 0},
                 {"(age > 1) & (age < 2)", 0},
-                {"!false && 2", 1},
+                {"!false && age", 1},
                 {"(p > 0.5) == member", 0},
                 {"age in (1, 40)", 1},
                 {"age not in [1, 40,]", 0}});
@@ -167,6 +168,13 @@ TEST_F(Language, ErrorsNameTheCause) {
       {"1 + not member", "put brackets"},
       {"1 if member else 0", "if(condition, then, otherwise)"},
       {"(age", "expected ')'"},
+      {"age == 30 or 40", "x in (1, 2)"},
+      {"(age > 1) ^ member", "^ is a power"},
+      {"(p > 0.5) == income", "(label == 'yes')"},
+      {"income == Male", "Text goes in 'quotes'"},
+      {"age between 1 and 2", "low <= x <= high"},
+      {"gap == NULL", "is_missing(x)"},
+      {"ln(age)", "logarithm is log"},
       {"age)", "closes nothing"},
       {"odd name", "there is no column `odd`"},
       {"age age", "expected an operator"},
@@ -193,7 +201,7 @@ TEST_F(Language, NestingIsBoundedButLengthIsNot) {
   EXPECT_EQ(Value("age in (" + repeated("1, ", 20'000) + "40)"), 1);
 }
 
-TEST_F(Language, RandomTextGivesAnErrorOrAProgramThatRuns) {
+TEST_F(Language, RandomTextGivesAnErrorOrAValueWithinItsBounds) {
   const std::vector<std::string> words = {"age", "gap", "income", "'a'", "0",    "(",     ")", ")",
                                           ",",   "+",   "/",      "^",   "<",    "==",    "-", "in",
                                           "not", "and", "is",     "if(", "min(", "clamp("};
@@ -208,7 +216,13 @@ TEST_F(Language, RandomTextGivesAnErrorOrAProgramThatRuns) {
     ASSERT_TRUE(program.ok() || IsInvalid(program, "character ")) << text;
     if (!program.ok()) continue;
     ++compiled;
-    EXPECT_LE(std::abs(Value(text)), 128) << text;
+    const Bounds bounds = BoundsOf(*program, [](size_t column) {
+      return column == 0 ? Bounds{-3, 50} : Bounds{-INFINITY, INFINITY};
+    });
+    const double value = Value(text);
+    if (value == kMissing) continue;
+    EXPECT_GE(value, std::min(bounds.least, 128.0) - 1e-4) << text;
+    EXPECT_LE(value, bounds.greatest + 1e-4) << text;
   }
   EXPECT_GT(compiled, 300);
 }

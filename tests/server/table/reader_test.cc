@@ -137,7 +137,8 @@ TEST(Reader, RefusalsNameTheCause) {
       {"a,b\nx,y,z\nu,v,w\n", "line 2 has 3"},
       {"a,a\n1,2\n", "names the column `a` twice"},
       {"a,,c\n1,2,3\n", "column 2 has no name"},
-      {"1,2\n3,4\n", "holds numbers where the column names should be"},
+      {"1,2\n3,4\n", "has the number '1' where a column's name should be"},
+      {"Private,39\nPublic,50\n", "has the number '39'"},
       {"a,b\n1,\"open\n2,x\n", "on line 2 is never closed"},
       {"a,b\n1,\"5\" tall\n", "goes on after its closing quote"},
       {"a,b\n1,1\n2,about 2\n3,3\n", "column `b` holds numbers, but line 3 has 'about 2'"},
@@ -167,7 +168,6 @@ TEST(Reader, SaysWhatItAssumed) {
   EXPECT_THAT(WarningsOf("a\nZ\xfcrich\n"), HasSubstr("line 2 is not UTF-8"));
   EXPECT_THAT(WarningsOf("a,b\n\"1,234\",1\n"), HasSubstr("read as marking thousands"));
   EXPECT_THAT(WarningsOf("a\n1\n2\n3\nx\ny\n"), HasSubstr("column `a` was read as text"));
-  EXPECT_THAT(WarningsOf("39,Private\n50,Public\n"), HasSubstr("although '39' is a number"));
 }
 
 TEST(Reader, OptionsOverrideWhatIsInferred) {

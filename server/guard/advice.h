@@ -1,0 +1,13 @@
+#pragma once
+
+#include "holdout/v1/analyst_service.pb.h"
+#include "server/guard/validate.h"
+
+namespace holdout {
+
+// What may make a valid query's answers mean something else than was intended: a range that does
+// not suit an expression, and missing cells in the analyst's own columns. Of the dataset it sees
+// only the schema.
+Warnings Advise(const v1::QueryRequest& request, const ValidQuery& query, const Schema& dataset);
+
+}  // namespace holdout
