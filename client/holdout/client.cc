@@ -36,6 +36,12 @@ v1::QueryRequest ToRequest(const std::string& session_id, const Query& query) {
 
 absl::StatusOr<v1::QueryResponse> Send(const Connection& connection, v1::QueryRequest request,
                                        const std::optional<File>& with, const CallRules& rules) {
+  // gRPC's own refusal of a long message would look like a spent budget.
+  constexpr size_t kMaxQueryBytes = 3'000'000;
+  if (request.ByteSizeLong() > kMaxQueryBytes) {
+    return absl::InvalidArgumentError(absl::StrCat("The query is longer than the limit of ",
+                                                   kMaxQueryBytes, " bytes. Split it."));
+  }
   if (!with) return connection.Unary(&Stub::Query, request, rules);
   v1::QueryWithFileRequest first;
   *first.mutable_query() = std::move(request);

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "absl/time/time.h"
+#include "server/access/in_flight.h"
 #include "server/base/random_source.h"
 #include "server/store/store.h"
 #include "server/store/table_cache.h"
@@ -13,6 +14,7 @@ namespace holdout {
 struct Context {
   Store& store;
   TableCache& tables;
+  InFlight& in_flight;
   RandomSource& random;
   std::function<absl::Time()> now;
 };

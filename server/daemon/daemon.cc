@@ -57,8 +57,9 @@ absl::Status RunDaemon(const DaemonOptions& options) {
         absl::StrCat("Cannot open ", folder->database().string(), ". ", store.status().message()));
   }
   TableCache tables(**store);
+  InFlight in_flight;
   SystemRandom random;
-  const Context context = {**store, tables, random, absl::Now};
+  const Context context = {**store, tables, in_flight, random, absl::Now};
   RETURN_IF_ERROR(SetUpOwner(context, *folder, options.replace_owner_token));
 
   ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,

@@ -25,8 +25,14 @@ class Passage {
         file_name_(upload ? Excerpt(upload->options.name(), 100) : "") {}
 
   absl::StatusOr<v1::QueryResponse> Run(std::optional<Upload> upload) {
-    RETURN_IF_ERROR(
-        context_.store.Read([&](Transaction& transaction) { return Look(transaction); }));
+    const InFlight::Place place(context_.in_flight, caller_.analyst_id, request_.session_id(),
+                                request_.request_id(), request_.validate_only() ? 0 : Price());
+    const auto look = [&](Transaction& transaction) { return Look(transaction); };
+    RETURN_IF_ERROR(context_.store.Read(look));
+    if (!replayed_ && !place.IsSafe(AnswersLeft())) {
+      place.WaitForThoseAhead();
+      RETURN_IF_ERROR(context_.store.Read(look));
+    }
     if (replayed_) return Reply();
 
     ASSIGN_OR_RETURN(const auto dataset, context_.tables.Get(session_.grant.dataset_id));
@@ -58,6 +64,10 @@ class Passage {
  private:
   int64_t Price() const { return replayed_ ? 0 : request_.expressions_size(); }
 
+  int64_t AnswersLeft() const {
+    return session_.grant.terms.policy().max_answers() - session_.answers_used;
+  }
+
   // Reads the session, and takes the stored answers if this request has been answered already.
   absl::Status Look(Transaction& transaction) {
     ASSIGN_OR_RETURN(session_, RequireSession(transaction, caller_, request_.session_id()));
@@ -76,7 +86,7 @@ class Passage {
 
   absl::Status Admit() const {
     const int64_t allowed = session_.grant.terms.policy().max_answers();
-    const int64_t left = allowed - session_.answers_used;
+    const int64_t left = AnswersLeft();
     if (Price() <= left) return absl::OkStatus();
     const v1::Budget budget = BudgetOf(session_);
     return Refusal(
@@ -91,8 +101,8 @@ class Passage {
         budget);
   }
 
-  // During the scan, other requests may have spent the budget or answered this same one, and the
-  // owner may have revoked the token or deleted the dataset.
+  // Trusts nothing that was read before the scan. Since then the owner may have revoked the token
+  // or deleted the dataset, and only the store can say that no one else has spent the budget.
   absl::Status Commit(Transaction& transaction) {
     RETURN_IF_ERROR(Authenticate(transaction, caller_.token_hash).status());
     RETURN_IF_ERROR(Look(transaction));

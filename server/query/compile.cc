@@ -97,6 +97,12 @@ class Parser {
     return true;
   }
 
+  const Operator* AtOperator() const {
+    const auto* found = std::find_if(kOperators.begin(), kOperators.end(),
+                                     [&](const Operator& op) { return At(op.symbol); });
+    return found == kOperators.end() ? nullptr : found;
+  }
+
   bool AtComparison() const {
     return std::any_of(kComparisons.begin(), kComparisons.end(),
                        [&](absl::string_view symbol) { return At(symbol); });
@@ -119,14 +125,13 @@ class Parser {
     while (true) {
       if (least <= kComparison && AtComparison()) {
         ASSIGN_OR_RETURN(left, Comparison(left));
-        if (AtComparison()) {
-          return Error("comparisons in a row are unclear. Add brackets, as in (a > b) == c.");
+        if (AtComparison() || (AtOperator() != nullptr && AtOperator()->level > kComparison)) {
+          return Error("this is unclear after a comparison. Add brackets, as in (a > b) == c.");
         }
         continue;
       }
-      const auto* found = std::find_if(kOperators.begin(), kOperators.end(),
-                                       [&](const Operator& op) { return At(op.symbol); });
-      if (found == kOperators.end() || found->level < least) break;
+      const Operator* found = AtOperator();
+      if (found == nullptr || found->level < least) break;
       Take();
       ASSIGN_OR_RETURN(const Term right,
                        Expression(found->level == kPower ? kSign : found->level + 1));

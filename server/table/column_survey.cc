@@ -94,23 +94,24 @@ absl::StatusOr<ColumnReading> ColumnSurvey::AsNumbers(const ColumnContext& conte
     return reading(*mark);
   }
   if (two_readings_.count == 0 || context.is_id) return reading(DecimalMark::kPoint);
-  if (context.file_mark) return reading(*context.file_mark);
 
   // Only where semicolons separate cells is "1.234" likely to be a thousand and more.
-  if (!absl::StrContains(two_readings_.cell, ',') && context.separator != ';') {
-    return reading(DecimalMark::kPoint);
+  const bool comma = absl::StrContains(two_readings_.cell, ',');
+  const bool point_likely = context.separator == ',' || (!comma && context.separator != ';');
+  if (!context.file_mark && !point_likely) {
+    return Invalid(
+        "in column %s, %s on line %d could mark either decimals or thousands. Name the decimal "
+        "mark with --decimal '.' or --decimal ','.",
+        Backquoted(context.name), two_readings_.cell, two_readings_.line);
   }
-  if (context.separator == ',') {
+  const DecimalMark mark = context.file_mark.value_or(DecimalMark::kPoint);
+  if (comma == (mark == DecimalMark::kPoint)) {
     warnings.push_back(absl::StrFormat(
-        "in column %s, the comma in %s on line %d was read as marking thousands. If it is a "
-        "decimal comma, pass --decimal ','.",
-        Backquoted(context.name), two_readings_.cell, two_readings_.line));
-    return reading(DecimalMark::kPoint);
+        "in column %s, %s on line %d was read as marking thousands. If it marks decimals, pass "
+        "--decimal '%s'.",
+        Backquoted(context.name), two_readings_.cell, two_readings_.line, comma ? "," : "."));
   }
-  return Invalid(
-      "in column %s, %s on line %d could mark either decimals or thousands. Name the decimal mark "
-      "with --decimal '.' or --decimal ','.",
-      Backquoted(context.name), two_readings_.cell, two_readings_.line);
+  return reading(mark);
 }
 
 absl::StatusOr<ColumnReading> ColumnSurvey::AsText(const ColumnContext& context,

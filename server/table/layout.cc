@@ -65,7 +65,9 @@ std::pair<size_t, size_t> UsualWidth(const std::vector<Shape>& sample) {
 }
 
 // The first record, unless it is a title or a preamble above a full row of names. A record of
-// several cells is passed over only if it is a comment or a blank line sets it apart.
+// several cells is passed over only if it is a comment or a blank line sets it apart. A row taken
+// for the header would be published, so below anything but comments the names must stand out from
+// the rows: no number among them, and some in the row beneath.
 size_t FindHeader(const std::vector<Shape>& sample) {
   const size_t width = UsualWidth(sample).first;
   size_t extent = 0;
@@ -73,14 +75,18 @@ size_t FindHeader(const std::vector<Shape>& sample) {
     if (shape.cells == width) extent = std::max(extent, shape.extent);
   }
   bool may_skip = true;
+  bool only_comments = true;
   for (size_t i = 0; i < sample.size(); ++i) {
     const Shape& shape = sample[i];
     may_skip = may_skip || shape.after_blank;
     const bool full = shape.extent >= extent && shape.filled + 1 >= extent;
     if (full && !(shape.comment && shape.cells != width)) {
-      return may_skip && shape.numbers * 2 < shape.filled ? i : 0;
+      const bool stands_out =
+          shape.numbers == 0 && i + 1 < sample.size() && sample[i + 1].numbers > 0;
+      return only_comments || (may_skip && stands_out) ? i : 0;
     }
     may_skip = may_skip && (shape.filled == 1 || shape.comment);
+    only_comments = only_comments && shape.comment && shape.filled < extent;
   }
   return 0;
 }

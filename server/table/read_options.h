@@ -24,6 +24,7 @@ struct ReadOptions {
   std::string encoding;
   int64_t header_line = 0;
   int64_t max_bytes = int64_t{1} << 30;  // After unpacking.
+  int64_t max_rows = int64_t{1} << 32;
 };
 
 // What a reader assumed, in sentences for whoever sent the file.

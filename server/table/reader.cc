@@ -26,32 +26,6 @@ constexpr size_t kMaxWarnings = 20;
 
 using Cells = absl::Span<const absl::string_view>;
 
-// Visits every row's cells under the header's names. Blank rows are skipped, and a ragged one is
-// an error.
-absl::Status ForEachRow(const Layout& layout, absl::FunctionRef<void(Cells, int64_t line)> visit) {
-  const size_t width = layout.index_cells + layout.names.size();
-  Examples ragged;
-  RecordReader reader(layout.text, layout.separator, layout.first_row);
-  while (reader.Next()) {
-    const Record& record = reader.record();
-    const size_t extent = record.Extent();
-    // In a table of one column, "" is a row whose cell is missing.
-    if (extent == 0 && !(width == 1 && record.starts_quoted)) continue;
-    if (record.cells.size() < width || extent > width) {
-      ragged.Add(
-          [&] { return absl::StrCat("line ", record.start.line, " has ", record.cells.size()); });
-      continue;
-    }
-    visit(Cells(record.cells).subspan(layout.index_cells, layout.names.size()), record.start.line);
-  }
-  RETURN_IF_ERROR(reader.status());
-  if (ragged.empty()) return absl::OkStatus();
-  return Invalid(
-      "the header on line %d has %s, but %s. Every row needs the same number, and a cell that "
-      "holds the separator needs quotes.",
-      layout.header_line, Count(static_cast<int64_t>(width), "cell"), ragged.ToString());
-}
-
 bool IsTotalLabel(absl::string_view cell) {
   const auto labels = {"total", "totals", "total:", "grand total", "sum", "summe", "gesamt"};
   return std::any_of(labels.begin(), labels.end(),
@@ -72,6 +46,41 @@ class SheetReader {
   }
 
  private:
+  // Visits every row's cells under the header's names. Blank rows are skipped, and a ragged one is
+  // an error.
+  absl::Status ForEachRow(absl::FunctionRef<void(Cells, int64_t line)> visit) {
+    const size_t width = layout_.index_cells + layout_.names.size();
+    Examples ragged;
+    int64_t rows = 0;
+    int64_t blank = 0;
+    RecordReader reader(layout_.text, layout_.separator, layout_.first_row);
+    while (reader.Next()) {
+      const Record& record = reader.record();
+      const size_t extent = record.Extent();
+      // In a table of one column, "" is a row whose cell is missing.
+      if (extent == 0 && !(width == 1 && record.starts_quoted)) {
+        blank += record.cells.size() >= width ? 1 : 0;
+        continue;
+      }
+      blank_among_rows_ = blank;
+      if (++rows > options_.max_rows)
+        return Invalid("it has more than %d rows, which is too many.", options_.max_rows);
+      if (record.cells.size() < width || extent > width) {
+        ragged.Add(
+            [&] { return absl::StrCat("line ", record.start.line, " has ", record.cells.size()); });
+        continue;
+      }
+      visit(Cells(record.cells).subspan(layout_.index_cells, layout_.names.size()),
+            record.start.line);
+    }
+    RETURN_IF_ERROR(reader.status());
+    if (ragged.empty()) return absl::OkStatus();
+    return Invalid(
+        "the header on line %d has %s, but %s. Every row needs the same number, a cell that holds "
+        "the separator needs quotes, and --header-line names another header.",
+        layout_.header_line, Count(static_cast<int64_t>(width), "cell"), ragged.ToString());
+  }
+
   absl::StatusOr<size_t> Find(const std::string& name, absl::string_view purpose) const {
     if (const std::optional<size_t> column = sheet_.schema.Find(name)) return *column;
     Examples names;
@@ -107,7 +116,7 @@ class SheetReader {
   absl::StatusOr<std::vector<ColumnSurvey>> Survey() {
     std::vector<ColumnSurvey> surveys(layout_.names.size());
     int64_t first_total = 0;
-    RETURN_IF_ERROR(ForEachRow(layout_, [&](Cells cells, int64_t line) {
+    RETURN_IF_ERROR(ForEachRow([&](Cells cells, int64_t line) {
       sheet_.lines.push_back(line);
       if (first_total == 0 && IsTotalLabel(cells[0])) first_total = line;
       for (size_t i = 0; i < cells.size(); ++i) {
@@ -115,6 +124,11 @@ class SheetReader {
       }
     }));
     if (sheet_.lines.empty()) return Invalid("it has a header but no rows.");
+    if (blank_among_rows_ > 0) {
+      sheet_.warnings.push_back(
+          absl::StrCat("skipped ", Count(blank_among_rows_, "empty row"),
+                       " among the others. To keep one, write NA in a cell of it."));
+    }
     if (first_total == sheet_.lines.back() && !declared_[0]) {
       return Invalid(
           "line %d looks like a row of totals. Remove it or, if it is data, pass --type %s.",
@@ -148,7 +162,7 @@ class SheetReader {
     for (Column& column : sheet_.columns) column.reserve(sheet_.lines.size());
     std::vector<int64_t> spelled_missing(readings.size());
     std::vector<std::string> spellings(readings.size());
-    RETURN_IF_ERROR(ForEachRow(layout_, [&](Cells cells, int64_t /*line*/) {
+    RETURN_IF_ERROR(ForEachRow([&](Cells cells, int64_t /*line*/) {
       if (sheet_.id_column) sheet_.ids.push_back(NormalizeText(cells[*sheet_.id_column]));
       for (size_t i = 0; i < cells.size(); ++i) {
         const double value = missing_.contains(cells[i]) ? std::numeric_limits<double>::quiet_NaN()
@@ -180,6 +194,7 @@ class SheetReader {
   Sheet& sheet_;
   std::vector<std::optional<ColumnType>> declared_;
   absl::flat_hash_set<std::string> missing_;
+  int64_t blank_among_rows_ = 0;  // Those that could be rows of missing cells.
 };
 
 absl::Status ReadInto(std::string bytes, const ReadOptions& options, Sheet& sheet) {

@@ -3,6 +3,7 @@
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
 #include <unicode/unistr.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <bit>
@@ -18,6 +19,18 @@ namespace {
 constexpr absl::string_view kNoBreakSpace = "\u00a0";
 
 bool IsPadding(char c) { return c == '\0' || absl::ascii_isspace(c); }
+
+// Sorting a run of combining marks takes quadratic time, and no real text has a long one.
+bool HasLongRunOfMarks(const icu::Normalizer2& normalizer, absl::string_view text) {
+  constexpr int kLongest = 32;
+  int run = 0;
+  for (size_t at = 0; at < text.size() && run <= kLongest;) {
+    UChar32 character = 0;
+    U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), at, text.size(), character);
+    run = normalizer.hasBoundaryBefore(character) != 0 ? 0 : run + 1;
+  }
+  return run > kLongest;
+}
 
 }  // namespace
 
@@ -45,9 +58,10 @@ std::string NormalizeText(absl::string_view text) {
   if (IsAscii(lines)) return lines;
   UErrorCode error = U_ZERO_ERROR;
   const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(error);
+  if (nfc == nullptr || HasLongRunOfMarks(*nfc, lines)) return lines;
   std::string composed;
   icu::StringByteSink<std::string> sink(&composed);
-  if (nfc != nullptr) nfc->normalizeUTF8(0, lines, sink, nullptr, error);
+  nfc->normalizeUTF8(0, lines, sink, nullptr, error);
   return U_SUCCESS(error) != 0 ? composed : lines;
 }
 

@@ -57,6 +57,12 @@ TEST(Sdk, AnUploadThatIsRefusedEarlyGivesTheReason) {
       Fails(Owner(served.owner).AddDataset(dataset, file), Code::kAlreadyExists, "already"));
 }
 
+TEST(Sdk, AQueryThatIsTooLongIsBadInputAndNoRefusal) {
+  const Served served;
+  const Query query = {std::vector<Expression>(40, {"1" + std::string(120'000, ' ')})};
+  EXPECT_TRUE(IsInvalid(served.analyst.Ask(served.session, query), "longer than the limit"));
+}
+
 TEST(Sdk, ACallEndsAtItsDeadline) {
   Served served;
   const Client hasty = Must(Client::Connect({.server = served.daemon.address(),

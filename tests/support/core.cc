@@ -39,7 +39,8 @@ void Core::Reopen() {
   store_.reset();
   store_ = Must(OpenSqliteStore(folder_.Path("holdout.db")));
   tables_ = std::make_unique<TableCache>(*store_);
-  context_.emplace(Context{*store_, *tables_, random_, [] { return absl::FromUnixSeconds(1e9); }});
+  context_.emplace(
+      Context{*store_, *tables_, in_flight_, random_, [] { return absl::FromUnixSeconds(1e9); }});
 }
 
 v1::AddDatasetResponse Core::Add(const std::string& dataset, const std::string& csv) const {

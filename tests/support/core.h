@@ -74,6 +74,7 @@ class Core {
   Random random_{*this};
   std::unique_ptr<Store> store_;
   std::unique_ptr<TableCache> tables_;
+  InFlight in_flight_;
   std::optional<Context> context_;
 };
 

@@ -1,9 +1,12 @@
 #include "server/guard/guard.h"
 
+#include <atomic>
 #include <cmath>
+#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
 #include "server/admin/analysts.h"
 #include "server/admin/datasets.h"
 #include "tests/support/core.h"
@@ -27,6 +30,14 @@ class Guard : public testing::Test {
   absl::StatusOr<v1::QueryResponse> Send(const v1::QueryRequest& request,
                                          std::optional<Upload> upload = std::nullopt) const {
     return AnswerQuery(core.context(), seat.caller, request, std::move(upload));
+  }
+
+  // As another process would ask: on the same store, but unaware of the queries under way here.
+  v1::QueryResponse AskElsewhere(const v1::QueryRequest& request) const {
+    const Context& here = core.context();
+    InFlight none;
+    return Must(
+        AnswerQuery({here.store, here.tables, none, here.random, here.now}, seat.caller, request));
   }
 
   // Right on the ids up to 900, and wrong on the rest. The rows are in reverse.
@@ -158,15 +169,48 @@ TEST_F(Guard, ARequestIdNamesOneQueryInOneSession) {
   EXPECT_EQ(core.AnswersUsed(seat), 1);
 }
 
+TEST_F(Guard, RacersScanOnlyForAnswersThatTheyGet) {
+  // Notes each thread that draws noise, and holds it long enough for the others to pile up.
+  struct Watcher final : RandomSource {
+    uint64_t Next() override {
+      if (thread_local bool drew = false; !std::exchange(drew, true)) {
+        ++threads;
+        absl::SleepFor(absl::Milliseconds(20));
+      }
+      return bits.Next();
+    }
+    std::atomic<int> threads = 0;
+    SeededRandom bits{1};
+  } watcher;
+  const Context& real = core.context();
+  const Context watched = {real.store, real.tables, real.in_flight, watcher, real.now};
+  const auto race = [&](const std::string& request_id) {
+    std::vector<std::jthread> racers(16);
+    int i = 0;
+    for (std::jthread& racer : racers) {
+      racer = std::jthread([&, text = absl::StrCat("age > ", i++)] {
+        AnswerQuery(watched, seat.caller, seat.Request({text}, request_id)).IgnoreError();
+      });
+    }
+  };
+  race("the same id");
+  EXPECT_EQ(watcher.threads, 1);
+  race("");
+  EXPECT_EQ(watcher.threads, 5);
+  EXPECT_EQ(core.AnswersUsed(seat), 5);
+}
+
 TEST_F(Guard, TheCommitSeesABudgetSpentDuringTheScan) {
-  core.on_next_draw = [&] { Must(core.Ask(seat, {"1", "1", "1", "1", "1"})); };
+  core.on_next_draw = [&] { AskElsewhere(seat.Request({"1", "1", "1", "1", "1"})); };
   EXPECT_TRUE(Fails(core.Ask(seat, {"churned"}), Code::kResourceExhausted, "used all"));
   EXPECT_EQ(core.AnswersUsed(seat), 5);
 }
 
 TEST_F(Guard, TheCommitSeesATwinAnsweredDuringTheScan) {
   double twin = 0;
-  core.on_next_draw = [&] { twin = Must(core.Ask(seat, {"churned"}, "r1")).answers(0).value(); };
+  core.on_next_draw = [&] {
+    twin = AskElsewhere(seat.Request({"churned"}, "r1")).answers(0).value();
+  };
   const double value = Must(core.Ask(seat, {"churned"}, "r1")).answers(0).value();
   EXPECT_EQ(value, twin);
   EXPECT_EQ(core.AnswersUsed(seat), 1);

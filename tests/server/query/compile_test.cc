@@ -165,6 +165,7 @@ TEST_F(Language, ErrorsNameTheCause) {
       {"\"income\" == '>50K'", "both sides are fixed text"},
       {"income == '?'", "is read as a missing cell"},
       {"p > 0.5 == member", "Add brackets"},
+      {"age in (1, 2) * 5", "Add brackets"},
       {"1 + not member", "put brackets"},
       {"1 if member else 0", "if(condition, then, otherwise)"},
       {"(age", "expected ')'"},

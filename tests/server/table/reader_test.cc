@@ -135,6 +135,9 @@ TEST(Reader, RefusalsNameTheCause) {
       {"a,b\n\"x\ny\",2\n3,4,5\n", "line 4 has 3"},
       {"id,p\n1,0,9\n2,0,2\n", "line 2 has 3"},
       {"a,b\nx,y,z\nu,v,w\n", "line 2 has 3"},
+      {"patient\nSmith, John\nDoe, Jane\n", "line 2 has 2"},
+      {"a,b\r\r\nx,y,z\r\r\nu,v,w\r\r\n", "line 3 has 3"},
+      {"a,b\n\nx,y,1\nu,v,2\n", "line 3 has 3"},
       {"a,a\n1,2\n", "names the column `a` twice"},
       {"a,,c\n1,2,3\n", "column 2 has no name"},
       {"1,2\n3,4\n", "has the number '1' where a column's name should be"},
@@ -155,7 +158,15 @@ TEST(Reader, RefusalsNameTheCause) {
   for (const auto& each : cases) EXPECT_TRUE(IsInvalid(ReadSheet(each.first, {}), each.second));
 }
 
-TEST(Reader, StopsUnpackingAtTheLimit) {
+TEST(Reader, LeavesAnAbsurdRunOfMarksAsItIs) {
+  std::string text = "a\u0301";
+  EXPECT_NE(NormalizeText(text), text);
+  for (int i = 0; i < 100; ++i) text += "\u0323";
+  EXPECT_EQ(NormalizeText(text), text);
+}
+
+TEST(Reader, StopsAtItsLimits) {
+  EXPECT_TRUE(IsInvalid(ReadSheet(kClean, {.max_rows = 2}), "more than 2 rows"));
   const std::string bomb =
       Packed({{"a", std::string(1'000'000, '1')}}, archive_write_add_filter_gzip);
   EXPECT_TRUE(IsInvalid(ReadSheet(bomb, {.max_bytes = 100'000}), "more than the limit"));
@@ -167,6 +178,8 @@ TEST(Reader, SaysWhatItAssumed) {
   EXPECT_THAT(WarningsOf("a\nx\n?\n?\n"), HasSubstr("2 cells such as '?' in `a`"));
   EXPECT_THAT(WarningsOf("a\nZ\xfcrich\n"), HasSubstr("line 2 is not UTF-8"));
   EXPECT_THAT(WarningsOf("a,b\n\"1,234\",1\n"), HasSubstr("read as marking thousands"));
+  EXPECT_THAT(WarningsOf("a\tb\n1,2\t1.234\n"), HasSubstr("'1.234' on line 2 was read as marking"));
+  EXPECT_THAT(WarningsOf("a,b\n1,1\n,\n\n,\n1,1\n,\n"), HasSubstr("skipped 2 empty rows"));
   EXPECT_THAT(WarningsOf("a\n1\n2\n3\nx\ny\n"), HasSubstr("column `a` was read as text"));
 }
 
