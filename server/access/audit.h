@@ -29,7 +29,7 @@ absl::Status NoteIfRefused(const Context& context, v1::LedgerEntry entry,
 // Moves records into a response's `entries` until the page is full, and sets `next_page_token` to
 // the `position` of the last one if more may follow.
 template <typename Response, typename Position>
-Response ToPage(std::vector<LedgerRecord> records, Position position) {
+Response ToPage(std::vector<LedgerRecord>&& records, Position position) {
   Response page;
   size_t bytes = 0;
   for (LedgerRecord& record : records) {

@@ -31,8 +31,9 @@ grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allo
   if (!caller.ok()) return ToGrpc(caller.status());
   try {
     absl::StatusOr<Response> result = operation(*caller);
-    if (result.ok()) response = *std::move(result);
-    return ToGrpc(result.status());
+    if (!result.ok()) return ToGrpc(result.status());
+    response = *std::move(result);
+    return grpc::Status::OK;
   } catch (const std::bad_alloc&) {
     return ToGrpc(absl::InternalError("The server ran out of memory."));
   }
