@@ -15,8 +15,8 @@ TEST(Sdk, StreamsFilesLargerThanOneMessage) {
   ASSERT_EQ(ids.size(), kRows);
 
   std::string csv = "id,p\n";
-  for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
-    absl::StrAppend(&csv, *id, std::stoi(*id) % 10 == 0 ? ",0.875\n" : ",0.125\n");
+  for (int row = kRows - 1; row >= 0; --row) {
+    absl::StrAppend(&csv, ids[row], std::stoi(ids[row]) % 10 == 0 ? ",0.875\n" : ",0.125\n");
   }
   const TempFolder folder;
   Query query = {{{"(p > 0.5) == churned"}}, Must(File::Open(folder.Write("p.csv", csv)))};
