@@ -8,6 +8,6 @@ find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 # One library a folder. Each may include only those before it.
-foreach(folder base privacy table query mechanism store access guard admin rpc daemon)
+foreach(folder base privacy table query mechanism store access guard admin competition rpc web daemon)
   add_subdirectory(${folder})
 endforeach()

@@ -3,10 +3,13 @@ find_package(hwy CONFIG REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 include(GoogleTest)
 
 # The tests spend their time in the libraries, and compile three times faster unoptimized.
 add_compile_options(-O0)
+add_compile_definitions(HOLDOUT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 holdout_library(test_support
   SOURCES support/files.cc support/matchers.cc
@@ -18,6 +21,8 @@ holdout_program(server_tests
           server/access/sessions_test.cc
           server/admin/owner_test.cc
           server/admin/policy_test.cc
+          server/competition/metrics_test.cc
+          server/competition/submit_test.cc
           server/guard/guard_test.cc
           server/guard/neighbours_test.cc
           server/privacy/accountant_test.cc
@@ -29,15 +34,24 @@ holdout_program(server_tests
           server/store/sqlite_store_test.cc
           server/table/join_test.cc
           server/table/reader_test.cc
-  LIBRARIES holdout_admin holdout_guard holdout_query holdout_test_support hwy::hwy
+  LIBRARIES holdout_admin holdout_competition holdout_guard holdout_test_support hwy::hwy
             LibArchive::LibArchive SQLite::SQLite3)
 
-# The real programs, over loopback.
+holdout_library(test_programs SOURCES support/process.cc PUBLIC holdout::sdk holdout_test_support)
+target_compile_definitions(holdout_test_programs PRIVATE
+  HOLDOUT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# The real programs and a real browser, over loopback.
 holdout_program(e2e_tests
-  SOURCES support/process.cc e2e/cli_test.cc e2e/daemon_test.cc e2e/grpc_test.cc e2e/sdk_test.cc
-  LIBRARIES holdout::sdk holdout_stubs holdout_test_support nlohmann_json::nlohmann_json)
-target_compile_definitions(e2e_tests PRIVATE HOLDOUT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  SOURCES support/browser.cc e2e/cli_test.cc e2e/competition_test.cc e2e/daemon_test.cc
+          e2e/grpc_test.cc e2e/sdk_test.cc
+  LIBRARIES holdout_stubs holdout_test_programs nlohmann_json::nlohmann_json PkgConfig::httplib)
 add_dependencies(e2e_tests ask_until_refused holdout holdoutd)
+
+# Long experiments, which ctest does not run.
+holdout_program(competition_lab SOURCES lab/competitions.cc LIBRARIES holdout_test_programs)
+target_compile_options(competition_lab PRIVATE -O2)
+add_dependencies(competition_lab holdoutd)
 
 foreach(program server_tests e2e_tests)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST TEST_FILTER -UnderValgrind.*

@@ -9,11 +9,6 @@
 namespace holdout::cli {
 namespace {
 
-std::string DescribeToken(const std::string& analyst, const std::string& token) {
-  return absl::StrCat("The token of ", analyst,
-                      " is shown only this once:\n\n  export HOLDOUT_TOKEN=", token, "\n\n");
-}
-
 absl::Status Add(const Invocation& call) {
   const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
   if (!policy.ok()) return policy.status();
@@ -52,22 +47,6 @@ absl::Status Show(const Invocation& call) {
   });
 }
 
-absl::Status Revoke(const Invocation& call) {
-  const std::string name = call.Text("NAME");
-  return call.ShowDone(call.owner().RevokeToken(name),
-                       absl::StrCat("Revoked the token of ", name,
-                                    ". `holdout analyst replace-token` lets it back in.\n"));
-}
-
-absl::Status ReplaceToken(const Invocation& call) {
-  const absl::StatusOr<std::string> token = call.owner().ReplaceToken(call.Text("NAME"));
-  if (!token.ok()) return token.status();
-  v1::ReplaceTokenResponse response;
-  response.set_token(*token);
-  call.Print(response, DescribeToken(call.Text("NAME"), *token) + "The old one has ended.\n");
-  return absl::OkStatus();
-}
-
 absl::Status AddGrant(const Invocation& call) {
   const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
   if (!policy.ok()) return policy.status();
@@ -90,6 +69,23 @@ Parameters AnalystAndDataset() {
 
 }  // namespace
 
+absl::Status RevokeToken(const Invocation& call) {
+  const std::string name = call.Text("NAME");
+  return call.ShowDone(
+      call.owner().RevokeToken(name, call.Text("--competition")),
+      absl::StrCat("Revoked the token of ", name, ". `replace-token` lets it back in.\n"));
+}
+
+absl::Status ReplaceToken(const Invocation& call) {
+  const absl::StatusOr<std::string> token =
+      call.owner().ReplaceToken(call.Text("NAME"), call.Text("--competition"));
+  if (!token.ok()) return token.status();
+  v1::ReplaceTokenResponse response;
+  response.set_token(*token);
+  call.Print(response, DescribeToken(call.Text("NAME"), *token) + "The old one has ended.\n");
+  return absl::OkStatus();
+}
+
 Command AnalystCommands() {
   const Parameter name = Argument("NAME", "The analyst");
   return {.name = "analyst",
@@ -101,7 +97,11 @@ Command AnalystCommands() {
                AnalystAndDataset() + PolicyFlags(), Add},
               {"list", "List the analysts", "holdout analyst list", {}, List},
               {"show", "Show an analyst's grants", "holdout analyst show team-a", {name}, Show},
-              {"revoke", "End an analyst's token", "holdout analyst revoke team-a", {name}, Revoke},
+              {"revoke",
+               "End an analyst's token",
+               "holdout analyst revoke team-a",
+               {name},
+               RevokeToken},
               {"replace-token",
                "Give an analyst a new token, and end the old one",
                "holdout analyst replace-token team-a",

@@ -28,6 +28,8 @@ inline Parameter Argument(const std::string& name, const std::string& help) {
   return {name, "", help, Parameter::kRequired};
 }
 
+inline Parameter YesFlag() { return {"--yes", "", "Do not ask first, as happens at a terminal"}; }
+
 inline Parameters operator+(Parameters first, const Parameters& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -54,5 +56,12 @@ Command CheckCommand();
 Command BudgetCommand();
 Command AnswersCommand();
 Command LedgerCommand();
+Command CompetitionCommands();
+Command TeamCommands();
+std::vector<Command> SubmitCommands();
+
+// For the analyst NAME or, with --competition, the team.
+absl::Status RevokeToken(const Invocation& call);
+absl::Status ReplaceToken(const Invocation& call);
 
 }  // namespace holdout::cli

@@ -13,7 +13,8 @@
 namespace holdout::cli {
 namespace {
 
-// Hides the dash of a value such as "-log(p)" or "-1:1" from the parser. -h is the only short flag.
+// Hides the dash of a value such as "-log(p)" or "-1:1" from the parser, and the bracket of one
+// that it would split as a list. -h is the only short flag.
 constexpr absl::string_view kShield = "\x01";
 
 void Declare(const Parameter& parameter, CLI::App& app) {
@@ -26,8 +27,9 @@ void Declare(const Parameter& parameter, CLI::App& app) {
   option->type_name(parameter.value);
   option->required(parameter.count == Parameter::kRequired ||
                    parameter.count == Parameter::kOneOrMore);
-  if (parameter.count == Parameter::kAny) option->take_all();
-  if (parameter.count == Parameter::kOneOrMore) option->expected(1, -1)->allow_extra_args();
+  if (parameter.count != Parameter::kAny && parameter.count != Parameter::kOneOrMore) return;
+  option->take_all();
+  if (!flag) option->expected(1, -1)->allow_extra_args();
 }
 
 void Declare(const Command& command, CLI::App& app) {
@@ -73,7 +75,9 @@ absl::StatusOr<CommandLine> ParseCommandLine(const Command& root, std::vector<st
     words.emplace_back("--help");
   }
   for (std::string& word : words) {
-    if (absl::StartsWith(word, "-") && !absl::StartsWith(word, "--") && word != "-h") {
+    const bool dashed =
+        absl::StartsWith(word, "-") && !absl::StartsWith(word, "--") && word != "-h";
+    if (dashed || absl::StartsWith(word, "[")) {
       word = absl::StrCat(kShield, word);
     }
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <string>
 
 #include "absl/strings/match.h"
@@ -7,6 +9,14 @@
 #include "absl/strings/str_replace.h"
 
 namespace holdout::cli {
+
+// The shortest digits that read back as the same number, or an empty cell.
+template <typename Number>
+std::string NumberCell(bool present, Number number) {
+  std::array<char, 32> digits = {};
+  if (!present) return "";
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
+}
 
 // A cell that a program reads back as exactly `text`.
 inline std::string CsvCell(absl::string_view text) {

@@ -1,8 +1,4 @@
-#include <unistd.h>
 
-#include <iostream>
-
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/csv.h"
@@ -100,14 +96,8 @@ absl::Status Ids(const Invocation& call) {
 
 absl::Status Delete(const Invocation& call) {
   const std::string name = call.Text("NAME");
-  if (!call.Has("--yes") && isatty(STDIN_FILENO) != 0) {
-    std::cerr << "Erase the rows of " << Printable(name) << " for good? [y/N] ";
-    std::string reply;
-    bool yes = false;
-    if (!std::getline(std::cin, reply) || !absl::SimpleAtob(reply, &yes) || !yes) {
-      return absl::CancelledError("Nothing was deleted.");
-    }
-  }
+  absl::Status confirmed = call.Confirm("Erase the rows of " + name + " for good?");
+  if (!confirmed.ok()) return confirmed;
   return call.ShowDone(call.owner().DeleteDataset(name),
                        absl::StrCat("Deleted ", name, ". The ledger keeps its entries.\n"));
 }
@@ -142,7 +132,7 @@ Command DatasetCommands() {
               {"delete",
                "Erase a dataset's rows (owner)",
                "holdout dataset delete adult",
-               {name, {"--yes", "", "Do not ask first"}},
+               {name, YesFlag()},
                Delete},
           }};
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/invocation.h"
 #include "client/cli/terminal.h"
@@ -34,6 +35,11 @@ std::string DescribeBudget(const v1::Budget& budget) {
   return absl::StrFormat("%s used, %d left (epsilon %.4g of %g, delta %g).\n",
                          Count(budget.answers_used(), "answer"), budget.answers_left(),
                          budget.epsilon_spent(), budget.epsilon(), budget.delta());
+}
+
+std::string DescribeToken(const std::string& analyst, const std::string& token) {
+  return absl::StrCat("The token of ", analyst,
+                      " is shown only this once:\n\n  export HOLDOUT_TOKEN=", token, "\n\n");
 }
 
 std::string ValueCell(const v1::Answer& answer) {

@@ -13,6 +13,8 @@ std::string DescribePolicy(const v1::Policy& policy);
 std::string DescribeGrant(const v1::Grant& grant);
 std::string DescribeBudget(const v1::Budget& budget);
 
+std::string DescribeToken(const std::string& analyst, const std::string& token);
+
 // To as many decimals as the noise leaves meaningful.
 std::string ValueCell(const v1::Answer& answer);
 std::string NoiseCell(const v1::Answer& answer);

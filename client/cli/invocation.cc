@@ -1,6 +1,7 @@
 #include "client/cli/invocation.h"
 
 #include <google/protobuf/empty.pb.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <iostream>
@@ -9,6 +10,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "client/cli/json.h"
 #include "client/cli/terminal.h"
 
@@ -34,7 +36,7 @@ absl::StatusOr<Invocation> Invocation::Start(Arguments arguments) {
   for (const auto& argument : arguments) {
     const std::string& name = argument.first;
     for (const std::string& value : argument.second) {
-      const bool path = name == "FILE" || name == "--with";
+      const bool path = name == "FILE" || name == "--with" || name == "--from";
       if (!path && !IsUtf8(value)) return BadValue(name, "UTF-8 text", value);
       // Most likely a shell variable that is not set, which would lose a retry's protection.
       if (name == "--request-id" && value.empty()) return BadValue(name, "an id", value);
@@ -82,12 +84,23 @@ absl::Status Invocation::WithInteger(const std::string& flag,
   return absl::OkStatus();
 }
 
+absl::Status Invocation::Confirm(const std::string& question) const {
+  if (Has("--yes") || isatty(STDIN_FILENO) == 0) return absl::OkStatus();
+  std::cerr << Printable(question) << " [y/N] ";
+  std::string reply;
+  bool yes = false;
+  if (std::getline(std::cin, reply) && absl::SimpleAtob(reply, &yes) && yes)
+    return absl::OkStatus();
+  return absl::CancelledError("Nothing was changed.");
+}
+
 void Invocation::Print(const google::protobuf::Message& message, const std::string& text,
-                       const google::protobuf::RepeatedPtrField<std::string>* warnings) const {
+                       const google::protobuf::RepeatedPtrField<std::string>* warnings,
+                       const std::string& flatten) const {
   ClearProgress();
   std::vector<std::string> all;
   if (warnings != nullptr) all.assign(warnings->begin(), warnings->end());
-  std::cout << (Has("--json") ? ToJson(message, warnings != nullptr ? &all : nullptr)
+  std::cout << (Has("--json") ? ToJson(message, warnings != nullptr ? &all : nullptr, flatten)
                               : PrintableLines(text));
   for (const std::string& warning : all) std::cerr << "Warning: " << Printable(warning) << "\n";
 }
@@ -99,6 +112,16 @@ absl::Status Invocation::ShowDone(const absl::Status& status, const std::string&
 
 absl::Status BadValue(const std::string& flag, absl::string_view what, const std::string& value) {
   return absl::InvalidArgumentError(absl::StrCat(flag, " takes ", what, ", not '", value, "'."));
+}
+
+absl::StatusOr<Expression::Ends> ParseRange(const std::string& text) {
+  const std::vector<absl::string_view> ends = absl::StrSplit(text, ':');
+  Expression::Ends range;
+  if (ends.size() == 2 && absl::SimpleAtod(ends[0], &range.low) &&
+      absl::SimpleAtod(ends[1], &range.high)) {
+    return range;
+  }
+  return BadValue("--range", "two numbers, as in 0:100", text);
 }
 
 absl::StatusOr<int> ParseChoice(const std::string& flag,

@@ -34,10 +34,14 @@ class Invocation {
   absl::Status WithNumber(const std::string& flag, absl::FunctionRef<void(double)> use) const;
   absl::Status WithInteger(const std::string& flag, absl::FunctionRef<void(int64_t)> use) const;
 
+  // At a terminal and without --yes, asks the question, and is CANCELLED unless the reply is yes.
+  absl::Status Confirm(const std::string& question) const;
+
   // Prints `message` under --json and `text` otherwise. Warnings go to standard error, and into
-  // the JSON too.
+  // the JSON too. See ToJson for `flatten`.
   void Print(const google::protobuf::Message& message, const std::string& text,
-             const google::protobuf::RepeatedPtrField<std::string>* warnings = nullptr) const;
+             const google::protobuf::RepeatedPtrField<std::string>* warnings = nullptr,
+             const std::string& flatten = "") const;
 
   // Prints a call's result, with `describe` to make its text, or returns the call's error.
   template <typename Message, typename Describe>
@@ -76,6 +80,9 @@ class Invocation {
 
 // INVALID_ARGUMENT: "--flag takes what, not 'value'."
 absl::Status BadValue(const std::string& flag, absl::string_view what, const std::string& value);
+
+// "LOW:HIGH", as --range takes it.
+absl::StatusOr<Expression::Ends> ParseRange(const std::string& text);
 
 // The value of an enum that is typed as `word`, such as "truncated-gaussian".
 absl::StatusOr<int> ParseChoice(const std::string& flag,

@@ -71,8 +71,14 @@ std::string Line(const Json& json) {
 
 }  // namespace
 
-std::string ToJson(const Message& message, const std::vector<std::string>* warnings) {
+std::string ToJson(const Message& message, const std::vector<std::string>* warnings,
+                   const std::string& flatten) {
   Json object = FromMessage(message);
+  if (object.contains(flatten)) {
+    const Json inner = object[flatten];
+    object.erase(flatten);
+    object.update(inner);
+  }
   if (warnings != nullptr) object["warnings"] = *warnings;
   return Line(object);
 }

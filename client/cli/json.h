@@ -13,9 +13,11 @@
 
 namespace holdout::cli {
 
-// One line: an object with the fields of `message`, and `warnings` if that is given.
+// One line: an object with the fields of `message`, and `warnings` if that is given. The fields of
+// the message in its field `flatten` stand beside its own.
 std::string ToJson(const google::protobuf::Message& message,
-                   const std::vector<std::string>* warnings = nullptr);
+                   const std::vector<std::string>* warnings = nullptr,
+                   const std::string& flatten = "");
 
 // One line: {"error": {"code": ..., "message": ..., "budget": ...}}.
 std::string ErrorJson(const absl::Status& status);

@@ -1,7 +1,5 @@
 #include <google/protobuf/util/time_util.h>
 
-#include <array>
-#include <charconv>
 #include <iostream>
 
 #include "absl/strings/str_join.h"
@@ -17,15 +15,7 @@ constexpr absl::string_view kHeader =
     "sequence,time,event,dataset,analyst,session_id,request_id,with_file,expression,range_low,"
     "range_high,value,noise,answers_used,answers_left,epsilon_spent,epsilon,delta,sigma,max_"
     "answers,"
-    "sessions,reason\n";
-
-// The shortest digits that read back as the same number, or an empty cell.
-template <typename Number>
-std::string Digits(bool present, Number number) {
-  std::array<char, 32> digits = {};
-  if (!present) return "";
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr};
-}
+    "sessions,reason,score,finals\n";
 
 // The export is as likely to be read in a terminal as in a spreadsheet.
 std::string TextCell(const std::string& text) { return SpreadsheetCell(PrintableLines(text)); }
@@ -37,29 +27,33 @@ std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
   const bool granted = entry.has_policy();
   const v1::Budget& budget = entry.budget();
   const v1::Policy& policy = entry.policy();
-  return absl::StrJoin({Digits(true, entry.sequence()),
-                        google::protobuf::util::TimeUtil::ToString(entry.time()),
-                        ShortName(*v1::Event_descriptor(), entry.event()),
-                        TextCell(entry.dataset()),
-                        TextCell(entry.analyst()),
-                        TextCell(entry.session_id()),
-                        TextCell(entry.request_id()),
-                        TextCell(entry.with_file()),
-                        TextCell(answer.expression()),
-                        Digits(answered, answer.range().low()),
-                        Digits(answered, answer.range().high()),
-                        Digits(answered, answer.value()),
-                        Digits(answered, answer.noise()),
-                        Digits(spent, budget.answers_used()),
-                        Digits(spent, budget.answers_left()),
-                        Digits(spent, budget.epsilon_spent()),
-                        Digits(spent || granted, spent ? budget.epsilon() : policy.epsilon()),
-                        Digits(spent || granted, spent ? budget.delta() : policy.delta()),
-                        Digits(granted, policy.sigma()),
-                        Digits(granted, policy.max_answers()),
-                        Digits(granted, policy.sessions()),
-                        TextCell(entry.reason())},
-                       ",") +
+  return absl::StrJoin(
+             {NumberCell(true, entry.sequence()),
+              google::protobuf::util::TimeUtil::ToString(entry.time()),
+              ShortName(*v1::Event_descriptor(), entry.event()),
+              TextCell(entry.dataset()),
+              TextCell(entry.analyst()),
+              TextCell(entry.session_id()),
+              TextCell(entry.request_id()),
+              TextCell(entry.with_file()),
+              TextCell(answer.expression()),
+              NumberCell(answered, answer.range().low()),
+              NumberCell(answered, answer.range().high()),
+              NumberCell(answered, answer.value()),
+              NumberCell(answered, answer.noise()),
+              NumberCell(spent, budget.answers_used()),
+              NumberCell(spent, budget.answers_left()),
+              NumberCell(budget.has_epsilon_spent(), budget.epsilon_spent()),
+              NumberCell(budget.has_epsilon() || granted,
+                         spent ? budget.epsilon() : policy.epsilon()),
+              NumberCell(budget.has_epsilon() || granted, spent ? budget.delta() : policy.delta()),
+              NumberCell(granted, policy.sigma()),
+              NumberCell(granted, policy.max_answers()),
+              NumberCell(granted, policy.sessions()),
+              TextCell(entry.reason()),
+              NumberCell(entry.has_score(), entry.score()),
+              absl::StrJoin(entry.finals(), " ")},
+             ",") +
          "\n";
 }
 

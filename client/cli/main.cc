@@ -15,7 +15,7 @@ absl::Status CheckHealth(const Invocation& call) {
 }
 
 absl::Status Run(const std::vector<std::string>& words) {
-  const Command root = {
+  Command root = {
       .name = "holdout",
       .about = "The client of a Holdout server, which answers questions about a secret test set.",
       .example = "holdout query $SESSION \"age > 40 and income == '>50K'\"",
@@ -30,7 +30,11 @@ absl::Status Run(const std::vector<std::string>& words) {
           BudgetCommand(),
           AnswersCommand(),
           LedgerCommand(),
+          CompetitionCommands(),
+          TeamCommands(),
           {"health", "Exit with 0 if the server is serving", "holdout health", {}, CheckHealth}}};
+  for (const Command& command : SubmitCommands())
+    root.commands.insert(root.commands.end() - 1, command);
   absl::StatusOr<CommandLine> line = ParseCommandLine(root, words);
   if (!line.ok() || line->command == nullptr) return line.status();
   const absl::StatusOr<Invocation> call = Invocation::Start(std::move(line->arguments));

@@ -2,15 +2,15 @@
 
 namespace holdout::cli {
 
-Parameters PolicyFlags() {
+Parameters PolicyFlags(const std::string& default_accountant) {
   return {
-      {"--epsilon", "E", "The privacy budget of one session. A dataset's default: 1"},
-      {"--delta", "D", "A dataset's default: 1e-6"},
+      {"--epsilon", "E", "The privacy budget of one session. Default: 1"},
+      {"--delta", "D", "Default: 1e-6"},
       {"--answers", "K", "Answers in a session. Solved for if only --sigma is given, or else 100"},
       {"--sigma", "S", "The noise, as a share of an expression's range. Solved for if left out"},
-      {"--sessions", "N", "Sessions for each analyst. A dataset's default: 1"},
-      {"--accountant", Choices(*v1::Accountant_descriptor()), "A dataset's default: strong"},
-      {"--mechanism", Choices(*v1::Mechanism_descriptor()), "A dataset's default: gaussian"},
+      {"--sessions", "N", "Sessions for each analyst. Default: 1"},
+      {"--accountant", Choices(*v1::Accountant_descriptor()), "Default: " + default_accountant},
+      {"--mechanism", Choices(*v1::Mechanism_descriptor()), "Default: gaussian"},
   };
 }
 

@@ -1,7 +1,6 @@
-#include "absl/strings/numbers.h"
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
 #include "client/cli/describe.h"
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
@@ -24,16 +23,6 @@ Parameters QueryParameters() {
              {"--request-id", "ID", "A repeat with this id gets the same answers, for free"},
              {"--with", "FILE", "Your own columns, such as predictions, joined on id"}} +
          OwnFileFlags();
-}
-
-absl::StatusOr<Expression::Ends> ParseRange(const std::string& text) {
-  const std::vector<absl::string_view> ends = absl::StrSplit(text, ':');
-  Expression::Ends range;
-  if (ends.size() == 2 && absl::SimpleAtod(ends[0], &range.low) &&
-      absl::SimpleAtod(ends[1], &range.high)) {
-    return range;
-  }
-  return BadValue("--range", "two numbers, as in 0:100", text);
 }
 
 absl::StatusOr<Query> ReadQuery(const Invocation& call) {

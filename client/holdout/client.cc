@@ -1,7 +1,6 @@
 #include "holdout/client.h"
 
 #include <cstdlib>
-#include <random>
 
 #include "absl/strings/str_cat.h"
 #include "holdout/connection.h"
@@ -10,14 +9,6 @@ namespace holdout {
 namespace {
 
 using Stub = v1::AnalystService::Stub;
-
-std::string OrRandom(const std::string& request_id) {
-  if (!request_id.empty()) return request_id;
-  thread_local std::random_device random;
-  std::string fresh = "r-";
-  for (int i = 0; i < 3; ++i) absl::StrAppend(&fresh, absl::Hex(random(), absl::kZeroPad8));
-  return fresh;
-}
 
 v1::QueryRequest ToRequest(const std::string& session_id, const Query& query) {
   v1::QueryRequest request;

@@ -1,4 +1,5 @@
-// The C++ client of a Holdout server, for analysts. The owner's operations are in owner.h.
+// The C++ client of a Holdout server, for analysts. The owner's operations are in owner.h, and
+// competitions are in competitions.h.
 //
 //   absl::StatusOr<Client> client = Client::Connect(ClientOptions::FromEnvironment());
 //   absl::StatusOr<v1::Session> session = client->OpenSession("adult");
@@ -102,6 +103,7 @@ class Client {
   absl::StatusOr<std::vector<v1::LedgerEntry>> ListAnswers(const std::string& session_id) const;
 
  private:
+  friend class Competitions;
   friend class Owner;
 
   explicit Client(std::shared_ptr<const Connection> connection)

@@ -7,6 +7,7 @@
 #include <grpcpp/security/credentials.h>
 
 #include <algorithm>
+#include <random>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/cord.h"
@@ -45,6 +46,19 @@ grpc::ChannelArguments ArgumentsFor(const std::string& server) {
 
 }  // namespace
 
+CallRules OnlyOnce() {
+  return {.repeatable = false,
+          .if_unknown = "The change may have been made. Look at the ledger before you repeat it."};
+}
+
+std::string OrRandom(const std::string& request_id) {
+  if (!request_id.empty()) return request_id;
+  thread_local std::random_device random;
+  std::string fresh = "r-";
+  for (int i = 0; i < 3; ++i) absl::StrAppend(&fresh, absl::Hex(random(), absl::kZeroPad8));
+  return fresh;
+}
+
 absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(ClientOptions options) {
   absl::StripAsciiWhitespace(&options.token);
   if (!std::all_of(options.token.begin(), options.token.end(), absl::ascii_isgraph) ||
@@ -66,7 +80,9 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(ClientOptions
 }
 
 Connection::Connection(ClientOptions options, std::shared_ptr<grpc::Channel> channel)
-    : options_(std::move(options)), channel_(std::move(channel)), stubs_(channel_, channel_) {}
+    : options_(std::move(options)),
+      channel_(std::move(channel)),
+      stubs_(channel_, channel_, channel_) {}
 
 absl::Status Connection::Call(const CallRules& rules,
                               absl::FunctionRef<grpc::Status(grpc::ClientContext&)> attempt) const {

@@ -14,6 +14,7 @@
 #include "holdout/client.h"
 #include "holdout/file.h"
 #include "holdout/v1/analyst_service.grpc.pb.h"
+#include "holdout/v1/competition_service.grpc.pb.h"
 #include "holdout/v1/owner_service.grpc.pb.h"
 
 namespace holdout {
@@ -24,6 +25,12 @@ struct CallRules {
   // What to add to the message if the call ends with its effect unknown.
   std::string if_unknown = {};
 };
+
+// For a change that would do harm if it were made twice.
+CallRules OnlyOnce();
+
+// `request_id`, or a fresh one if it is empty.
+std::string OrRandom(const std::string& request_id);
 
 class Connection {
  public:
@@ -95,7 +102,8 @@ class Connection {
   ClientOptions options_;
   std::shared_ptr<grpc::Channel> channel_;
   // A stub's methods are not const, but are safe between threads.
-  mutable std::tuple<v1::AnalystService::Stub, v1::OwnerService::Stub> stubs_;
+  mutable std::tuple<v1::AnalystService::Stub, v1::CompetitionService::Stub, v1::OwnerService::Stub>
+      stubs_;
 };
 
 // The one field of a response that a caller wants.

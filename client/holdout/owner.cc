@@ -7,11 +7,6 @@ namespace {
 
 using Stub = v1::OwnerService::Stub;
 
-CallRules OnlyOnce() {
-  return {.repeatable = false,
-          .if_unknown = "The change may have been made. Look at the ledger before you repeat it."};
-}
-
 }  // namespace
 
 absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& dataset,
@@ -67,14 +62,17 @@ absl::StatusOr<v1::Analyst> Owner::GetAnalyst(const std::string& name) const {
   return Take(connection_->Unary(&Stub::GetAnalyst, request), &v1::GetAnalystResponse::analyst);
 }
 
-absl::Status Owner::RevokeToken(const std::string& analyst) const {
+absl::Status Owner::RevokeToken(const std::string& analyst, const std::string& competition) const {
   v1::RevokeTokenRequest request;
+  request.set_competition(competition);
   request.set_analyst(analyst);
   return connection_->Unary(&Stub::RevokeToken, request).status();
 }
 
-absl::StatusOr<std::string> Owner::ReplaceToken(const std::string& analyst) const {
+absl::StatusOr<std::string> Owner::ReplaceToken(const std::string& analyst,
+                                                const std::string& competition) const {
   v1::ReplaceTokenRequest request;
+  request.set_competition(competition);
   request.set_analyst(analyst);
   return Take(connection_->Unary(&Stub::ReplaceToken, request, OnlyOnce()),
               &v1::ReplaceTokenResponse::token);

@@ -51,8 +51,10 @@ class Owner {
   absl::StatusOr<v1::Analyst> GetAnalyst(const std::string& name) const;
 
   // Both leave the analyst's sessions and spend as they are. The second returns the new token.
-  absl::Status RevokeToken(const std::string& analyst) const;
-  absl::StatusOr<std::string> ReplaceToken(const std::string& analyst) const;
+  // With a `competition`, the analyst is one of its teams.
+  absl::Status RevokeToken(const std::string& analyst, const std::string& competition = "") const;
+  absl::StatusOr<std::string> ReplaceToken(const std::string& analyst,
+                                           const std::string& competition = "") const;
 
   // Visits the entries that match the request's filters, oldest first, fetching a page at a time.
   absl::Status ReadLedger(const v1::ListLedgerRequest& request,

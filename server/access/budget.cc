@@ -14,6 +14,7 @@ v1::Budget BudgetOf(const SessionRecord& session) {
   v1::Budget budget;
   budget.set_answers_used(session.answers_used);
   budget.set_answers_left(policy.max_answers() - session.answers_used);
+  if (!policy.has_epsilon()) return budget;
   budget.set_epsilon_spent(EpsilonSpent(ToPrivacyBudget(policy, session.grant.rows), policy.sigma(),
                                         policy.max_answers(), session.answers_used));
   budget.set_epsilon(policy.epsilon());

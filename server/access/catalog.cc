@@ -44,6 +44,26 @@ absl::StatusOr<DatasetRecord> RequireDataset(Transaction& transaction, absl::str
                                           ". `holdout dataset list` shows them all."));
 }
 
+absl::StatusOr<CompetitionRecord> RequireCompetition(Transaction& transaction, const Caller& caller,
+                                                     absl::string_view name) {
+  ASSIGN_OR_RETURN(std::optional<CompetitionRecord> found, FindCompetition(transaction, name));
+  if (found && (caller.is_owner || found->id == caller.competition_id)) return *std::move(found);
+  const std::string rest = absl::StrCat(" no competition ", Quoted(name),
+                                        ". `holdout competition list` shows the ones there are.");
+  return caller.is_owner ? absl::NotFoundError("There is" + rest)
+                         : absl::PermissionDeniedError("This token is in" + rest);
+}
+
+absl::Status RequireFreeName(Transaction& transaction, const std::string& name) {
+  ASSIGN_OR_RETURN(const auto dataset, FindDataset(transaction, name));
+  ASSIGN_OR_RETURN(const auto competition, FindCompetition(transaction, name));
+  if (!dataset && !competition) return absl::OkStatus();
+  return absl::AlreadyExistsError(
+      absl::StrFormat("There is a %s %s already, and its rows never change. Choose another name, "
+                      "or delete that one first.",
+                      dataset ? "dataset" : "competition", name));
+}
+
 absl::StatusOr<GrantRecord> RequireOwnGrant(Transaction& transaction, const Caller& caller,
                                             absl::string_view dataset) {
   ASSIGN_OR_RETURN(std::optional<GrantRecord> grant,

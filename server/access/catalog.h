@@ -5,6 +5,7 @@
 #include "holdout/v1/analyst_service.pb.h"
 #include "server/access/context.h"
 #include "server/access/tokens.h"
+#include "server/store/competitions.h"
 #include "server/store/datasets.h"
 #include "server/store/grants.h"
 
@@ -12,6 +13,14 @@ namespace holdout {
 
 // For the owner. NOT_FOUND if there is none.
 absl::StatusOr<DatasetRecord> RequireDataset(Transaction& transaction, absl::string_view name);
+
+// For the owner, any competition, and NOT_FOUND if there is none. For a team, its own, and
+// PERMISSION_DENIED in the same words whether or not another exists.
+absl::StatusOr<CompetitionRecord> RequireCompetition(Transaction& transaction, const Caller& caller,
+                                                     absl::string_view name);
+
+// ALREADY_EXISTS if a dataset or a competition has the name.
+absl::Status RequireFreeName(Transaction& transaction, const std::string& name);
 
 // For an analyst. PERMISSION_DENIED, in the same words whether or not the dataset exists.
 absl::StatusOr<GrantRecord> RequireOwnGrant(Transaction& transaction, const Caller& caller,

@@ -41,6 +41,14 @@ absl::StatusOr<ReadOptions> ToReadOptions(const v1::FileOptions& options, int64_
   return read;
 }
 
+absl::StatusOr<ReadOptions> ToOwnFileOptions(const v1::FileOptions& options,
+                                             const std::string& id_column, int64_t rows) {
+  ASSIGN_OR_RETURN(ReadOptions read, ToReadOptions(options, kMaxAnalystFileBytes));
+  if (read.id_column.empty()) read.id_column = id_column;
+  read.max_rows = 10 * rows + 100'000;  // Room to list the unknown ids of a wrong file.
+  return read;
+}
+
 absl::Status CheckName(absl::string_view kind, absl::string_view name) {
   const auto allowed = [](char c) {
     return absl::ascii_isalnum(c) || absl::StrContains("._-@", c);

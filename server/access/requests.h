@@ -23,6 +23,10 @@ inline constexpr int64_t kMaxAnalystFileBytes = int64_t{1} << 30;
 
 absl::StatusOr<ReadOptions> ToReadOptions(const v1::FileOptions& options, int64_t max_bytes);
 
+// For an analyst's or a team's file, which must cover the `rows` ids of a dataset's `id_column`.
+absl::StatusOr<ReadOptions> ToOwnFileOptions(const v1::FileOptions& options,
+                                             const std::string& id_column, int64_t rows);
+
 // A name that passes is safe in a log, a shell, a URL and a spreadsheet.
 absl::Status CheckName(absl::string_view kind, absl::string_view name);
 

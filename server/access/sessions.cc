@@ -44,18 +44,24 @@ absl::StatusOr<SessionRecord> Open(const Context& context, Transaction& transact
                                    Count(terms.policy().sessions(), "session")),
                    terms);
   }
+  return StartSession(context, transaction, grant, request.request_id());
+}
+
+}  // namespace
+
+absl::StatusOr<SessionRecord> StartSession(const Context& context, Transaction& transaction,
+                                           const GrantRecord& grant, absl::string_view request_id) {
   const SessionRecord session = {.id = absl::StrCat(kSessionPrefix, RandomHex(context.random, 1)),
                                  .grant = grant,
                                  .created = context.now()};
-  RETURN_IF_ERROR(InsertSession(transaction, session, request.request_id()));
-  v1::LedgerEntry entry = NewEntry(context, v1::EVENT_SESSION_OPENED, terms.dataset(), caller.name);
+  RETURN_IF_ERROR(InsertSession(transaction, session, request_id));
+  v1::LedgerEntry entry =
+      NewEntry(context, v1::EVENT_SESSION_OPENED, grant.terms.dataset(), grant.terms.analyst());
   entry.set_session_id(session.id);
   *entry.mutable_budget() = BudgetOf(session);
   RETURN_IF_ERROR(AppendToLedger(transaction, entry));
   return session;
 }
-
-}  // namespace
 
 absl::Status RequireAnalyst(const Caller& caller) {
   if (!caller.is_owner) return absl::OkStatus();

@@ -9,6 +9,10 @@
 
 namespace holdout {
 
+// Opens a session, without asking whether the grant allows another.
+absl::StatusOr<SessionRecord> StartSession(const Context& context, Transaction& transaction,
+                                           const GrantRecord& grant, absl::string_view request_id);
+
 // PERMISSION_DENIED for the owner, who has no grant to spend.
 absl::Status RequireAnalyst(const Caller& caller);
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "server/base/random_source.h"
-#include "server/store/transaction.h"
+#include "server/store/store.h"
 
 namespace holdout {
 
@@ -15,12 +15,19 @@ struct Caller {
   int64_t analyst_id = 0;  // With `name`, for an analyst alone.
   std::string name;
   std::string token_hash;
+  int64_t competition_id = 0;  // Set if the analyst is a team, which can only submit.
 };
 
 // 256 random bits. With that many, a plain hash protects it as well as a slow one would.
 std::string NewToken(RandomSource& random);
 
 std::string HashToken(absl::string_view token);
+
+// Who may make a call, besides the owner.
+enum class Allow { kOwnerOnly, kAnalysts, kTeams };
+
+// The caller whose "Bearer TOKEN" this is, or UNAUTHENTICATED or PERMISSION_DENIED.
+absl::StatusOr<Caller> Authorize(Store& store, absl::string_view authorization, Allow allow);
 
 // UNAUTHENTICATED unless the hash is that of a current token.
 absl::StatusOr<Caller> Authenticate(Transaction& transaction, const std::string& token_hash);

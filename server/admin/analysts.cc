@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "server/access/audit.h"
+#include "server/access/catalog.h"
 #include "server/access/tokens.h"
 #include "server/base/wording.h"
 #include "server/store/grants.h"
@@ -22,20 +22,26 @@ absl::Status Describe(Transaction& transaction, const AnalystRecord& record, v1:
 
 }  // namespace
 
-absl::StatusOr<AnalystRecord> RequireAnalystNamed(Transaction& transaction,
-                                                  absl::string_view name) {
-  ASSIGN_OR_RETURN(std::optional<AnalystRecord> analyst, FindAnalyst(transaction, name));
+absl::StatusOr<AnalystRecord> RequireAnalystNamed(Transaction& transaction, absl::string_view name,
+                                                  absl::string_view competition) {
+  CompetitionRecord among;
+  if (!competition.empty()) {
+    ASSIGN_OR_RETURN(among, RequireCompetition(transaction, {.is_owner = true}, competition));
+  }
+  ASSIGN_OR_RETURN(std::optional<AnalystRecord> analyst, FindAnalyst(transaction, name, among.id));
   if (analyst) return *std::move(analyst);
-  return absl::NotFoundError(absl::StrCat("There is no analyst ", Quoted(name),
-                                          ". `holdout analyst list` shows them all."));
+  const char* kind = competition.empty() ? "analyst" : "team";
+  return absl::NotFoundError(absl::StrFormat("There is no %s %s. `holdout %s list` shows them all.",
+                                             kind, Quoted(name), kind));
 }
 
 absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& transaction,
-                                       const AnalystRecord& analyst) {
+                                       const AnalystRecord& analyst,
+                                       const std::string& competition) {
   std::string token = NewToken(context.random);
   RETURN_IF_ERROR(SetTokenHash(transaction, analyst.id, HashToken(token)));
-  RETURN_IF_ERROR(
-      AppendToLedger(transaction, NewEntry(context, v1::EVENT_TOKEN_ISSUED, "", analyst.name)));
+  RETURN_IF_ERROR(AppendToLedger(
+      transaction, NewEntry(context, v1::EVENT_TOKEN_ISSUED, competition, analyst.name)));
   return token;
 }
 
@@ -64,11 +70,12 @@ absl::StatusOr<v1::GetAnalystResponse> GetAnalyst(const Context& context,
 absl::StatusOr<v1::RevokeTokenResponse> RevokeToken(const Context& context,
                                                     const v1::RevokeTokenRequest& request) {
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const auto analyst, RequireAnalystNamed(transaction, request.analyst()));
+    ASSIGN_OR_RETURN(const auto analyst,
+                     RequireAnalystNamed(transaction, request.analyst(), request.competition()));
     if (analyst.revoked) return absl::OkStatus();
     RETURN_IF_ERROR(SetTokenHash(transaction, analyst.id, ""));
-    return AppendToLedger(transaction,
-                          NewEntry(context, v1::EVENT_TOKEN_REVOKED, "", analyst.name));
+    return AppendToLedger(transaction, NewEntry(context, v1::EVENT_TOKEN_REVOKED,
+                                                request.competition(), analyst.name));
   }));
   return v1::RevokeTokenResponse();
 }
@@ -77,8 +84,10 @@ absl::StatusOr<v1::ReplaceTokenResponse> ReplaceToken(const Context& context,
                                                       const v1::ReplaceTokenRequest& request) {
   v1::ReplaceTokenResponse response;
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const auto analyst, RequireAnalystNamed(transaction, request.analyst()));
-    ASSIGN_OR_RETURN(*response.mutable_token(), IssueToken(context, transaction, analyst));
+    ASSIGN_OR_RETURN(const auto analyst,
+                     RequireAnalystNamed(transaction, request.analyst(), request.competition()));
+    ASSIGN_OR_RETURN(*response.mutable_token(),
+                     IssueToken(context, transaction, analyst, request.competition()));
     return absl::OkStatus();
   }));
   return response;

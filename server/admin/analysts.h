@@ -10,12 +10,14 @@
 
 namespace holdout {
 
-// NOT_FOUND if there is none.
-absl::StatusOr<AnalystRecord> RequireAnalystNamed(Transaction& transaction, absl::string_view name);
+// An analyst, or a team of `competition`. NOT_FOUND if there is none.
+absl::StatusOr<AnalystRecord> RequireAnalystNamed(Transaction& transaction, absl::string_view name,
+                                                  absl::string_view competition = "");
 
 // Returns the analyst's new token, which ends any earlier one.
 absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& transaction,
-                                       const AnalystRecord& analyst);
+                                       const AnalystRecord& analyst,
+                                       const std::string& competition = "");
 
 absl::StatusOr<v1::ListAnalystsResponse> ListAnalysts(const Context& context);
 

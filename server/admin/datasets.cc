@@ -14,15 +14,6 @@
 namespace holdout {
 namespace {
 
-absl::Status RequireFreeName(Transaction& transaction, const std::string& name) {
-  ASSIGN_OR_RETURN(const auto existing, FindDataset(transaction, name));
-  if (!existing) return absl::OkStatus();
-  return absl::AlreadyExistsError(absl::StrFormat(
-      "There is a dataset %s already, and a dataset never changes. Choose another name, or delete "
-      "that one first.",
-      name));
-}
-
 absl::StatusOr<DatasetRecord> Describe(const Context& context, const v1::NewDataset& request,
                                        const Table& table) {
   DatasetRecord dataset = {.description = DescribeTable(table), .requested = request.policy()};
@@ -95,17 +86,25 @@ absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
   return response;
 }
 
+absl::Status EraseRows(const Context& context, const std::string& name,
+                       absl::FunctionRef<absl::StatusOr<int64_t>(Transaction&)> find) {
+  int64_t id = 0;
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(id, find(transaction));
+    RETURN_IF_ERROR(EraseDataset(transaction, id));
+    return AppendToLedger(transaction, NewEntry(context, v1::EVENT_DATASET_DELETED, name, ""));
+  }));
+  context.tables.Drop(id);
+  return context.store.Scrub();
+}
+
 absl::StatusOr<v1::DeleteDatasetResponse> DeleteDataset(const Context& context,
                                                         const v1::DeleteDatasetRequest& request) {
-  DatasetRecord dataset;
-  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(dataset, RequireDataset(transaction, request.name()));
-    RETURN_IF_ERROR(EraseDataset(transaction, dataset.id));
-    return AppendToLedger(transaction,
-                          NewEntry(context, v1::EVENT_DATASET_DELETED, request.name(), ""));
-  }));
-  context.tables.Drop(dataset.id);
-  RETURN_IF_ERROR(context.store.Scrub());
+  RETURN_IF_ERROR(
+      EraseRows(context, request.name(), [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
+        ASSIGN_OR_RETURN(const DatasetRecord dataset, RequireDataset(transaction, request.name()));
+        return dataset.id;
+      }));
   return v1::DeleteDatasetResponse();
 }
 

@@ -14,6 +14,10 @@ absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& reque
 absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
                                                   const v1::NewDataset& request, Upload upload);
 
+// Erases the rows of the dataset or competition `name`, whose id `find` gives.
+absl::Status EraseRows(const Context& context, const std::string& name,
+                       absl::FunctionRef<absl::StatusOr<int64_t>(Transaction&)> find);
+
 absl::StatusOr<v1::DeleteDatasetResponse> DeleteDataset(const Context& context,
                                                         const v1::DeleteDatasetRequest& request);
 

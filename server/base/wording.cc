@@ -38,6 +38,17 @@ size_t EditDistance(absl::string_view a, absl::string_view b) {
 
 }  // namespace
 
+std::optional<size_t> FirstInvalidUtf8(absl::string_view text) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  for (size_t at = 0; at < text.size();) {
+    const size_t start = at;
+    UChar32 character = 0;
+    U8_NEXT(bytes, at, text.size(), character);
+    if (character < 0) return start;
+  }
+  return std::nullopt;
+}
+
 std::string Excerpt(absl::string_view text, size_t max_characters) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
   std::string excerpt;

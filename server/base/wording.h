@@ -3,12 +3,16 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/strings/string_view.h"
 
 namespace holdout {
+
+// The offset of the first byte that is not UTF-8.
+std::optional<size_t> FirstInvalidUtf8(absl::string_view text);
 
 // A user's text made fit for a message: valid UTF-8, with control characters escaped, and cut
 // after `max_characters`.

@@ -16,6 +16,7 @@
 #include "server/rpc/server.h"
 #include "server/store/analysts.h"
 #include "server/store/sqlite_store.h"
+#include "server/web/web_server.h"
 
 namespace holdout {
 namespace {
@@ -33,9 +34,11 @@ absl::Status SetUpOwner(const Context& context, const StateFolder& folder, bool 
   });
 }
 
-bool IsLoopback(absl::string_view address) {
-  return absl::StartsWith(address, "127.") || absl::StartsWith(address, "[::1]:") ||
-         absl::StartsWith(address, "localhost:");
+void WarnIfExposed(const std::string& address) {
+  for (const char* loopback : {"127.", "[::1]:", "localhost:"}) {
+    if (absl::StartsWith(address, loopback)) return;
+  }
+  spdlog::warn("Traffic is not encrypted, and {} is open to other machines.", address);
 }
 
 }  // namespace
@@ -64,10 +67,15 @@ absl::Status RunDaemon(const DaemonOptions& options) {
 
   ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,
                    RpcServer::Start(context, options.listen));
-  if (!IsLoopback(server->address())) {
-    spdlog::warn("Traffic is not encrypted, and {} is open to other machines.", server->address());
+  WarnIfExposed(server->address());
+  std::string ready = absl::StrCat("listening on ", server->address(), "\n");
+  std::unique_ptr<WebServer> page;
+  if (!options.http.empty()) {
+    ASSIGN_OR_RETURN(page, WebServer::Start(context, options.http));
+    WarnIfExposed(page->address());
+    absl::StrAppend(&ready, "page on http://", page->address(), "/\n");
   }
-  std::cout << "listening on " << server->address() << std::endl;
+  std::cout << ready << std::flush;
 
   constexpr timespec kHealthInterval = {.tv_sec = 0, .tv_nsec = 250'000'000};
   while (sigtimedwait(&stop_signals, nullptr, &kHealthInterval) < 0) {

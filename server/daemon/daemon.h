@@ -9,6 +9,7 @@ namespace holdout {
 struct DaemonOptions {
   std::string state = "holdout-state";
   std::string listen = "127.0.0.1:50051";
+  std::string http;  // Empty for no page.
   bool replace_owner_token = false;
 };
 

@@ -15,6 +15,8 @@ int main(int argc, char** argv) try {
   app.add_option("--listen", options.listen, "The address to serve on; port 0 picks a free one")
       ->type_name("HOST:PORT")
       ->capture_default_str();
+  app.add_option("--http", options.http, "Also serve the competitions' page here")
+      ->type_name("HOST:PORT");
   app.add_flag("--replace-owner-token", options.replace_owner_token,
                "Write a new owner.token, and end the old one");
   try {

@@ -1,4 +1,4 @@
 holdout_library(guard
-  SOURCES advice.cc guard.cc release.cc validate.cc
-  PUBLIC holdout_access
-  PRIVATE holdout_mechanism holdout_query)
+  SOURCES advice.cc path.cc query.cc release.cc validate.cc
+  PUBLIC holdout_access holdout_query
+  PRIVATE holdout_mechanism)

@@ -23,19 +23,17 @@ absl::StatusOr<std::unique_ptr<Mechanism>> MakeMechanism(const v1::Policy& polic
 
 }  // namespace
 
-absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const v1::QueryRequest& request,
-                                                       const ValidQuery& query,
-                                                       const Table& dataset,
+absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const std::vector<BoundedProgram>& programs,
+                                                       const Table& dataset, const Table* own,
                                                        const v1::Policy& policy,
                                                        RandomSource& random) {
   ASSIGN_OR_RETURN(const auto mechanism, MakeMechanism(policy, dataset.rows));
-  const std::vector<int64_t> sums =
-      Scan(query.programs, dataset, query.own ? &*query.own : nullptr);
+  const std::vector<int64_t> sums = Scan(programs, dataset, own);
   std::vector<v1::Answer> answers(sums.size());
   for (size_t i = 0; i < sums.size(); ++i) {
-    const Range range = query.programs[i].range;
+    const Range range = programs[i].range;
     v1::Answer& answer = answers[i];
-    answer.set_expression(request.expressions(static_cast<int>(i)).text());
+
     answer.mutable_range()->set_low(range.low);
     answer.mutable_range()->set_high(range.high);
     answer.set_value(std::lerp(range.low, range.high, mechanism->Release(sums[i], random)));

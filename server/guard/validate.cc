@@ -20,9 +20,8 @@ Range RangeOf(const v1::Expression& expression) {
 
 absl::StatusOr<Table> ReadOwnColumns(Upload upload, const Table& dataset, Warnings& warnings) {
   RETURN_IF_ERROR(RequireIds(dataset));
-  ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(upload.options, kMaxAnalystFileBytes));
-  if (options.id_column.empty()) options.id_column = dataset.id_column;
-  options.max_rows = 10 * dataset.rows + 100'000;  // Room to list the unknown ids of a wrong file.
+  ASSIGN_OR_RETURN(const ReadOptions options,
+                   ToOwnFileOptions(upload.options, dataset.id_column, dataset.rows));
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
   warnings = std::move(sheet.warnings);
   return JoinOnId(std::move(sheet), *dataset.ids);

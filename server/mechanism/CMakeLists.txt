@@ -1,3 +1,3 @@
 holdout_library(mechanism
-  SOURCES gaussian.cc truncated_gaussian.cc
+  SOURCES gaussian.cc ladder.cc truncated_gaussian.cc
   PRIVATE holdout_privacy)

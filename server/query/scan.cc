@@ -139,4 +139,16 @@ std::vector<int64_t> Scan(const std::vector<BoundedProgram>& programs, const Tab
   return sums;
 }
 
+Column RowValues(const Program& program, const Table& dataset, const Table* own) {
+  BlockEvaluator evaluator(dataset, own);
+  const std::vector<size_t> blocks = evaluator.Prepare(program);
+  [[maybe_unused]] const FlushSubnormals flush;
+  Column values(dataset.rows);
+  for (size_t first = 0; first < values.size(); first += kBlockRows) {
+    const size_t rows = std::min(kBlockRows, values.size() - first);
+    std::copy_n(evaluator.Evaluate(program, blocks, first, rows), rows, &values[first]);
+  }
+  return values;
+}
+
 }  // namespace holdout

@@ -32,4 +32,7 @@ struct BoundedProgram {
 std::vector<int64_t> Scan(const std::vector<BoundedProgram>& programs, const Table& dataset,
                           const Table* own = nullptr);
 
+// A program's value on each row, unclamped, for what the owner has chosen to have scored exactly.
+Column RowValues(const Program& program, const Table& dataset, const Table* own);
+
 }  // namespace holdout

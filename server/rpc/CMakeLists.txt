@@ -4,7 +4,7 @@ find_path(HOLDOUT_GRPC_PROTO_DIR grpc/health/v1/health.proto
 holdout_generate(holdout_health_proto cpp ${HOLDOUT_GRPC_PROTO_DIR} grpc/health/v1/health.proto)
 
 holdout_library(rpc
-  SOURCES analyst_service.cc calls.cc owner_service.cc server.cc
+  SOURCES analyst_service.cc calls.cc competition_service.cc owner_service.cc server.cc
   PUBLIC holdout_access
-  PRIVATE holdout_admin holdout_guard holdout_health_proto holdout_stubs gRPC::grpc++_reflection
-          spdlog::spdlog)
+  PRIVATE holdout_admin holdout_competition holdout_guard holdout_health_proto holdout_stubs
+          gRPC::grpc++_reflection spdlog::spdlog)

@@ -1,7 +1,7 @@
 #include "holdout/v1/analyst_service.grpc.pb.h"
 #include "server/access/catalog.h"
 #include "server/access/sessions.h"
-#include "server/guard/guard.h"
+#include "server/guard/query.h"
 #include "server/rpc/calls.h"
 #include "server/rpc/services.h"
 
@@ -65,8 +65,7 @@ class AnalystService final : public v1::AnalystService::Service {
     return Handle(
         *call, *response, [&](const Caller& caller) -> absl::StatusOr<v1::QueryWithFileResponse> {
           v1::QueryWithFileRequest first;
-          if (!stream->Read(&first)) return Invalid("The stream held no message.");
-          ASSIGN_OR_RETURN(Upload upload, ReceiveFile(first, *stream, kMaxAnalystFileBytes));
+          ASSIGN_OR_RETURN(Upload upload, ReceiveAll(first, *stream, kMaxAnalystFileBytes));
           v1::QueryWithFileResponse reply;
           ASSIGN_OR_RETURN(*reply.mutable_result(),
                            AnswerQuery(context_, caller, first.query(), std::move(upload)));
@@ -84,7 +83,7 @@ class AnalystService final : public v1::AnalystService::Service {
  private:
   template <typename Response, typename Operation>
   grpc::Status Handle(const grpc::ServerContext& call, Response& response, Operation operation) {
-    return Serve(context_, call, Allow::kAnyToken, response, operation);
+    return Serve(context_, call, Allow::kAnalysts, response, operation);
   }
 
   const Context& context_;

@@ -2,8 +2,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "holdout/v1/types.pb.h"
 
 namespace holdout {
@@ -21,26 +19,9 @@ std::string Shortened(absl::string_view message) {
 
 absl::StatusOr<Caller> Identify(const Context& context, const grpc::ServerContext& call,
                                 Allow allow) {
-  constexpr absl::string_view kScheme = "Bearer ";
   const auto header = call.client_metadata().find("authorization");
-  const absl::string_view value =
-      header == call.client_metadata().end()
-          ? absl::string_view()
-          : absl::string_view(header->second.data(), header->second.size());
-  if (!absl::StartsWithIgnoreCase(value, kScheme)) {
-    return absl::UnauthenticatedError(
-        "No token was given. Pass --token, set HOLDOUT_TOKEN, or send the metadata "
-        "\"authorization: Bearer TOKEN\". The owner's is in owner.token, in the state folder.");
-  }
-  const std::string hash = HashToken(absl::StripAsciiWhitespace(value.substr(kScheme.size())));
-  ASSIGN_OR_RETURN(Caller caller, context.store.Read([&](Transaction& transaction) {
-    return Authenticate(transaction, hash);
-  }));
-  if (allow == Allow::kOwnerOnly && !caller.is_owner) {
-    return absl::PermissionDeniedError(absl::StrFormat(
-        "Only the owner may do this, and the token is that of the analyst %s.", caller.name));
-  }
-  return caller;
+  if (header == call.client_metadata().end()) return Authorize(context.store, "", allow);
+  return Authorize(context.store, {header->second.data(), header->second.size()}, allow);
 }
 
 grpc::Status ToGrpc(const absl::Status& status) {

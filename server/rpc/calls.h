@@ -14,8 +14,6 @@
 
 namespace holdout {
 
-enum class Allow { kAnyToken, kOwnerOnly };
-
 absl::StatusOr<Caller> Identify(const Context& context, const grpc::ServerContext& call,
                                 Allow allow);
 
@@ -53,6 +51,14 @@ absl::StatusOr<Upload> ReceiveFile(const Request& first, grpc::ServerReader<Requ
     }
   }
   return upload;
+}
+
+// The same, after reading `first`.
+template <typename Request>
+absl::StatusOr<Upload> ReceiveAll(Request& first, grpc::ServerReader<Request>& stream,
+                                  int64_t max_bytes) {
+  if (!stream.Read(&first)) return Invalid("The stream held no message.");
+  return ReceiveFile(first, stream, max_bytes);
 }
 
 }  // namespace holdout

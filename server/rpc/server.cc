@@ -8,10 +8,9 @@
 
 #include <chrono>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "grpc/health/v1/health.pb.h"
-#include "server/base/wording.h"
+#include "server/base/address.h"
 #include "server/rpc/services.h"
 
 namespace holdout {
@@ -20,7 +19,9 @@ namespace {
 class GrpcServer final : public RpcServer {
  public:
   explicit GrpcServer(const Context& context)
-      : analyst_(MakeAnalystService(context)), owner_(MakeOwnerService(context)) {}
+      : analyst_(MakeAnalystService(context)),
+        competition_(MakeCompetitionService(context)),
+        owner_(MakeOwnerService(context)) {}
 
   ~GrpcServer() override {
     if (server_ != nullptr)
@@ -28,30 +29,24 @@ class GrpcServer final : public RpcServer {
   }
 
   absl::Status Listen(const std::string& address) {
-    const size_t colon = address.rfind(':');
-    int port = 0;
-    if (colon == 0 || colon == std::string::npos ||
-        !absl::SimpleAtoi(address.substr(colon + 1), &port) || port < 0 || port > 65535) {
-      return Invalid("--listen takes HOST:PORT, such as 127.0.0.1:50051, not %s.", Quoted(address));
-    }
+    ASSIGN_OR_RETURN(Address bound, ParseAddress("--listen", address));
     grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection.
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     // Otherwise a second server would share the port without a word.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
-    builder.RegisterService(analyst_.get()).RegisterService(owner_.get());
+    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &bound.port);
+    builder.RegisterService(analyst_.get())
+        .RegisterService(competition_.get())
+        .RegisterService(owner_.get());
     server_ = builder.BuildAndStart();
-    if (server_ == nullptr) {
-      return absl::UnavailableError(absl::StrCat("Cannot listen on ", address,
-                                                 ": the port is in use, or the address is not this "
-                                                 "machine's. Choose another with --listen."));
-    }
-    for (const char* service : {"holdout.v1.AnalystService", "holdout.v1.OwnerService"}) {
+    if (server_ == nullptr) return CannotListen("--listen", address);
+    for (const char* service : {"holdout.v1.AnalystService", "holdout.v1.CompetitionService",
+                                "holdout.v1.OwnerService"}) {
       server_->GetHealthCheckService()->SetServingStatus(service, true);
     }
-    address_ = absl::StrCat(address.substr(0, colon), ":", port);
+    address_ = absl::StrCat(bound.host, ":", bound.port);
     return absl::OkStatus();
   }
 
@@ -63,6 +58,7 @@ class GrpcServer final : public RpcServer {
 
  private:
   std::unique_ptr<grpc::Service> analyst_;
+  std::unique_ptr<grpc::Service> competition_;
   std::unique_ptr<grpc::Service> owner_;
   std::unique_ptr<grpc::Server> server_;
   std::string address_;

@@ -8,7 +8,7 @@
 
 namespace holdout {
 
-// Both services, with reflection and the standard health service. It serves until destroyed, and
+// The services, with reflection and the standard health service. It serves until destroyed, and
 // then gives calls under way a few seconds to finish.
 class RpcServer {
  public:

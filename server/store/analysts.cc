@@ -6,12 +6,12 @@ namespace holdout {
 namespace {
 
 std::string SelectAnalysts(absl::string_view rest) {
-  return absl::StrCat("SELECT id, name, token_hash, created FROM analysts ", rest);
+  return absl::StrCat("SELECT id, name, token_hash, created, competition_id FROM analysts ", rest);
 }
 
 absl::StatusOr<AnalystRecord> ReadAnalyst(const SqlRow& row) {
   return AnalystRecord{row[0].integer, row[1].bytes, row[2].bytes.empty(),
-                       absl::FromUnixMicros(row[3].integer)};
+                       absl::FromUnixMicros(row[3].integer), row[4].integer};
 }
 
 }  // namespace
@@ -29,11 +29,12 @@ absl::Status SetOwnerTokenHash(Transaction& transaction, absl::string_view hash)
 }
 
 absl::StatusOr<AnalystRecord> InsertAnalyst(Transaction& transaction, const std::string& name,
-                                            absl::Time now) {
-  ASSIGN_OR_RETURN(const auto rows,
-                   transaction.Select("INSERT INTO analysts (name, created) VALUES ($1, $2) "
-                                      "RETURNING id, name, token_hash, created",
-                                      {name, absl::ToUnixMicros(now)}));
+                                            absl::Time now, int64_t competition_id) {
+  ASSIGN_OR_RETURN(
+      const auto rows,
+      transaction.Select("INSERT INTO analysts (name, created, competition_id) VALUES ($1, $2, $3) "
+                         "RETURNING id, name, token_hash, created, competition_id",
+                         {name, absl::ToUnixMicros(now), competition_id}));
   return ReadAnalyst(rows[0]);
 }
 
@@ -43,8 +44,10 @@ absl::Status SetTokenHash(Transaction& transaction, int64_t analyst_id, absl::st
 }
 
 absl::StatusOr<std::optional<AnalystRecord>> FindAnalyst(Transaction& transaction,
-                                                         absl::string_view name) {
-  return transaction.First(ReadAnalyst, SelectAnalysts("WHERE name = $1"), {name});
+                                                         absl::string_view name,
+                                                         int64_t competition_id) {
+  return transaction.First(ReadAnalyst, SelectAnalysts("WHERE name = $1 AND competition_id = $2"),
+                           {name, competition_id});
 }
 
 absl::StatusOr<std::optional<AnalystRecord>> FindAnalystByToken(Transaction& transaction,
@@ -52,8 +55,10 @@ absl::StatusOr<std::optional<AnalystRecord>> FindAnalystByToken(Transaction& tra
   return transaction.First(ReadAnalyst, SelectAnalysts("WHERE token_hash = $1"), {Blob{hash}});
 }
 
-absl::StatusOr<std::vector<AnalystRecord>> AllAnalysts(Transaction& transaction) {
-  return transaction.All(ReadAnalyst, SelectAnalysts("ORDER BY name"), {});
+absl::StatusOr<std::vector<AnalystRecord>> AllAnalysts(Transaction& transaction,
+                                                       int64_t competition_id) {
+  return transaction.All(ReadAnalyst, SelectAnalysts("WHERE competition_id = $1 ORDER BY name"),
+                         {competition_id});
 }
 
 }  // namespace holdout

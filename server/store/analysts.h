@@ -17,6 +17,7 @@ struct AnalystRecord {
   std::string name;
   bool revoked = false;
   absl::Time created;
+  int64_t competition_id = 0;  // Of a team. Each competition has its own names.
 };
 
 // Empty until one is set.
@@ -25,17 +26,19 @@ absl::Status SetOwnerTokenHash(Transaction& transaction, absl::string_view hash)
 
 // The new analyst has no token yet.
 absl::StatusOr<AnalystRecord> InsertAnalyst(Transaction& transaction, const std::string& name,
-                                            absl::Time now);
+                                            absl::Time now, int64_t competition_id = 0);
 
 // An empty hash revokes.
 absl::Status SetTokenHash(Transaction& transaction, int64_t analyst_id, absl::string_view hash);
 
 absl::StatusOr<std::optional<AnalystRecord>> FindAnalyst(Transaction& transaction,
-                                                         absl::string_view name);
+                                                         absl::string_view name,
+                                                         int64_t competition_id = 0);
 absl::StatusOr<std::optional<AnalystRecord>> FindAnalystByToken(Transaction& transaction,
                                                                 absl::string_view hash);
 
 // By name.
-absl::StatusOr<std::vector<AnalystRecord>> AllAnalysts(Transaction& transaction);
+absl::StatusOr<std::vector<AnalystRecord>> AllAnalysts(Transaction& transaction,
+                                                       int64_t competition_id = 0);
 
 }  // namespace holdout

@@ -34,12 +34,17 @@ absl::StatusOr<int64_t> InsertDataset(Transaction& transaction, const DatasetRec
 
 absl::Status EraseDataset(Transaction& transaction, int64_t id) {
   RETURN_IF_ERROR(transaction.Execute("DELETE FROM column_parts WHERE dataset_id = $1", {id}));
+  RETURN_IF_ERROR(transaction.Execute(
+      "DELETE FROM mechanism_states WHERE session_id IN (SELECT s.id FROM sessions s "
+      "JOIN grants g ON g.id = s.grant_id WHERE g.dataset_id = $1)",
+      {id}));
   return transaction.Execute("UPDATE datasets SET deleted = 1 WHERE id = $1", {id});
 }
 
 absl::StatusOr<std::optional<DatasetRecord>> FindDataset(Transaction& transaction,
                                                          absl::string_view name) {
-  return transaction.First(ReadDataset, SelectDatasets("AND name = $1"), {name});
+  return transaction.First(ReadDataset, SelectDatasets("AND competition IS NULL AND name = $1"),
+                           {name});
 }
 
 absl::StatusOr<DatasetRecord> DatasetById(Transaction& transaction, int64_t id) {
@@ -50,7 +55,7 @@ absl::StatusOr<DatasetRecord> DatasetById(Transaction& transaction, int64_t id) 
 }
 
 absl::StatusOr<std::vector<DatasetRecord>> AllDatasets(Transaction& transaction) {
-  return transaction.All(ReadDataset, SelectDatasets("ORDER BY name"), {});
+  return transaction.All(ReadDataset, SelectDatasets("AND competition IS NULL ORDER BY name"), {});
 }
 
 absl::Status DatasetDeleted() {

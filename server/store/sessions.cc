@@ -37,7 +37,7 @@ absl::Status ChargeSession(Transaction& transaction, absl::string_view id, int64
 
 absl::StatusOr<std::optional<SessionRecord>> FindSession(Transaction& transaction,
                                                          absl::string_view id) {
-  return transaction.First(ReadSession, SelectSessions("s.id = $1"), {id});
+  return transaction.First(ReadSession, SelectSessions("a.competition_id = 0 AND s.id = $1"), {id});
 }
 
 absl::StatusOr<std::optional<SessionRecord>> FindSessionByRequest(Transaction& transaction,
@@ -47,11 +47,38 @@ absl::StatusOr<std::optional<SessionRecord>> FindSessionByRequest(Transaction& t
                            {grant_id, request_id});
 }
 
+absl::StatusOr<SessionRecord> TeamSession(Transaction& transaction, int64_t team_id) {
+  ASSIGN_OR_RETURN(const auto session,
+                   transaction.First(ReadSession, SelectSessions("a.id = $1"), {team_id}));
+  if (!session) return DamagedStore("team");
+  return *session;
+}
+
+absl::Status SaveMechanismState(Transaction& transaction, absl::string_view id,
+                                const std::vector<double>& state) {
+  return transaction.Execute(
+      "INSERT INTO mechanism_states (session_id, state) VALUES ($1, $2) ON CONFLICT (session_id) "
+      "DO UPDATE SET state = $2",
+      {id, Blob{{reinterpret_cast<const char*>(state.data()), state.size() * sizeof(double)}}});
+}
+
+absl::StatusOr<std::vector<double>> MechanismState(Transaction& transaction, absl::string_view id) {
+  ASSIGN_OR_RETURN(
+      const auto rows,
+      transaction.Select("SELECT state FROM mechanism_states WHERE session_id = $1", {id}));
+  const std::string bytes = rows.empty() ? "" : rows[0][0].bytes;
+  std::vector<double> state(bytes.size() / sizeof(double));
+  bytes.copy(reinterpret_cast<char*>(state.data()), state.size() * sizeof(double));
+  return state;
+}
+
 absl::StatusOr<std::vector<SessionRecord>> SessionsOf(Transaction& transaction,
                                                       absl::string_view analyst,
                                                       absl::string_view dataset) {
   return transaction.All(
-      ReadSession, SelectSessions("$1 IN ('', a.name) AND $2 IN ('', d.name) ORDER BY s.sequence"),
+      ReadSession,
+      SelectSessions(
+          "a.competition_id = 0 AND $1 IN ('', a.name) AND $2 IN ('', d.name) ORDER BY s.sequence"),
       {analyst, dataset});
 }
 

@@ -30,6 +30,14 @@ absl::StatusOr<std::optional<SessionRecord>> FindSessionByRequest(Transaction& t
                                                                   int64_t grant_id,
                                                                   absl::string_view request_id);
 
+// The one session of a team, which neither FindSession nor SessionsOf finds.
+absl::StatusOr<SessionRecord> TeamSession(Transaction& transaction, int64_t team_id);
+
+// Empty until one is saved.
+absl::Status SaveMechanismState(Transaction& transaction, absl::string_view id,
+                                const std::vector<double>& state);
+absl::StatusOr<std::vector<double>> MechanismState(Transaction& transaction, absl::string_view id);
+
 // Oldest first. An empty name matches all.
 absl::StatusOr<std::vector<SessionRecord>> SessionsOf(Transaction& transaction,
                                                       absl::string_view analyst,

@@ -33,9 +33,11 @@ constexpr const char* kSchema = R"sql(
 
   CREATE TABLE analysts (
     id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL UNIQUE,
+    competition_id INTEGER NOT NULL,  -- 0 unless it is a team.
+    name TEXT NOT NULL,
     token_hash BLOB UNIQUE,  -- NULL once revoked.
-    created INTEGER NOT NULL
+    created INTEGER NOT NULL,
+    UNIQUE (competition_id, name)
   ) STRICT;
 
   -- A deleted dataset keeps its row, so that its id is never used again.
@@ -45,7 +47,8 @@ constexpr const char* kSchema = R"sql(
     row_count INTEGER NOT NULL,
     deleted INTEGER NOT NULL DEFAULT 0,
     requested_policy BLOB NOT NULL,
-    description BLOB NOT NULL
+    description BLOB NOT NULL,
+    competition BLOB
   ) STRICT;
   CREATE UNIQUE INDEX datasets_by_name ON datasets (name) WHERE deleted = 0;
 
@@ -76,6 +79,20 @@ constexpr const char* kSchema = R"sql(
     answers_used INTEGER NOT NULL DEFAULT 0,
     created INTEGER NOT NULL,
     UNIQUE (grant_id, request_id)
+  ) STRICT;
+
+  -- What a session's mechanism remembers, as little-endian doubles. It may be secret.
+  CREATE TABLE mechanism_states (
+    session_id TEXT PRIMARY KEY REFERENCES sessions (id),
+    state BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE submissions (
+    team_id INTEGER NOT NULL REFERENCES analysts,
+    number INTEGER NOT NULL,
+    digest BLOB NOT NULL,
+    submission BLOB NOT NULL,
+    PRIMARY KEY (team_id, number)
   ) STRICT;
 
   -- `answers_used`, `request_id` and `request_digest` are set for an answered query alone.

@@ -19,11 +19,6 @@ constexpr size_t kPartBytes = size_t{1} << 20;
 constexpr int64_t kIdsIndex = -1;
 constexpr absl::string_view kIdSeparator = "\xff";
 
-v1::ColumnType ToProto(ColumnType type) {
-  if (type == ColumnType::kNumber) return v1::COLUMN_TYPE_NUMBER;
-  return type == ColumnType::kBoolean ? v1::COLUMN_TYPE_BOOLEAN : v1::COLUMN_TYPE_TEXT;
-}
-
 absl::Status SaveParts(Transaction& transaction, int64_t dataset_id, int64_t index,
                        absl::string_view bytes) {
   for (int64_t part = 0; part * kPartBytes < bytes.size(); ++part) {
@@ -45,6 +40,11 @@ absl::StatusOr<std::string> LoadParts(Transaction& transaction, int64_t dataset_
 }
 
 }  // namespace
+
+v1::ColumnType ToProto(ColumnType type) {
+  if (type == ColumnType::kNumber) return v1::COLUMN_TYPE_NUMBER;
+  return type == ColumnType::kBoolean ? v1::COLUMN_TYPE_BOOLEAN : v1::COLUMN_TYPE_TEXT;
+}
 
 std::optional<ColumnType> FromProto(v1::ColumnType type) {
   for (const ColumnType ours : {ColumnType::kNumber, ColumnType::kBoolean, ColumnType::kText}) {

@@ -11,6 +11,7 @@
 
 namespace holdout {
 
+v1::ColumnType ToProto(ColumnType type);
 std::optional<ColumnType> FromProto(v1::ColumnType type);
 
 // A table's public facts, in the form that LoadTable reads back from its DatasetRecord.

@@ -56,9 +56,13 @@ absl::StatusOr<ColumnReading> ColumnSurvey::Conclude(const ColumnContext& contex
                                                      Warnings& warnings) const {
   const bool fewer_with_comma =
       NotNumbers(DecimalMark::kComma).count < NotNumbers(DecimalMark::kPoint).count;
-  const Misfits& not_numbers = NotNumbers(
-      context.declared_mark.value_or(fewer_with_comma ? DecimalMark::kComma : DecimalMark::kPoint));
+  const DecimalMark likely_mark =
+      context.declared_mark.value_or(fewer_with_comma ? DecimalMark::kComma : DecimalMark::kPoint);
+  const Misfits& not_numbers = NotNumbers(likely_mark);
 
+  if (context.all_numbers && not_numbers.count > 0)
+    return ColumnReading{ColumnType::kNumber, likely_mark};
+  if (context.all_numbers) return AsNumbers(context, warnings);
   if (context.declared == ColumnType::kText) return ColumnReading{ColumnType::kText};
   if (context.declared) {
     const bool numbers = context.declared == ColumnType::kNumber;

@@ -27,6 +27,7 @@ struct ColumnContext {
   std::string name;
   std::optional<ColumnType> declared;
   bool is_id = false;
+  bool all_numbers = false;
   std::optional<DecimalMark> declared_mark;
   std::optional<DecimalMark> file_mark;  // The only mark that other columns prove.
   char separator = ',';

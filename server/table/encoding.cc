@@ -1,7 +1,6 @@
 #include "server/table/encoding.h"
 
 #include <unicode/ucnv.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -19,18 +18,6 @@ constexpr absl::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 int64_t LineAtEndOf(absl::string_view text) {
   return 1 + std::count(text.begin(), text.end(), '\n');
-}
-
-std::optional<size_t> FirstInvalidUtf8(absl::string_view text) {
-  if (IsAscii(text)) return std::nullopt;
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  for (size_t at = 0; at < text.size();) {
-    const size_t start = at;
-    UChar32 character = 0;
-    U8_NEXT(bytes, at, text.size(), character);
-    if (character < 0) return start;
-  }
-  return std::nullopt;
 }
 
 // The encoding that a byte-order mark names, or that a NUL in every other byte suggests, or "".
@@ -88,7 +75,7 @@ absl::StatusOr<std::string> Convert(absl::string_view bytes, const std::string& 
 absl::StatusOr<std::string> ToUtf8(std::string bytes, const std::string& encoding,
                                    Warnings& warnings) {
   std::string source = encoding.empty() ? UnicodeForm(bytes) : encoding;
-  if (source.empty()) {
+  if (source.empty() && !IsAscii(bytes)) {
     if (const std::optional<size_t> invalid = FirstInvalidUtf8(bytes)) {
       const absl::string_view view = bytes;
       if (absl::StrContains(view.substr(0, 4096), '\0')) {

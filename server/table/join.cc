@@ -8,10 +8,9 @@
 #include "server/base/wording.h"
 
 namespace holdout {
-namespace {
 
-// For each of `ids`, the sheet's row that has it.
-absl::StatusOr<std::vector<size_t>> MatchRows(const Sheet& sheet, const Ids& ids) {
+std::vector<size_t> MatchRows(const Sheet& sheet, const Ids& ids,
+                              std::vector<std::string>& problems) {
   constexpr size_t kNone = std::numeric_limits<size_t>::max();
   std::vector<size_t> order(ids.all().size(), kNone);
   Examples missing;
@@ -35,7 +34,6 @@ absl::StatusOr<std::vector<size_t>> MatchRows(const Sheet& sheet, const Ids& ids
     if (order[place] == kNone) missing.Add([&] { return Quoted(ids.all()[place]); });
   }
 
-  std::vector<std::string> problems;
   const auto report = [&](const Examples& examples, absl::string_view what) {
     if (examples.empty()) return;
     problems.push_back(absl::StrFormat("%s %s %s (%s)", Count(examples.count(), "id"),
@@ -45,15 +43,16 @@ absl::StatusOr<std::vector<size_t>> MatchRows(const Sheet& sheet, const Ids& ids
   report(missing, "missing");
   report(repeated, "repeated");
   report(unknown, "unknown");
-  if (problems.empty()) return order;
-  return Invalid("%s: %s. `holdout dataset ids` lists the right ones.", sheet.name,
-                 absl::StrJoin(problems, "; "));
+  return order;
 }
 
-}  // namespace
-
 absl::StatusOr<Table> JoinOnId(Sheet sheet, const Ids& ids) {
-  ASSIGN_OR_RETURN(const std::vector<size_t> order, MatchRows(sheet, ids));
+  std::vector<std::string> problems;
+  const std::vector<size_t> order = MatchRows(sheet, ids, problems);
+  if (!problems.empty()) {
+    return Invalid("%s: %s. `holdout dataset ids` lists the right ones.", sheet.name,
+                   absl::StrJoin(problems, "; "));
+  }
   Table table = {.schema = Schema(sheet.schema.missing()),
                  .rows = static_cast<int64_t>(order.size())};
   for (size_t i = 0; i < sheet.columns.size(); ++i) {

@@ -29,14 +29,23 @@ struct Shape {
   bool starts_quoted = false;
   bool comment = false;
   bool after_blank = false;
+  bool names_the_ids = false;
 };
 
 bool IsNumber(absl::string_view cell) {
   return ParseNumber(cell, DecimalMark::kPoint) || ParseNumber(cell, DecimalMark::kComma);
 }
 
+template <typename Cells>
+bool Holds(const Cells& cells, absl::string_view name) {
+  return !name.empty() && std::any_of(cells.begin(), cells.end(), [&](absl::string_view cell) {
+    return absl::EqualsIgnoreCase(cell, name);
+  });
+}
+
 // The first records that are not blank.
-std::vector<Shape> Sample(absl::string_view text, char separator, TextPosition start) {
+std::vector<Shape> Sample(absl::string_view text, char separator, TextPosition start,
+                          absl::string_view id_column = "") {
   std::vector<Shape> sample;
   bool after_blank = false;
   for (RecordReader reader(text, separator, start);
@@ -46,7 +55,8 @@ std::vector<Shape> Sample(absl::string_view text, char separator, TextPosition s
     if (filled > 0) {
       const size_t numbers = std::count_if(record.cells.begin(), record.cells.end(), IsNumber);
       sample.push_back({record.start, record.cells.size(), filled, record.Extent(), numbers,
-                        record.starts_quoted, absl::StartsWith(record.cells[0], "#"), after_blank});
+                        record.starts_quoted, absl::StartsWith(record.cells[0], "#"), after_blank,
+                        Holds(record.cells, id_column)});
     }
     after_blank = filled == 0;
   }
@@ -67,9 +77,13 @@ std::pair<size_t, size_t> UsualWidth(const std::vector<Shape>& sample) {
 // The first record, unless it is a title or a preamble above a full row of names. A record of
 // several cells is passed over only if it is a comment or a blank line sets it apart. A row taken
 // for the header would be published, so below anything but comments the names must stand out from
-// the rows: no number among them, and some in the row beneath.
+// the rows: no number among them, and some in the row beneath. The name of the id column
+// settles it.
 size_t FindHeader(const std::vector<Shape>& sample) {
   const size_t width = UsualWidth(sample).first;
+  for (size_t i = 0; i < sample.size(); ++i) {
+    if (sample[i].names_the_ids && sample[i].cells == width) return i;
+  }
   size_t extent = 0;
   for (const Shape& shape : sample) {
     if (shape.cells == width) extent = std::max(extent, shape.extent);
@@ -93,11 +107,11 @@ size_t FindHeader(const std::vector<Shape>& sample) {
 
 // The separator that splits the header, and the most records into the same number of cells. A
 // comma comes last because it also stands in numbers. Without one, the table has a single column.
-char FindSeparator(absl::string_view text, TextPosition start) {
+char FindSeparator(absl::string_view text, TextPosition start, absl::string_view id_column) {
   char best = ',';
   size_t most = 0;
   for (const char separator : {'\t', ';', '|', ',', ' '}) {
-    const std::vector<Shape> sample = Sample(text, separator, start);
+    const std::vector<Shape> sample = Sample(text, separator, start, id_column);
     if (sample.empty()) continue;
     const Shape& header = sample[FindHeader(sample)];
     if (separator == ' ' && (most > 0 || !header.starts_quoted)) continue;  // Only as R writes it.
@@ -195,9 +209,9 @@ absl::StatusOr<Layout> FindLayout(absl::string_view text, const ReadOptions& opt
     }
     start.line = options.header_line;
   }
-  layout.separator = separator ? *separator : FindSeparator(text, start);
+  layout.separator = separator ? *separator : FindSeparator(text, start, options.id_column);
 
-  if (const std::vector<Shape> sample = Sample(text, layout.separator, start);
+  if (const std::vector<Shape> sample = Sample(text, layout.separator, start, options.id_column);
       !declared && !sample.empty()) {
     const size_t header = FindHeader(sample);
     start = sample[header].start;
@@ -208,7 +222,7 @@ absl::StatusOr<Layout> FindLayout(absl::string_view text, const ReadOptions& opt
     }
   }
   RETURN_IF_ERROR(ReadHeader(start, layout));
-  RETURN_IF_ERROR(CheckNames(layout, declared));
+  RETURN_IF_ERROR(CheckNames(layout, declared || Holds(layout.names, options.id_column)));
   if (layout.index_cells > 0) {
     warnings.emplace_back("the first column has no name, so it was dropped as a row index.");
   }

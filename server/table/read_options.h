@@ -23,6 +23,8 @@ struct ReadOptions {
   std::optional<DecimalMark> decimal;
   std::string encoding;
   int64_t header_line = 0;
+  bool keep_cells = false;   // Fill in Sheet::cells.
+  bool all_numbers = false;  // Read every column as numbers, and any other cell as missing.
   int64_t max_bytes = int64_t{1} << 30;  // After unpacking.
   int64_t max_rows = int64_t{1} << 32;
 };

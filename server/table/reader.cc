@@ -142,7 +142,9 @@ class SheetReader {
     for (const ColumnSurvey& survey : surveys) {
       if (const std::optional<DecimalMark> mark = survey.ProvenMark()) proven.insert(*mark);
     }
-    ColumnContext context = {.declared_mark = options_.decimal, .separator = layout_.separator};
+    ColumnContext context = {.all_numbers = options_.all_numbers,
+                             .declared_mark = options_.decimal,
+                             .separator = layout_.separator};
     // Between commas, a column such as "1,2" is as likely a list, and says nothing of the others.
     if (proven.size() == 1 && layout_.separator != ',') context.file_mark = *proven.begin();
 
@@ -159,6 +161,7 @@ class SheetReader {
 
   absl::Status Convert(const std::vector<ColumnReading>& readings) {
     sheet_.columns.resize(readings.size());
+    sheet_.cells.resize(options_.keep_cells ? readings.size() : 0);
     for (Column& column : sheet_.columns) column.reserve(sheet_.lines.size());
     std::vector<int64_t> spelled_missing(readings.size());
     std::vector<std::string> spellings(readings.size());
@@ -168,6 +171,7 @@ class SheetReader {
         const double value = missing_.contains(cells[i]) ? std::numeric_limits<double>::quiet_NaN()
                                                          : readings[i].Value(cells[i]);
         sheet_.columns[i].push_back(value);
+        if (options_.keep_cells) sheet_.cells[i].push_back(NormalizeText(cells[i]));
         if (std::isnan(value) && !cells[i].empty() && spelled_missing[i]++ == 0) {
           spellings[i] = Quoted(cells[i]);
         }
@@ -181,7 +185,7 @@ class SheetReader {
                                spellings[i], Backquoted(layout_.names[i]));
       });
     }
-    if (!columns.empty()) {
+    if (!columns.empty() && !options_.all_numbers) {
       sheet_.warnings.push_back(absl::StrFormat(
           "read as missing: %s. --missing and --no-default-missing change what counts.",
           columns.ToString()));

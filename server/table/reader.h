@@ -23,7 +23,8 @@ struct Sheet {
   std::vector<Column> columns;
   std::vector<int64_t> lines;  // Where each row starts.
   std::optional<size_t> id_column;
-  std::vector<std::string> ids;  // As written, if there is an id column.
+  std::vector<std::string> ids;                 // As written, if there is an id column.
+  std::vector<std::vector<std::string>> cells;  // By column, as written, if asked for.
   Warnings warnings;
 };
 

@@ -19,6 +19,11 @@ int64_t CountLineEnds(absl::string_view text) {
 
 }  // namespace
 
+std::string CsvCell(absl::string_view text) {
+  if (text.find_first_of(",;|\t\"\r\n") == absl::string_view::npos) return std::string(text);
+  return '"' + absl::StrReplaceAll(text, {{R"(")", R"("")"}}) + '"';
+}
+
 size_t Record::Filled() const {
   return std::count_if(cells.begin(), cells.end(), [](auto cell) { return !cell.empty(); });
 }

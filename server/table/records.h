@@ -14,6 +14,9 @@ namespace holdout {
 
 inline constexpr size_t kMaxColumns = 100'000;
 
+// A cell that reads back as exactly `text`.
+std::string CsvCell(absl::string_view text);
+
 // Where a record starts.
 struct TextPosition {
   size_t offset = 0;

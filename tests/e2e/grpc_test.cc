@@ -7,8 +7,10 @@
 #include <grpcpp/server_builder.h>
 
 #include <atomic>
+#include <set>
 
 #include "absl/strings/str_cat.h"
+#include "holdout/competitions.h"
 #include "holdout/owner.h"
 #include "holdout/v1/analyst_service.grpc.pb.h"
 #include "holdout/v1/owner_service.grpc.pb.h"
@@ -59,9 +61,18 @@ TEST(Grpc, EveryMethodNeedsTheRightKindOfToken) {
   const Served served;
   const std::string revoked = Must(Owner(served.owner).AddAnalyst("gone", "customers")).token();
   Must(Owner(served.owner).RevokeToken("gone"));
-  for (const auto* file :
-       {v1::QueryRequest::descriptor()->file(), v1::NewDataset::descriptor()->file()}) {
-    const google::protobuf::ServiceDescriptor& service = *file->service(0);
+  v1::Rules rules;
+  rules.set_metric(v1::METRIC_ACCURACY);
+  const Competitions host(served.owner);
+  Must(host.Create("c", rules, File::FromBytes("solution.csv", "id,y\n1,0\n2,1\n3,1\n")));
+  const std::string team = Must(host.AddTeams("c", {"team-a"}))[0].token();
+
+  const std::set<std::string> for_teams = {"ListCompetitions", "GetSample",    "Submit",
+                                           "ListSubmissions",  "ChooseFinals", "GetLeaderboard"};
+
+  for (const auto* message : {v1::QueryRequest::descriptor(), v1::NewDataset::descriptor(),
+                              v1::SubmitRequest::descriptor()}) {
+    const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
     for (int i = 0; i < service.method_count(); ++i) {
       const std::string method =
           absl::StrCat("/", service.full_name(), "/", service.method(i)->name());
@@ -69,19 +80,22 @@ TEST(Grpc, EveryMethodNeedsTheRightKindOfToken) {
       for (const std::string& token : {std::string(), std::string("hd_wrong"), revoked}) {
         EXPECT_EQ(Send(served.daemon, method, token).status.error_code(), grpc::UNAUTHENTICATED);
       }
-      if (service.name() != "OwnerService") continue;
-      EXPECT_EQ(Send(served.daemon, method, served.token).status.error_code(),
-                grpc::PERMISSION_DENIED);
-      EXPECT_THAT(Send(served.daemon, method, served.daemon.owner_token()).status.error_code(),
-                  testing::AnyOf(grpc::OK, grpc::INVALID_ARGUMENT, grpc::NOT_FOUND));
+      const auto shut_out = [&](const std::string& token) {
+        const grpc::Status status = Send(served.daemon, method, token).status;
+        return status.error_code() == grpc::PERMISSION_DENIED &&
+               status.error_message().starts_with("Only the owner");
+      };
+      EXPECT_EQ(shut_out(served.token), service.name() != "AnalystService");
+      EXPECT_EQ(shut_out(team), !for_teams.contains(service.method(i)->name()));
+      EXPECT_FALSE(shut_out(served.daemon.owner_token()));
     }
   }
 }
 
-TEST(Grpc, ReflectionDescribesBothServicesAndHealth) {
+TEST(Grpc, ReflectionDescribesTheServicesAndHealth) {
   const Daemon daemon;
-  for (const std::string symbol :
-       {"holdout.v1.AnalystService", "holdout.v1.OwnerService", "grpc.health.v1.Health"}) {
+  for (const std::string symbol : {"holdout.v1.AnalystService", "holdout.v1.CompetitionService",
+                                   "holdout.v1.OwnerService", "grpc.health.v1.Health"}) {
     // A ServerReflectionRequest whose field 4, file_containing_symbol, is set.
     const std::string request = std::string{'\x22', static_cast<char>(symbol.size())} + symbol;
     const Reply reply =

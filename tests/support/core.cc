@@ -7,7 +7,7 @@
 #include "server/admin/datasets.h"
 #include "server/admin/grants.h"
 #include "server/admin/ledger.h"
-#include "server/guard/guard.h"
+#include "server/guard/query.h"
 #include "server/store/sqlite_store.h"
 #include "tests/support/matchers.h"
 
@@ -39,8 +39,7 @@ void Core::Reopen() {
   store_.reset();
   store_ = Must(OpenSqliteStore(folder_.Path("holdout.db")));
   tables_ = std::make_unique<TableCache>(*store_);
-  context_.emplace(
-      Context{*store_, *tables_, in_flight_, random_, [] { return absl::FromUnixSeconds(1e9); }});
+  context_.emplace(Context{*store_, *tables_, in_flight_, random_, [this] { return now; }});
 }
 
 v1::AddDatasetResponse Core::Add(const std::string& dataset, const std::string& csv) const {

@@ -58,6 +58,8 @@ class Core {
   int64_t AnswersUsed(const Seat& seat) const;
   std::vector<v1::LedgerEntry> Ledger() const;
 
+  absl::Time now = absl::FromUnixSeconds(1'000'000'000);
+
   // Runs once, the next time that random bits are drawn: in a query, between scan and commit.
   std::function<void()> on_next_draw;
 

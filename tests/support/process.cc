@@ -23,23 +23,6 @@ std::vector<char*> Pointers(std::vector<std::string>& words) {
   return pointers;
 }
 
-// Its output goes to the files `out` and `err` of `folder`.
-pid_t Spawn(const std::string& program, std::vector<std::string> arguments,
-            std::vector<std::string> environment, const TempFolder& folder) {
-  arguments.insert(arguments.begin(), HOLDOUT_BIN "/" + program);
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, 1, folder.Write("out", "").c_str(), O_WRONLY, 0);
-  posix_spawn_file_actions_addopen(&files, 2, folder.Write("err", "").c_str(), O_WRONLY, 0);
-  pid_t pid = 0;
-  const int error = posix_spawn(&pid, arguments[0].c_str(), &files, nullptr,
-                                Pointers(arguments).data(), Pointers(environment).data());
-  posix_spawn_file_actions_destroy(&files);
-  if (error != 0) throw std::runtime_error("Cannot start " + arguments[0]);
-  return pid;
-}
-
 int Wait(pid_t pid) {
   int status = 0;
   waitpid(pid, &status, 0);
@@ -58,6 +41,22 @@ std::string AddCustomersAndAnalyst(const Owner& owner, int64_t rows, const v1::P
 
 }  // namespace
 
+pid_t Spawn(const std::string& program, std::vector<std::string> arguments,
+            std::vector<std::string> environment, const TempFolder& folder) {
+  arguments.insert(arguments.begin(), program[0] == '/' ? program : HOLDOUT_BIN "/" + program);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_addopen(&files, 0, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, 1, folder.Write("out", "").c_str(), O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&files, 2, folder.Write("err", "").c_str(), O_WRONLY, 0);
+  pid_t pid = 0;
+  const int error = posix_spawn(&pid, arguments[0].c_str(), &files, nullptr,
+                                Pointers(arguments).data(), Pointers(environment).data());
+  posix_spawn_file_actions_destroy(&files);
+  if (error != 0) throw std::runtime_error("Cannot start " + arguments[0]);
+  return pid;
+}
+
 Outcome RunProgram(const std::string& program, const std::vector<std::string>& arguments,
                    const std::vector<std::string>& environment) {
   const TempFolder folder;
@@ -73,7 +72,9 @@ void Daemon::Start(const std::vector<std::string>& more_arguments) {
   while (waitpid(pid_, nullptr, WNOHANG) == 0) {
     const std::string out = ReadFile(folder_.Path("out"));
     if (absl::StartsWith(out, prefix) && absl::EndsWith(out, "\n")) {
-      address_ = out.substr(prefix.size(), out.size() - prefix.size() - 1);
+      address_ = out.substr(prefix.size(), out.find('\n') - prefix.size());
+      if (const size_t url = out.find("http://"); url != std::string::npos)
+        page_ = out.substr(url, out.size() - url - 2);
       return;
     }
     absl::SleepFor(absl::Milliseconds(2));

@@ -19,6 +19,11 @@ struct Outcome {
   std::string err;
 };
 
+// Starts a program of the build, or one by its whole path. Its output goes to the files `out` and
+// `err` of `folder`.
+pid_t Spawn(const std::string& program, std::vector<std::string> arguments,
+            std::vector<std::string> environment, const TempFolder& folder);
+
 // Runs a program of the build to its end, with no input and only `environment` set.
 Outcome RunProgram(const std::string& program, const std::vector<std::string>& arguments,
                    const std::vector<std::string>& environment = {});
@@ -26,7 +31,7 @@ Outcome RunProgram(const std::string& program, const std::vector<std::string>& a
 // A holdoutd on a fresh state folder and a free port of loopback, killed with the object.
 class Daemon {
  public:
-  Daemon() { Start(); }
+  explicit Daemon(const std::vector<std::string>& more_arguments = {}) { Start(more_arguments); }
   ~Daemon() { Stop(); }
 
   // Returns once it is listening. A later start takes the same folder and port.
@@ -38,6 +43,7 @@ class Daemon {
   void Signal(int signal) const { kill(pid_, signal); }
 
   const std::string& address() const { return address_; }
+  const std::string& page() const { return page_; }     // Its URL, if started with --http.
   const TempFolder& folder() const { return folder_; }  // It holds state/ and the log.
   std::string state() const { return folder_.Path("state"); }
   std::string owner_token() const;
@@ -47,6 +53,7 @@ class Daemon {
  private:
   TempFolder folder_;
   std::string address_ = "127.0.0.1:0";
+  std::string page_;
   pid_t pid_ = 0;
 };
 

@@ -1,5 +1,3 @@
-#include "server/guard/guard.h"
-
 #include <atomic>
 #include <cmath>
 #include <thread>
@@ -9,6 +7,7 @@
 #include "absl/time/clock.h"
 #include "server/admin/analysts.h"
 #include "server/admin/datasets.h"
+#include "server/guard/query.h"
 #include "tests/support/core.h"
 #include "tests/support/matchers.h"
 

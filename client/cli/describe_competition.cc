@@ -1,0 +1,123 @@
+#include "client/cli/describe_competition.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/describe.h"
+#include "client/cli/invocation.h"
+#include "client/cli/terminal.h"
+
+namespace holdout::cli {
+namespace {
+
+std::string DescribeGuard(const v1::Competition& competition) {
+  const v1::Rules& rules = competition.rules();
+  if (rules.guard() == v1::GUARD_EXACT)
+    return "Public scores are exact, which guarantees nothing.\n";
+  if (rules.guard() == v1::GUARD_LADDER) {
+    return absl::StrCat("The Ladder gives a new public score only for an improvement of more than ",
+                        rules.has_step() ? absl::StrCat(rules.step()) : "its standard error",
+                        ".\n");
+  }
+  const v1::Policy& policy = rules.policy();
+  std::string text = absl::StrFormat(
+      "Public scores have noise of sigma %.3g, within epsilon %g and delta %g for each team "
+      "(%s).\n",
+      policy.sigma(), policy.epsilon(), policy.delta(),
+      ChoiceName(*v1::Accountant_descriptor(), policy.accountant()));
+  if (competition.has_forecast()) {
+    const v1::Forecast& forecast = competition.forecast();
+    absl::StrAppendFormat(
+        &text,
+        "In the metric's units, the noise is about %.3g beside a sampling error of at most %.3g.\n"
+        "%.0f%% of a boosting attack's gain survives it.\n",
+        forecast.noise(), forecast.sampling_error(), 100 * forecast.boosting_share());
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string DescribeCompetition(const v1::Competition& competition) {
+  const v1::Rules& rules = competition.rules();
+  std::string text = absl::StrFormat(
+      "Competition %s%s has %d Public and %d Private rows%s.\nThe metric is %s%s, and %s is "
+      "better.\nA submission has the columns %s, %s.\n",
+      competition.name(), competition.closed() ? " is closed. It" : "", competition.public_rows(),
+      competition.private_rows(), rules.has_public_fraction() ? ", split at random" : "",
+      ChoiceName(*v1::Metric_descriptor(), rules.metric()),
+      rules.has_k() ? absl::StrCat("@", rules.k())
+                    : (rules.expression().empty() ? "" : " " + rules.expression()),
+      competition.higher_is_better() ? "higher" : "lower", competition.id_column(),
+      absl::StrJoin(competition.prediction_columns(), ", "));
+  if (!rules.labels().empty()) {
+    absl::StrAppend(&text, "The published labels are '", absl::StrJoin(rules.labels(), "', '"),
+                    rules.labels_size() == 2 ? "' (positive).\n" : "'.\n");
+  }
+  if (rules.has_clip())
+    absl::StrAppend(&text, "Public scores clip probabilities at ", rules.clip(), ".\n");
+  if (rules.has_error_cap())
+    absl::StrAppend(&text, "Public scores cap a row's error at ", rules.error_cap(), ".\n");
+  if (rules.has_range())
+    absl::StrAppend(&text, "Public scores clamp to ", RangeCell(rules.range()), ".\n");
+  absl::StrAppend(&text, "A team has ", Count(rules.submissions(), "submission"),
+                  rules.has_daily() ? absl::StrCat(", ", rules.daily(), " a day") : "",
+                  rules.has_deadline() ? ", until " + TimeCell(rules.deadline()) : "",
+                  ". The best of ", rules.finals(), " is final.\n");
+  return text + DescribeGuard(competition);
+}
+
+std::string DescribeLeaderboard(const v1::Leaderboard& board) {
+  const v1::Competition& competition = board.competition();
+  const bool noisy = competition.rules().guard() == v1::GUARD_GAUSSIAN && !competition.closed();
+  Rows rows = {{"RANK", "TEAM", competition.closed() ? "PRIVATE" : "SCORE"}};
+  const auto add = [&](std::initializer_list<std::string> cells) {
+    rows.back().insert(rows.back().end(), cells);
+  };
+  if (competition.closed()) add({"PUBLIC", "PUBLIC RANK"});
+  if (noisy) add({"BEST", "NOISE", "COULD BE"});
+  add({"SUBMISSIONS"});
+  for (const v1::LeaderboardEntry& entry : board.entries()) {
+    rows.push_back({absl::StrCat(entry.rank()), entry.team(), ScoreCell(entry.score())});
+    if (competition.closed())
+      add({ScoreCell(entry.public_score()), absl::StrCat(entry.public_rank())});
+    const bool alone = entry.highest_rank() == entry.lowest_rank();
+    if (noisy) {
+      add({ScoreCell(entry.best_score()), absl::StrFormat("%.2g", entry.noise()),
+           alone ? "" : absl::StrCat(entry.highest_rank(), " to ", entry.lowest_rank())});
+    }
+    add({absl::StrCat(entry.submissions())});
+  }
+  if (competition.closed())
+    return Tabulate(rows) + "The competition is closed. Private scores are exact.\n";
+  return Tabulate(rows) +
+         (noisy ? "SCORE is the best, less the luck to be expected of that many submissions.\n"
+                  "COULD BE spans the teams that the noise cannot tell apart.\n"
+                : DescribeGuard(competition));
+}
+
+std::string DescribeSubmissions(const std::vector<v1::Submission>& submissions) {
+  Rows rows = {{"TEAM", "NUMBER", "TIME", "SCORE", "PRIVATE", "FINAL", "FILE", "DESCRIPTION"}};
+  for (const v1::Submission& each : submissions) {
+    rows.push_back({each.team(), absl::StrCat(each.number()), TimeCell(each.time()),
+                    each.no_improvement() ? "no improvement" : ScoreCell(each.score()),
+                    each.has_private_score() ? ScoreCell(each.private_score()) : "",
+                    each.chosen() ? "chosen" : (each.counts() ? "by default" : ""), each.file(),
+                    each.description()});
+  }
+  return Tabulate(rows);
+}
+
+std::string DescribeAllowance(const v1::Allowance& allowance) {
+  return absl::StrCat(
+      Count(allowance.submissions_left(), "submission"), " left",
+      allowance.has_daily_left()
+          ? absl::StrCat(", ", allowance.daily_left(), " of them before the daily limit resets at ",
+                         TimeCell(allowance.daily_reset_time()))
+          : "",
+      ".\n");
+}
+
+std::string ScoreCell(double score) { return absl::StrFormat("%#.5g", score); }
+
+}  // namespace holdout::cli

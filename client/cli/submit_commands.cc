@@ -1,0 +1,87 @@
+// The commands of a team.
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/cli/describe_competition.h"
+#include "client/cli/file_flags.h"
+#include "holdout/competitions.h"
+
+namespace holdout::cli {
+namespace {
+
+absl::Status Submit(const Invocation& call) {
+  const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
+  if (!file.ok()) return file.status();
+  const auto reply = Competitions(call.client())
+                         .Submit(call.Text("COMPETITION"), *file, call.Text("--description"),
+                                 call.Text("--request-id"));
+  if (!reply.ok()) return reply.status();
+  const v1::Submission& submission = reply->submission();
+  const std::string text = absl::StrCat(
+      reply->repeated() ? "You have sent this before, so it is free. " : "", "Submission ",
+      submission.number(),
+      submission.no_improvement() ? ": no significant improvement on " : " scores ",
+      ScoreCell(submission.score()),
+      submission.noise() > 0 ? absl::StrFormat(", with noise of %.2g", submission.noise()) : "",
+      ".\n", DescribeAllowance(reply->allowance()));
+  call.Print(*reply, text, &reply->warnings(), /*flatten=*/"submission");
+  return absl::OkStatus();
+}
+
+absl::Status ListSubmissions(const Invocation& call) {
+  return call.Show(
+      Competitions(call.client()).ListSubmissions(call.Text("COMPETITION")),
+      [](const v1::ListSubmissionsResponse& all) {
+        return DescribeSubmissions({all.submissions().begin(), all.submissions().end()}) +
+               (all.has_allowance() ? DescribeAllowance(all.allowance()) : "");
+      });
+}
+
+absl::Status Choose(const Invocation& call) {
+  std::vector<int64_t> numbers;
+  for (const std::string& text : call.Texts("NUMBER")) {
+    if (!absl::SimpleAtoi(text, &numbers.emplace_back()))
+      return BadValue("NUMBER", "a submission's number", text);
+  }
+  return call.ShowAll(Competitions(call.client()).ChooseFinals(call.Text("COMPETITION"), numbers),
+                      &v1::ChooseFinalsResponse::mutable_submissions, DescribeSubmissions);
+}
+
+absl::Status ShowLeaderboard(const Invocation& call) {
+  return call.Show(Competitions(call.client()).GetLeaderboard(call.Text("COMPETITION")),
+                   DescribeLeaderboard);
+}
+
+}  // namespace
+
+std::vector<Command> SubmitCommands() {
+  const Parameter competition = Argument("COMPETITION", "The competition");
+  return {
+      {"submit", "Score a file of predictions in a competition",
+       "holdout submit churn predictions.csv --description 'deeper trees'",
+       Parameters{competition,
+                  Argument("FILE", "A CSV file, plain or compressed"),
+                  {"--description", "TEXT", "A note for yourself and the owner"},
+                  {"--request-id", "ID", "A repeat with this id gets the same score"}} +
+           FileFlags("Your file's column of ids. Default: as in the sample"),
+       Submit},
+      {"submissions",
+       "List your submissions",
+       "holdout submissions churn",
+       {competition},
+       ListSubmissions},
+      {"choose",
+       "Choose your final submissions. Your best public ones fill the other places",
+       "holdout choose churn 4 9",
+       {competition, {"NUMBER", "", "Each submission", Parameter::kAny}},
+       Choose},
+      {"leaderboard",
+       "Show a competition's ranking",
+       "holdout leaderboard churn",
+       {competition},
+       ShowLeaderboard},
+  };
+}
+
+}  // namespace holdout::cli

@@ -1,0 +1,67 @@
+#include "server/competition/host.h"
+
+#include <utility>
+
+#include "server/access/audit.h"
+#include "server/access/catalog.h"
+#include "server/admin/datasets.h"
+#include "server/competition/predictions.h"
+#include "server/competition/ranking.h"
+#include "server/competition/scorer.h"
+
+namespace holdout {
+
+absl::StatusOr<v1::TestSubmissionResponse> TestSubmission(const Context& context,
+                                                          const v1::TestSubmissionRequest& request,
+                                                          Upload upload) {
+  ASSIGN_OR_RETURN(
+      const CompetitionRecord record, context.store.Read([&](Transaction& transaction) {
+        return RequireCompetition(transaction, {.is_owner = true}, request.competition());
+      }));
+  const v1::Competition& competition = record.description;
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Table> solution, context.tables.Get(record.id));
+  Warnings warnings;
+  ASSIGN_OR_RETURN(const Table predictions,
+                   ReadPredictions(competition, *solution->ids, std::move(upload), warnings));
+  ASSIGN_OR_RETURN(const double on_public,
+                   ExactScore(competition, *solution, predictions, Scorer::Part::kPublic));
+  ASSIGN_OR_RETURN(const double on_private,
+                   ExactScore(competition, *solution, predictions, Scorer::Part::kPrivate));
+  v1::TestSubmissionResponse response;
+  response.set_public_score(on_public);
+  response.set_private_score(on_private);
+  response.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  return response;
+}
+
+absl::StatusOr<v1::CloseCompetitionResponse> CloseCompetition(
+    const Context& context, const v1::CloseCompetitionRequest& request) {
+  v1::CloseCompetitionResponse response;
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(CompetitionRecord record,
+                     RequireCompetition(transaction, {.is_owner = true}, request.competition()));
+    if (!record.description.closed()) {
+      record.description.set_closed(true);
+      RETURN_IF_ERROR(SaveCompetition(transaction, record));
+      RETURN_IF_ERROR(AppendToLedger(
+          transaction, NewEntry(context, v1::EVENT_COMPETITION_CLOSED, request.competition(), "")));
+    }
+    ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, record.id, 0));
+    *response.mutable_leaderboard() = Rank(record.description, submissions);
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::DeleteCompetitionResponse> DeleteCompetition(
+    const Context& context, const v1::DeleteCompetitionRequest& request) {
+  RETURN_IF_ERROR(EraseRows(
+      context, request.competition(), [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
+        ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, {.is_owner = true},
+                                                               request.competition()));
+        return record.id;
+      }));
+  return v1::DeleteCompetitionResponse();
+}
+
+}  // namespace holdout

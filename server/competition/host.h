@@ -1,0 +1,21 @@
+// The owner's operations on a running competition. The proto documents each call.
+
+#pragma once
+
+#include "holdout/v1/competition_service.pb.h"
+#include "server/access/context.h"
+#include "server/access/requests.h"
+
+namespace holdout {
+
+absl::StatusOr<v1::TestSubmissionResponse> TestSubmission(const Context& context,
+                                                          const v1::TestSubmissionRequest& request,
+                                                          Upload upload);
+
+absl::StatusOr<v1::CloseCompetitionResponse> CloseCompetition(
+    const Context& context, const v1::CloseCompetitionRequest& request);
+
+absl::StatusOr<v1::DeleteCompetitionResponse> DeleteCompetition(
+    const Context& context, const v1::DeleteCompetitionRequest& request);
+
+}  // namespace holdout

@@ -1,0 +1,106 @@
+#include "server/competition/rules.h"
+
+#include <vector>
+
+#include "server/admin/policy.h"
+#include "server/base/status.h"
+#include "server/competition/metrics.h"
+
+namespace holdout {
+namespace {
+
+struct Rule {
+  const char* flag;
+  bool given;
+  bool applies;
+  bool valid = true;
+  const char* expected = "";
+};
+
+std::vector<Rule> RulesToCheck(const v1::Rules& r, Input input) {
+  const bool gaussian = r.guard() == v1::GUARD_GAUSSIAN;
+  const bool guarded = r.guard() != v1::GUARD_EXACT;
+  const bool classes =
+      input == Input::kLabel || input == Input::kProbability || input == Input::kRanking;
+  const bool expression = input == Input::kAnything;
+  const auto count = [](int64_t n) { return n >= 1 && n <= 100'000; };
+  const auto size = [](double x) { return x >= 1e-60 && x <= 1e60; };
+  const char* a_count = "from 1 to 100000";
+  const char* a_size = "a number above 0";
+  const v1::Policy& policy = r.policy();
+  return {
+      {"--submissions", r.has_submissions(), true, count(r.submissions()), a_count},
+      {"--daily", r.has_daily(), true, count(r.daily()), a_count},
+      {"--finals", r.has_finals(), true, count(r.finals()), a_count},
+      {"--public-fraction", r.has_public_fraction(), true,
+       r.public_fraction() > 0 && r.public_fraction() <= 1, "above 0 and at most 1"},
+      {"--label", !r.labels().empty(), classes && !r.hide_labels()},
+      {"--hide-labels", r.hide_labels(), r.metric() == v1::METRIC_ACCURACY},
+      {"--k", r.has_k() || input == Input::kList, input == Input::kList, r.k() >= 1 && r.k() <= 25,
+       "from 1 to 25 for this metric"},
+      {"--expression", !r.expression().empty() || expression, expression, !r.expression().empty(),
+       "given for this metric"},
+      {"--lower-is-better", r.lower_is_better(), expression},
+      {"--clip", r.has_clip(), guarded && r.metric() == v1::METRIC_LOG_LOSS,
+       r.clip() > 0 && r.clip() < 0.5, "above 0 and below 0.5"},
+      {"--error-cap", r.has_error_cap(), guarded && input == Input::kNumber, size(r.error_cap()),
+       a_size},
+      {"--range", r.has_range(), guarded && (expression || r.metric() == v1::METRIC_R2),
+       size(r.range().high() - r.range().low()), "two numbers, the lower first"},
+      {"--step", r.has_step(), r.guard() == v1::GUARD_LADDER, size(r.step()), a_size},
+      {"--answers", policy.has_max_answers(), false},
+      {"--sessions", policy.has_sessions() && policy.sessions() != 1, false},
+      {"A policy, such as --epsilon or --sigma,", policy.ByteSizeLong() > 0, gaussian},
+  };
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
+  const Metric* metric = FindMetric(rules.metric());
+  if (metric == nullptr) return Invalid("A competition needs a known --metric.");
+  if (!v1::Guard_IsValid(rules.guard())) return Invalid("The guard is unknown.");
+  if (rules.guard() == v1::GUARD_UNSPECIFIED) rules.set_guard(v1::GUARD_GAUSSIAN);
+  for (const Rule& rule : RulesToCheck(rules, metric->input)) {
+    if (!rule.given) continue;
+    if (!rule.applies)
+      return Invalid("%s does not apply to a competition with this metric and guard.", rule.flag);
+    if (!rule.valid) return Invalid("%s must be %s.", rule.flag, rule.expected);
+  }
+  RETURN_IF_ERROR(CheckPolicy(rules.policy()));
+  if (rules.has_deadline() && FromTimestamp(rules.deadline()) <= now) {
+    return Invalid("The deadline, %s, has passed.", Moment(FromTimestamp(rules.deadline())));
+  }
+
+  if (!rules.has_submissions()) rules.set_submissions(100);
+  if (!rules.has_finals()) rules.set_finals(2);
+  if (rules.guard() != v1::GUARD_GAUSSIAN) {
+    rules.clear_policy();
+  } else if (rules.metric() == v1::METRIC_LOG_LOSS && !rules.has_clip()) {
+    rules.set_clip(0.01);
+  } else if (rules.metric() == v1::METRIC_EXPRESSION && !rules.has_range()) {
+    rules.mutable_range()->set_high(1);
+  }
+  return rules;
+}
+
+absl::Status RequireOpen(const v1::Competition& competition, absl::Time now) {
+  if (competition.closed()) {
+    return absl::FailedPreconditionError(
+        absl::StrFormat("Competition %s is closed.", competition.name()));
+  }
+  const absl::Time deadline = FromTimestamp(competition.rules().deadline());
+  if (!competition.rules().has_deadline() || now < deadline) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrFormat("The deadline of %s passed at %s.", competition.name(), Moment(deadline)));
+}
+
+absl::Time FromTimestamp(const google::protobuf::Timestamp& time) {
+  return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
+}
+
+std::string Moment(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%d %H:%M UTC", time, absl::UTCTimeZone());
+}
+
+}  // namespace holdout

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "holdout/v1/competition.pb.h"
+
+namespace holdout {
+
+// Checks the owner's rules, and fills in the defaults that do not depend on the solution. A rule
+// that does not apply to the metric or the guard is refused, not ignored.
+absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now);
+
+// FAILED_PRECONDITION once the competition is closed or past its deadline.
+absl::Status RequireOpen(const v1::Competition& competition, absl::Time now);
+
+absl::Time FromTimestamp(const google::protobuf::Timestamp& time);
+
+// "2026-01-31 00:00 UTC".
+std::string Moment(absl::Time time);
+
+}  // namespace holdout

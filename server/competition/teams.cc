@@ -1,0 +1,109 @@
+#include "server/competition/teams.h"
+
+#include <map>
+
+#include "server/access/audit.h"
+#include "server/access/budget.h"
+#include "server/access/catalog.h"
+#include "server/access/sessions.h"
+#include "server/admin/analysts.h"
+#include "server/base/wording.h"
+#include "server/table/encoding.h"
+#include "server/table/reader.h"
+#include "server/table/text.h"
+
+namespace holdout {
+namespace {
+
+absl::StatusOr<std::vector<std::string>> NamesInFile(const std::string& bytes) {
+  ReadOptions options = {.name = "The list of teams", .keep_cells = true, .all_numbers = true};
+  const absl::StatusOr<Sheet> table = ReadSheet(bytes, options);
+  for (const char* heading : {"team", "team name", "team_name", "name"}) {
+    if (const auto column = table.ok() ? table->schema.Find(heading) : std::nullopt)
+      return table->cells[*column];
+  }
+  if (table.ok() && table->schema.size() > 1) {
+    return Invalid("The list of teams has several columns, and none is called `team` or `name`.");
+  }
+  // A bare list is a table of one column that lacks its header.
+  Warnings ignored;  // The reply shows each name as it was read.
+  ASSIGN_OR_RETURN(const std::string text, ToUtf8(bytes, "", ignored));
+  options.separator = '\t';
+  ASSIGN_OR_RETURN(const Sheet list, ReadSheet("team\n" + text, options));
+  return list.cells[0];
+}
+
+absl::Status AddTeam(const Context& context, Transaction& transaction,
+                     const CompetitionRecord& record, const std::string& name, v1::Team& team) {
+  const v1::Competition& competition = record.description;
+  if (name.empty() || Excerpt(name, 64) != name) {
+    return Invalid("%s cannot name a team. Use 1 to 64 characters, and no control character.",
+                   Quoted(name));
+  }
+  ASSIGN_OR_RETURN(const auto existing, FindAnalyst(transaction, name, record.id));
+  if (existing) {
+    return absl::AlreadyExistsError(
+        absl::StrFormat("The team %s is in %s already, or is named twice. No team was added.",
+                        Quoted(name), competition.name()));
+  }
+  ASSIGN_OR_RETURN(const auto analyst, InsertAnalyst(transaction, name, context.now(), record.id));
+  team.set_name(name);
+  ASSIGN_OR_RETURN(*team.mutable_token(),
+                   IssueToken(context, transaction, analyst, competition.name()));
+
+  // A guard without noise has no epsilon, and charges one answer for a submission.
+  v1::Policy policy = competition.rules().policy();
+  if (!policy.has_sigma()) policy.set_max_answers(competition.rules().submissions());
+  RETURN_IF_ERROR(SaveGrant(transaction, analyst.id, record.id, policy,
+                            policy.has_sigma() ? GrantRho(policy, competition.public_rows()) : 0));
+  ASSIGN_OR_RETURN(const auto grant, FindGrant(transaction, analyst.id, competition.name()));
+  return StartSession(context, transaction, grant.value(), "").status();
+}
+
+}  // namespace
+
+absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
+                                              const v1::AddTeamsRequest& request) {
+  std::vector<std::string> names;
+  if (request.has_file()) {
+    ASSIGN_OR_RETURN(names, NamesInFile(request.file()));
+  }
+  names.insert(names.begin(), request.names().begin(), request.names().end());
+  if (names.empty()) return Invalid("No team was named.");
+  v1::AddTeamsResponse response;
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const auto record,
+                     RequireCompetition(transaction, {.is_owner = true}, request.competition()));
+    if (record.description.closed())
+      return absl::FailedPreconditionError("The competition is closed.");
+    for (const std::string& name : names) {
+      RETURN_IF_ERROR(
+          AddTeam(context, transaction, record, NormalizeText(name), *response.add_teams()));
+    }
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+absl::StatusOr<v1::ListTeamsResponse> ListTeams(const Context& context,
+                                                const v1::ListTeamsRequest& request) {
+  v1::ListTeamsResponse response;
+  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const auto record,
+                     RequireCompetition(transaction, {.is_owner = true}, request.competition()));
+    ASSIGN_OR_RETURN(const auto analysts, AllAnalysts(transaction, record.id));
+    ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, record.id, 0));
+    std::map<int64_t, int64_t> counts;
+    for (const SubmissionRecord& submission : submissions) ++counts[submission.team_id];
+    for (const AnalystRecord& analyst : analysts) {
+      v1::Team& team = *response.add_teams();
+      team.set_name(analyst.name);
+      team.set_revoked(analyst.revoked);
+      team.set_submissions(counts[analyst.id]);
+    }
+    return absl::OkStatus();
+  }));
+  return response;
+}
+
+}  // namespace holdout

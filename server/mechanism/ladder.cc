@@ -1,0 +1,38 @@
+#include "server/mechanism/ladder.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace holdout {
+namespace {
+
+std::optional<double> Climb(std::optional<double> best, double loss, double margin, double grid) {
+  if (best && !(loss < *best - margin)) return std::nullopt;
+  const double rounded = std::round(loss / grid) / (1 / grid);
+  if (best && !(rounded < *best)) return std::nullopt;
+  return rounded;
+}
+
+}  // namespace
+
+std::optional<double> LadderStep(std::optional<double> best, double loss, double step) {
+  return Climb(best, loss, step, step);
+}
+
+std::optional<double> FreeLadderStep(std::optional<double> best,
+                                     const std::vector<double>& best_rows,
+                                     const std::vector<double>& rows, double unit) {
+  const auto n = static_cast<double>(rows.size());
+  double sum = 0;
+  double squares = 0;
+  for (size_t i = 0; i < best_rows.size(); ++i) {
+    const double difference = rows[i] - best_rows[i];
+    sum += difference;
+    squares += difference * difference;
+  }
+  const double variance = std::fmax(squares - sum * sum / n, 0) / std::fmax(n - 1, 1);
+  return Climb(best, std::accumulate(rows.begin(), rows.end(), 0.0) / n, std::sqrt(variance / n),
+               unit / n);
+}
+
+}  // namespace holdout

@@ -1,0 +1,21 @@
+// The Ladder of Blum and Hardt (2015): a loss is released, rounded, only when it beats the released
+// best by a margin. It adds no noise and is not differentially private.
+
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace holdout {
+
+// With a fixed step, which is both the margin and the grid. `best` is empty before the first loss,
+// and the result is empty where there is no significant improvement.
+std::optional<double> LadderStep(std::optional<double> best, double loss, double step);
+
+// The parameter-free Ladder, which has no proof. Its margin is the standard error of the paired
+// differences from the best submission's row losses. It rounds to `unit` divided by the rows.
+std::optional<double> FreeLadderStep(std::optional<double> best,
+                                     const std::vector<double>& best_rows,
+                                     const std::vector<double>& rows, double unit);
+
+}  // namespace holdout

@@ -1,0 +1,164 @@
+#include <cmath>
+#include <functional>
+
+#include "absl/strings/str_format.h"
+#include "tests/support/contest.h"
+
+namespace holdout {
+namespace {
+
+using Cell = std::function<std::string(int)>;
+
+// Made-up rows that a few lines of numpy repeat exactly.
+double Uniform(int i, int k) { return (i * k + 11) % 1009 / 1009.0; }
+int Two(int i) { return Uniform(i, 37) < 0.3 ? 1 : 0; }
+int Four(int i) { return static_cast<int>(4 * Uniform(i, 53) * Uniform(i, 53)); }
+double Price(int i) { return 1000 + 500 * Uniform(i, 71); }
+
+std::string Binary(int i) { return Two(i) == 1 ? "yes" : "no"; }
+std::string Chance(int i) { return absl::StrFormat("%.2f", 0.3 * Two(i) + 0.7 * Uniform(i, 101)); }
+std::string BinaryGuess(int i) { return std::stod(Chance(i)) > 0.5 ? "yes" : "no"; }
+std::string Grade(int i) { return absl::StrCat(Four(i)); }
+std::string GradeGuess(int i) {
+  return absl::StrCat(Uniform(i, 211) < 0.6 ? Four(i) : i / 3 % 4, ".0");
+}
+std::string Number(int i) { return absl::StrFormat("%.17g", Price(i)); }
+std::string NumberGuess(int i) {
+  return absl::StrFormat("%.17g", Price(i) + 200 * (Uniform(i, 307) - 0.5));
+}
+
+std::string Chances(int i) {
+  std::string cells;
+  for (int k = 0; k < 4; ++k) {
+    absl::StrAppendFormat(&cells, "%s%.3f", k > 0 ? "," : "",
+                          0.05 + Uniform(i, 61 + 10 * k) * 0.5 + (Four(i) == k ? 0.4 : 0));
+  }
+  return cells;
+}
+
+struct Case {
+  std::string rules;
+  Cell truth;
+  Cell prediction;
+  double on_public;
+  double on_private;
+  std::string bounds = {};
+  std::string header = "id,target";
+
+  std::string Solution() const {
+    return Csv("id,target,Usage", 600,
+               [&](int i) { return truth(i) + (i % 3 == 0 ? ",Public" : ",Private"); });
+  }
+  std::string Submission() const { return Csv(header, 600, prediction); }
+};
+
+// The scores are scikit-learn 1.2.1's.
+std::vector<Case> Cases() {
+  return {
+      {"metric: METRIC_ACCURACY", Grade, GradeGuess, 0.695, 0.6925},
+      {"metric: METRIC_BALANCED_ACCURACY", Grade, GradeGuess, 0.684268044135, 0.697010607339},
+      {"metric: METRIC_AUC", Binary, Chance, 0.840892857143, 0.839970238095},
+      {"metric: METRIC_LOG_LOSS", Binary, Chance, 0.479280606914, 0.480227453554, "clip: 1e-3"},
+      {"metric: METRIC_LOG_LOSS", Grade, Chances, 0.816977673701, 0.833030198507, "", "id,0,1,2,3"},
+      {"metric: METRIC_BRIER", Binary, Chance, 0.161362, 0.161774},
+      {"metric: METRIC_F1", Binary, BinaryGuess, 0.583333333333, 0.595744680851},
+      {"metric: METRIC_MACRO_F1", Grade, GradeGuess, 0.655043377322, 0.656707605509},
+      {"metric: METRIC_QUADRATIC_KAPPA", Grade, GradeGuess, 0.571916157273, 0.575332168344},
+      {"metric: METRIC_RMSE", Number, NumberGuess, 58.0847216687, 57.6657042441, "error_cap: 100"},
+      {"metric: METRIC_MAE", Number, NumberGuess, 50.4053518335, 49.9152626363, "error_cap: 100"},
+      {"metric: METRIC_RMSLE", Number, NumberGuess, 0.0475176362906, 0.0471682238948,
+       "error_cap: 0.2"},
+      {"metric: METRIC_R2", Number, NumberGuess, 0.839559483308, 0.840984834158,
+       "error_cap: 100 range { low: 1000 high: 1500 }"},
+      {"metric: METRIC_EXPRESSION expression: 'abs(prediction - target)' lower_is_better: true",
+       Number, NumberGuess, 50.4053518335, 49.9152626363, "range { high: 100 }"},
+  };
+}
+
+TEST(Metrics, ExactScoresAgreeWithScikitLearn) {
+  for (const Case& each : Cases()) {
+    SCOPED_TRACE(each.rules);
+    const Contest contest;
+    Must(contest.Create(each.rules + " guard: GUARD_EXACT", each.Solution()));
+    const v1::TestSubmissionResponse scores = Must(contest.Test(each.Submission()));
+    EXPECT_NEAR(scores.public_score(), each.on_public, 1e-9);
+    EXPECT_NEAR(scores.private_score(), each.on_private, 1e-9);
+    const Caller team = contest.Team("a");
+    EXPECT_EQ(Must(contest.Send(team, each.Submission())).submission().score(),
+              scores.public_score());
+    Must(contest.Send(
+        team,
+        Must(GetSample(contest.context(), team, Contest::About<v1::GetSampleRequest>())).csv()));
+  }
+}
+
+// 150 teams send the same file. The limits are five standard errors.
+TEST(Metrics, NoisyScoresScatterAroundTheExactOneByTheStatedNoise) {
+  constexpr int kTeams = 150;
+  for (const Case& each : Cases()) {
+    SCOPED_TRACE(each.rules);
+    const Contest contest;
+    Must(contest.Create(
+        each.rules + " submissions: 1 policy { epsilon: 1e3 sigma: 0.002 } " + each.bounds,
+        each.Solution()));
+    const std::string file = each.Submission();
+    double sum = 0;
+    double squares = 0;
+    for (int i = 0; i < kTeams; ++i) {
+      const v1::Submission got =
+          Must(contest.Send(contest.Team(absl::StrCat(i)), file)).submission();
+      const double z = (got.score() - each.on_public) / got.noise();
+      sum += z;
+      squares += z * z;
+    }
+    EXPECT_NEAR(sum / kTeams, 0, 5 / std::sqrt(kTeams));
+    EXPECT_NEAR(std::sqrt(squares / kTeams), 1, 5 / std::sqrt(2 * kTeams));
+  }
+}
+
+TEST(Metrics, TheLadderReleasesAFirstScoreToItsGrid) {
+  for (const Case& each : Cases()) {
+    SCOPED_TRACE(each.rules);
+    const Contest contest;
+    const v1::Rules rules =
+        Must(contest.Create(each.rules + " guard: GUARD_LADDER", each.Solution()))
+            .competition()
+            .rules();
+    const double score =
+        Must(contest.Send(contest.Team("a"), each.Submission())).submission().score();
+    EXPECT_NEAR(score, each.on_public, rules.has_step() ? rules.step() / 2 : each.on_public / 50);
+  }
+}
+
+TEST(Metrics, BoundsShapeThePublicScoreAlone) {
+  const Contest contest;
+  Must(contest.Create("metric: METRIC_MAE guard: GUARD_LADDER step: 0.5 error_cap: 2",
+                      "id,y,Usage\n1,0,Public\n2,0,Private\n3,,Ignored\n"));
+  EXPECT_EQ(Must(contest.Send(contest.Team("a"), "id,y\n1,100\n2,100\n3,7\n")).submission().score(),
+            2);
+  EXPECT_EQ(contest.Close().entries(0).score(), 100);
+}
+
+TEST(Metrics, AveragePrecisionCountsEachLabelOnceInTheFirstKPlaces) {
+  const Contest contest;
+  Must(contest.Create(
+      "metric: METRIC_MAP k: 3 guard: GUARD_EXACT",
+      "id,y,Usage\n1,a b,Public\n2,100 200,Public\n3,a b c d,Private\n4,a,Private\n"));
+  const auto scores = Must(contest.Test("id,y\n1,a x b\n2,200 200 100\n3,d c b\n4,x y z a\n"));
+  EXPECT_NEAR(scores.public_score(), (1 + 2.0 / 3) / 2, 1e-12);
+  EXPECT_NEAR(scores.private_score(), 0.5, 1e-12);
+}
+
+TEST(Metrics, FreeAnswersAreNotPublishedAsLabels) {
+  const Contest contest;
+  const auto answer = [](int i) { return absl::StrCat("answer ", i); };
+  const auto created = Must(
+      contest.Create("metric: METRIC_ACCURACY public_fraction: 1", Csv("id,answer", 100, answer)));
+  EXPECT_THAT(created.competition().rules().labels(), testing::IsEmpty());
+  EXPECT_EQ(Must(contest.Test(Csv("id,answer", 100, [&](int i) { return answer(i % 25); })))
+                .public_score(),
+            0.25);
+}
+
+}  // namespace
+}  // namespace holdout
