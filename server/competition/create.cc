@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -119,6 +120,15 @@ absl::Status PlanNoise(const Scorer& scorer, v1::Competition& competition, Warni
   forecast.set_noise(scorer.Noise(means, policy.sigma()));
   forecast.set_sampling_error(scorer.Noise(means, sampling));
   forecast.set_boosting_share(1 / std::hypot(1.0, policy.sigma() / sampling));
+  // A ratio's denominator can be near zero at any sigma.
+  const Column& targets = scorer.targets().columns[0];
+  const bool class_absent =
+      std::ssize(std::set(targets.begin(), targets.end())) < rules.labels_size();
+  if (!scorer.metric().is_row_mean && (class_absent || forecast.noise() > 0.1)) {
+    warnings.emplace_back(
+        "this metric divides by a share or a variance that is small beside the noise, as with a "
+        "rare class, so its scores will mean little. Use --guard ladder.");
+  }
   if (policy.sigma() <= 2 * sampling) return absl::OkStatus();
 
   const PrivacyBudget budget = ToPrivacyBudget(policy, rows);

@@ -15,7 +15,7 @@ namespace holdout {
 // One spelling for "1", "1.0", "1,0" and "TRUE". Any other text stands for itself.
 std::string LabelKey(absl::string_view cell);
 
-// The keys of a cell's space-separated labels.
+// The keys of a cell's labels, which have spaces or commas between them.
 std::vector<std::string> SplitLabels(absl::string_view cell);
 
 // The distinct labels among `cells`: numbers by value, and then text in byte order.
@@ -36,7 +36,8 @@ class Labels {
   size_t size() const { return places_.size(); }
 
  private:
-  absl::flat_hash_map<std::string, int> places_;
+  absl::flat_hash_map<std::string, double> places_;
+  absl::flat_hash_map<std::string, std::optional<double>> by_key_;  // Empty where classes share it.
   std::string expected_ = "a label";
 };
 

@@ -66,14 +66,19 @@ double CombineBalancedAccuracy(const Values& m) {
       classes, [&](size_t c) { return m[classes + c]; }, [&](size_t c) { return m[c]; });
 }
 
-// For a share s of positives, s (1 - s) (AUC - 1/2) is the second mean. Changing one row's label
+// For a share s of positives, s (1 - s) (AUC - 1/2) is the last mean. Changing one row's label
 // moves that row's value within the range, and no other row's.
 Means Auc(const Shape& /*shape*/) {
-  return {{"share of positives", "y", {}, true},
-          {"label times rank", "(y - 0.5) * (p - 0.5)", {-0.25, 0.25}}};
+  // The share's noise stays in all of a team's scores, so it is worth four answers to halve it.
+  Means means(4, {"share of positives", "y", {}, true});
+  means.push_back({"label times rank", "(y - 0.5) * (p - 0.5)", {-0.25, 0.25}});
+  return means;
 }
 
-double CombineAuc(const Values& m) { return 0.5 + Ratio(m[1], m[0] * (1 - m[0])); }
+double CombineAuc(const Values& m) {
+  const double share = (m[0] + m[1] + m[2] + m[3]) / 4;
+  return 0.5 + Ratio(m[4], share * (1 - share));
+}
 
 // Clamping the loss to its range is the same as clipping the probability.
 Means LogLoss(const Shape& shape) {

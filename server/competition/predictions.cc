@@ -45,10 +45,14 @@ Column CheckedColumn(const Sheet& sheet, size_t column, const std::string& expec
 // The sheet's column for each of the competition's.
 absl::StatusOr<std::vector<size_t>> FindColumns(const v1::Competition& competition, Sheet& sheet) {
   const auto& wanted = competition.prediction_columns();
+  const Labels labels(competition.rules());
   std::vector<size_t> found;
   Examples absent;
   for (const std::string& name : wanted) {
     std::optional<size_t> column = sheet.schema.Find(name);
+    for (size_t i = 0; !column && wanted.size() > 1 && i < sheet.schema.size(); ++i) {
+      if (labels.Value(sheet.schema.names()[i]) == labels.Value(name)) column = i;
+    }
     if (!column && wanted.size() == 1 && sheet.schema.size() == 2) {
       column = 1 - *sheet.id_column;
       sheet.warnings.push_back(absl::StrFormat("%s: column %s was taken for %s.", sheet.name,
@@ -92,7 +96,11 @@ Table Convert(const v1::Competition& competition, const Sheet& sheet,
   Table table;
   if (input == Input::kList) {
     std::vector<std::vector<std::string>> lists;
-    for (const std::string& cell : sheet.cells[columns[0]]) lists.push_back(SplitLabels(cell));
+    CheckedColumn(sheet, columns[0], "a list of labels", problems, {},
+                  [&](const std::string& cell, double /*number*/) {
+                    lists.push_back(SplitLabels(cell));
+                    return sheet.schema.IsMissing(cell) ? std::nullopt : std::optional(0.0);
+                  });
     AddListColumns(lists, "p", rules.k(), table.schema, table.columns);
   } else if (input == Input::kLabel) {
     table.schema.Add("p", ColumnType::kNumber);
@@ -167,9 +175,12 @@ std::string SampleCells(const v1::Competition& competition) {
 
 Column LabelColumn(const Sheet& sheet, size_t column, const Labels& labels,
                    std::vector<std::string>& problems, const std::vector<bool>& skip) {
-  return CheckedColumn(
-      sheet, column, labels.expected(), problems, skip,
-      [&](const std::string& cell, double /*number*/) { return labels.Value(cell); });
+  return CheckedColumn(sheet, column, labels.expected(), problems, skip,
+                       [&](const std::string& cell, double /*number*/) {
+                         return labels.size() == 0 && sheet.schema.IsMissing(cell)
+                                    ? std::nullopt
+                                    : labels.Value(cell);
+                       });
 }
 
 Column NumberColumn(const Sheet& sheet, size_t column, Range allowed,

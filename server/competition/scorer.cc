@@ -74,6 +74,12 @@ absl::StatusOr<Scorer> Scorer::Make(const v1::Competition& competition, const Ta
     absl::StatusOr<Program> program =
         Compile(mean.expression, {scorer.targets_.schema, &scorer.predictions_.schema});
     if (!program.ok()) return Invalid("The metric's expression, %s", program.status().message());
+    // A team can make a row's value missing, as with a log of a negative, and must not gain by it.
+    const size_t value = program->size() - 1;
+    program->push_back(
+        {.op = Op::kConstant,
+         .constant = competition.higher_is_better() ? mean.range.low : mean.range.high});
+    program->push_back({.op = Op::kCoalesce, .operands = {value, value + 1}});
     scorer.programs_.push_back({*std::move(program), mean.range});
   }
   return scorer;
@@ -86,8 +92,7 @@ size_t Scorer::once() const {
 Column Scorer::Rows(size_t mean) const {
   Column values = RowValues(programs_[mean].program, targets_, &predictions_);
   const Range range = means_[mean].range;
-  for (double& value : values)
-    value = std::clamp(std::isnan(value) ? 0 : value, range.low, range.high);
+  for (double& value : values) value = std::clamp(value, range.low, range.high);
   return values;
 }
 

@@ -29,7 +29,7 @@ class Scorer {
   const Table& targets() const { return targets_; }
   const Table& predictions() const { return predictions_; }
 
-  // Secret, both. A missing value counts as 0, and all are clamped to the mean's range.
+  // Secret, both. Values are clamped to the mean's range, and a missing one is its worse end.
   Column Rows(size_t mean) const;
   std::vector<double> ExactMeans() const;
 

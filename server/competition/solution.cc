@@ -13,6 +13,7 @@
 #include "server/competition/predictions.h"
 #include "server/privacy/sampler.h"
 #include "server/store/tables.h"
+#include "server/table/cells.h"
 
 namespace holdout {
 namespace {
@@ -104,12 +105,17 @@ Column RandomUsage(size_t rows, double fraction, RandomSource& random) {
   return usage;
 }
 
-absl::Status SettleLabels(const std::vector<std::string>& cells, const std::vector<bool>& ignored,
+absl::Status SettleLabels(const Sheet& sheet, size_t column, const std::vector<bool>& ignored,
                           v1::Rules& rules) {
+  const std::vector<std::string>& cells = sheet.cells[column];
+
   if (rules.labels().empty() && !rules.hide_labels()) {
     std::vector<std::string> scored;
     for (size_t row = 0; row < cells.size(); ++row) {
-      if (!ignored[row]) scored.push_back(cells[row]);
+      // "NA" and a spreadsheet's errors are no class, and are then refused by their line.
+      const bool absent = sheet.schema.IsMissing(cells[row]) ||
+                          (absl::StartsWith(cells[row], "#") && IsPlaceholder(cells[row]));
+      if (!ignored[row] && !absent) scored.push_back(cells[row]);
     }
     const std::vector<std::string> labels = DistinctLabels(scored);
     // Where labels seldom repeat, they are answers, and a list of them gives the solution away.
@@ -124,8 +130,8 @@ absl::Status SettleLabels(const std::vector<std::string>& cells, const std::vect
     return Invalid("--label names a class twice.");
   const bool binary = rules.metric() == v1::METRIC_AUC || rules.metric() == v1::METRIC_F1;
   if (classes < 2 || classes > (binary ? 2 : kMaxClasses)) {
-    return Invalid("This metric needs %s classes, and the target has %d.",
-                   binary ? "2" : "2 to 1000", classes);
+    return Invalid("This metric needs %s classes, and the target has %d: each is %s.",
+                   binary ? "2" : "2 to 1000", classes, Labels(rules).expected());
   }
   return absl::OkStatus();
 }
@@ -138,6 +144,12 @@ absl::Status KeepTargets(const Roles& roles, const std::vector<bool>& ignored, v
   std::vector<Column> columns;
   std::vector<std::string> problems;
   if (input == Input::kAnything) {
+    Examples empty;
+    for (size_t row = 0; row < ignored.size(); ++row) {
+      if (ignored[row] || !std::isnan(sheet.columns[roles.target][row])) continue;
+      empty.Add([&] { return absl::StrFormat("line %d", sheet.lines[row]); });
+    }
+    if (!empty.empty()) problems.push_back("the target is missing on " + empty.ToString());
     for (size_t i = 0; i < sheet.columns.size(); ++i) {
       if (i == roles.usage) continue;
       schema.Add(sheet.schema.names()[i], sheet.schema.type(i));
@@ -158,8 +170,7 @@ absl::Status KeepTargets(const Roles& roles, const std::vector<bool>& ignored, v
     AddListColumns(lists, "y", longest, schema, columns);
   } else {
     schema.Add("y", ColumnType::kNumber);
-    if (input != Input::kNumber)
-      RETURN_IF_ERROR(SettleLabels(sheet.cells[roles.target], ignored, rules));
+    if (input != Input::kNumber) RETURN_IF_ERROR(SettleLabels(sheet, roles.target, ignored, rules));
     columns.push_back(
         input == Input::kNumber
             ? NumberColumn(sheet, roles.target, AllowedNumbers(rules.metric()), problems, ignored)

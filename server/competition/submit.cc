@@ -179,10 +179,12 @@ class SubmissionQuestion final : public Question {
       const bool own_units =
           (input == Input::kNumber || input == Input::kAnything) && size > 1e-100;
       better = FreeLadderStep(best, {state_.begin(), state_.end() - (best ? 1 : 0)}, losses,
-                              own_units ? std::pow(10, std::ceil(std::log10(size))) : 1);
+                              own_units ? std::pow(10, std::floor(std::log10(size))) : 1);
     }
+    const Range limits = scorer_.metric().limits;
     const double released = sign * (better ? *better : *best) + 0.0;
-    submission_.set_score(rules.has_step() ? released : scorer_.Score({released}));
+    submission_.set_score(rules.has_step() ? std::clamp(released, limits.low, limits.high)
+                                           : scorer_.Score({released}));
     submission_.set_no_improvement(!better);
     if (!better) return;
     new_state_ = std::move(losses);

@@ -1,7 +1,9 @@
 #include "server/competition/teams.h"
 
+#include <algorithm>
 #include <map>
 
+#include "absl/strings/str_split.h"
 #include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
@@ -18,7 +20,8 @@ namespace {
 absl::StatusOr<std::vector<std::string>> NamesInFile(const std::string& bytes) {
   ReadOptions options = {.name = "The list of teams", .keep_cells = true, .all_numbers = true};
   const absl::StatusOr<Sheet> table = ReadSheet(bytes, options);
-  for (const char* heading : {"team", "team name", "team_name", "name"}) {
+  const auto headings = {"team", "team name", "team_name", "name"};
+  for (const char* heading : headings) {
     if (const auto column = table.ok() ? table->schema.Find(heading) : std::nullopt)
       return table->cells[*column];
   }
@@ -30,6 +33,12 @@ absl::StatusOr<std::vector<std::string>> NamesInFile(const std::string& bytes) {
   ASSIGN_OR_RETURN(const std::string text, ToUtf8(bytes, "", ignored));
   options.separator = '\t';
   ASSIGN_OR_RETURN(const Sheet list, ReadSheet("team\n" + text, options));
+  const std::vector<std::string> first =
+      absl::StrSplit(FoldCase(list.cells[0][0]), absl::ByAnyChar(",;"), absl::SkipWhitespace());
+  const bool broken_table =
+      !table.ok() && std::find_first_of(first.begin(), first.end(), headings.begin(),
+                                        headings.end()) != first.end();
+  if (broken_table) return table.status();
   return list.cells[0];
 }
 

@@ -33,8 +33,7 @@ Term ProgramBuilder::Constant(double value, ColumnType type, Place place) {
 absl::StatusOr<Term> ProgramBuilder::Text(const std::string& literal, Place place) {
   // No row can hold such a text, and an answer of 0 would be wasted and misleading.
   const std::string normal = NormalizeText(literal);
-  const std::vector<std::string>& missing = scope_.dataset.missing();
-  if (normal.empty() || std::find(missing.begin(), missing.end(), normal) != missing.end()) {
+  if (normal.empty() || scope_.dataset.IsMissing(normal)) {
     return ErrorAt(text_, place,
                    absl::StrCat(Quoted(normal),
                                 " is read as a missing cell in this dataset. "

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,10 @@ class Schema {
 
   // The column with this name, or else the only one that differs from it in letter case alone.
   std::optional<size_t> Find(absl::string_view name) const;
+
+  bool IsMissing(absl::string_view spelling) const {
+    return std::find(missing_.begin(), missing_.end(), spelling) != missing_.end();
+  }
 
   size_t size() const { return names_.size(); }
   const std::vector<std::string>& names() const { return names_; }

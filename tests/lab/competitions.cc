@@ -141,8 +141,9 @@ double RankCorrelation(const v1::Leaderboard& board) {
   return place_squares > 0 ? product / std::sqrt(truth_squares * place_squares) : 0;
 }
 
-// Fifty teams, whose true accuracies run evenly from 0.82 down to 0.80, each send one model. Four
-// fifths of the variance of their errors is shared.
+// Fifty teams, whose true accuracies run evenly from 0.82 down to 0.80, each send three models that
+// improve to that by a pace of their own, of up to 0.008 a model. Four fifths of the variance of
+// all models' errors is shared.
 double HonestBoard(v1::Metric metric, v1::Guard guard, size_t rows, uint64_t seed) {
   std::mt19937_64 engine(seed);
   std::normal_distribution<double> normal;
@@ -151,15 +152,19 @@ double HonestBoard(v1::Metric metric, v1::Guard guard, size_t rows, uint64_t see
   for (double& error : shared) error = normal(engine);
   const Stage stage(metric, guard, 100, FileOf(truth, rows));
   for (int team = 1; team <= 50; ++team) {
-    const double skill = std::lerp(0.9154, 0.8416, (team - 1) / 49.0);
-    Values predictions(truth.size());
-    for (size_t i = 0; i < truth.size(); ++i) {
-      const double signal =
-          skill * (2 * truth[i] - 1) + std::sqrt(0.8) * shared[i] + std::sqrt(0.2) * normal(engine);
-      const double chance = 1 / (1 + std::exp(-2 * skill * signal));
-      predictions[i] = metric == v1::METRIC_ACCURACY ? std::round(chance) : chance;
+    const Competitions entrant = stage.Team(absl::StrCat(team));
+    const double pace = std::uniform_real_distribution<double>(0, 0.03)(engine);
+    for (const int to_go : {2, 1, 0}) {
+      const double skill = std::lerp(0.9154, 0.8416, (team - 1) / 49.0) - to_go * pace;
+      Values predictions(truth.size());
+      for (size_t i = 0; i < truth.size(); ++i) {
+        const double signal = skill * (2 * truth[i] - 1) + std::sqrt(0.8) * shared[i] +
+                              std::sqrt(0.2) * normal(engine);
+        const double chance = 1 / (1 + std::exp(-2 * skill * signal));
+        predictions[i] = metric == v1::METRIC_ACCURACY ? std::round(chance) : chance;
+      }
+      Must(entrant.Submit("lab", FileOf(predictions)));
     }
-    Must(stage.Team(absl::StrCat(team)).Submit("lab", FileOf(predictions)));
   }
   return RankCorrelation(Must(stage.owner.GetLeaderboard("lab")));
 }

@@ -149,6 +149,40 @@ TEST(Metrics, AveragePrecisionCountsEachLabelOnceInTheFirstKPlaces) {
   EXPECT_NEAR(scores.private_score(), 0.5, 1e-12);
 }
 
+TEST(Metrics, ListsMayBeWrittenAsPythonPrintsThemButNotAsNaN) {
+  const Contest contest;
+  Must(contest.Create("metric: METRIC_MAP k: 2 public_fraction: 1",
+                      "id,y\n1,3 12\n2,a b\n3,3 12\n"));
+  EXPECT_EQ(Must(contest.Test("id,y\n1,\"[3, 12]\"\n2,['a' 'b']\n3,\"3,12\"\n")).public_score(), 1);
+  EXPECT_TRUE(IsInvalid(contest.Test("id,y\n1,NaN\n2,a\n3,\n"), "line 2 has 'NaN'."));
+}
+
+TEST(Metrics, AnUndefinedRowCountsAsTheWorst) {
+  const Contest contest;
+  Must(
+      contest.Create("metric: METRIC_EXPRESSION expression: 'abs(log(prediction / y))' "
+                     "lower_is_better: true policy { epsilon: 1e6 sigma: 0.01 }",
+                     "id,y,Usage\n1,5,Public\n2,5,Private\n"));
+  EXPECT_GT(Must(contest.Send(contest.Team("junk"), "id,y\n1,-5\n2,-5\n")).submission().score(),
+            0.9);
+  Must(contest.Send(contest.Team("poor"), "id,y\n1,1e9\n2,1e9\n"));
+  EXPECT_EQ(contest.Close().entries(0).team(), "poor");
+}
+
+TEST(Metrics, CodesThatAreTheSameNumberStayApart) {
+  const Contest contest;
+  Must(contest.Create("metric: METRIC_ACCURACY public_fraction: 1",
+                      "id,y\n1,1.1\n2,1.10\n3,008\n4,8\n"));
+  EXPECT_EQ(Must(contest.Test("id,y\n1,1.10\n2,1.1\n3,8\n4,8.0\n")).public_score(), 0.25);
+}
+
+TEST(Metrics, AClassesColumnIsFoundInAnySpelling) {
+  const Contest contest;
+  Must(contest.Create("metric: METRIC_BRIER public_fraction: 1", "id,y\n1,0.0\n2,1.0\n3,2.0\n"));
+  EXPECT_NEAR(Must(contest.Test("id,2,1,0\n1,0,0,1\n2,0,1,0\n3,0,1,0\n")).public_score(), 2.0 / 3,
+              1e-12);
+}
+
 TEST(Metrics, FreeAnswersAreNotPublishedAsLabels) {
   const Contest contest;
   const auto answer = [](int i) { return absl::StrCat("answer ", i); };

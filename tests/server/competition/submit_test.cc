@@ -118,7 +118,7 @@ TEST_F(Submitting, BothAccountantsFitExactlyTheSubmissions) {
     team = own.Team("a");
     for (int i = 0; i < 30; ++i) {
       Must(own.Send(team, Wrong(i)));
-      EXPECT_EQ(own.Ledger().back().answers_size(), i == 0 ? 2 : 1);  // The share is paid for once.
+      EXPECT_EQ(own.Ledger().back().answers_size(), i == 0 ? 5 : 1);  // The share is paid for once.
       if (i == 0) own.Reopen();
     }
     EXPECT_TRUE(
@@ -256,6 +256,7 @@ TEST_F(Submitting, TeamsComeFromAListOrATableOrNotAtAll) {
   EXPECT_EQ(added("\xef\xbb\xbfOtters\r\n\r\n42\r\nLes Loutres\r\n"), "Otters|42|Les Loutres");
   EXPECT_EQ(added("Solo"), "Solo");
   EXPECT_EQ(added("Room;Team\n1;\"Red; Blue\"\n"), "Red; Blue");
+  EXPECT_THAT(added("team,room\nA,1\nB\n"), HasSubstr("line 3 has 1"));
   EXPECT_THAT(added("x,y\n1,2\n"), HasSubstr("none is called"));
   EXPECT_THAT(added("New\nOtters\n"), HasSubstr("No team was added"));
   EXPECT_EQ(Must(ListTeams(contest.context(), Contest::About<v1::ListTeamsRequest>())).teams_size(),
@@ -293,6 +294,12 @@ TEST(Creating, WarnsOfNoiseAndOfIdsThatTell) {
   }
 }
 
+TEST(Creating, WarnsOfARareClass) {
+  const std::string solution = Csv("id,y", 3000, [](int id) { return id % 50 == 7 ? 1 : 0; });
+  EXPECT_THAT(Must(Contest().Create("metric: METRIC_AUC submissions: 1", solution)).warnings(),
+              testing::Contains(HasSubstr("rare class")));
+}
+
 TEST(Creating, RefusalsNameTheCause) {
   const std::string numbers = Csv("id,y", 100, [](int id) { return id; });
   const std::vector<std::array<std::string, 3>> cases = {
@@ -308,6 +315,7 @@ TEST(Creating, RefusalsNameTheCause) {
       {"metric: METRIC_ACCURACY deadline { seconds: 5 }", numbers, "has passed"},
       {"metric: METRIC_EXPRESSION expression: 'predicton > y'", numbers,
        "Did you mean `prediction`?"},
+      {"metric: METRIC_ACCURACY", "id,y\n1,0\n2,1\n3,NA\n", "line 4 has 'NA'"},
       {"metric: METRIC_AUC", "a,b\n1,0\n", "pass --id"},
       {"metric: METRIC_AUC", "id,a,b\n1,0,0\n", "pass --target"},
       {"metric: METRIC_AUC", "id,y,Usage\n1,0,Public\n2,1,Test\n", "line 3 has 'Test'"},
