@@ -23,8 +23,8 @@ holdout_program(server_tests
           server/admin/policy_test.cc
           server/competition/metrics_test.cc
           server/competition/submit_test.cc
-          server/guard/guard_test.cc
           server/guard/neighbours_test.cc
+          server/guard/query_test.cc
           server/privacy/accountant_test.cc
           server/privacy/sampler_test.cc
           server/query/branches_test.cc

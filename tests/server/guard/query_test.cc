@@ -1,3 +1,5 @@
+#include "server/guard/query.h"
+
 #include <atomic>
 #include <cmath>
 #include <thread>
@@ -7,7 +9,6 @@
 #include "absl/time/clock.h"
 #include "server/admin/analysts.h"
 #include "server/admin/datasets.h"
-#include "server/guard/query.h"
 #include "tests/support/core.h"
 #include "tests/support/matchers.h"
 

@@ -1,0 +1,25 @@
+// Looks over a new competition's solution for its owner. What these say depends on the rows.
+
+#pragma once
+
+#include "server/competition/scorer.h"
+
+namespace holdout {
+
+// The least of 1, 2 and 5 times a power of ten that is at least `value`.
+double RoundFigure(double value);
+
+// Over the Public and Private rows.
+double MeanTarget(const Table& solution);
+
+// Bounds are published, so the owner must choose them. The suggestions are rounded to say little.
+absl::Status RequireBounds(const v1::Rules& rules, const Table& solution);
+
+// A metric that is a ratio has no value on rows that all have one target.
+absl::Status RequireVariety(const Scorer& scorer, const char* part);
+
+// Ids whose order tells of the rows, and guards that protect none.
+void WarnOfWeaknesses(const v1::Competition& competition, const Table& solution,
+                      Warnings& warnings);
+
+}  // namespace holdout
