@@ -1,6 +1,5 @@
 #include "server/admin/datasets.h"
 
-#include <cmath>
 #include <utility>
 
 #include "server/access/audit.h"
@@ -20,7 +19,7 @@ absl::StatusOr<DatasetRecord> Describe(const Context& context, const v1::NewData
   v1::Dataset& description = dataset.description;
   description.set_name(request.name());
   ASSIGN_OR_RETURN(*description.mutable_policy(), ResolvePolicy(request.policy(), table.rows));
-  description.set_sampling_error(0.5 / std::sqrt(static_cast<double>(table.rows)));
+  description.set_sampling_error(SamplingError(table.rows));
   *description.mutable_create_time() = ToTimestamp(context.now());
   description.mutable_total()->set_delta(description.policy().delta());
   if (request.has_total_epsilon()) {

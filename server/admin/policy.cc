@@ -53,6 +53,8 @@ absl::Status DoesNotFit(const PrivacyBudget& budget, double sigma, int64_t answe
 
 }  // namespace
 
+double SamplingError(int64_t rows) { return 0.5 / std::sqrt(static_cast<double>(rows)); }
+
 absl::Status CheckEpsilon(absl::string_view flag, double epsilon) {
   if (epsilon > 0 && epsilon <= kMaxEpsilon) return absl::OkStatus();
   return Invalid("%s must be a number above 0 and at most %g, not %g.", flag, kMaxEpsilon, epsilon);

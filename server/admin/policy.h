@@ -11,6 +11,9 @@
 
 namespace holdout {
 
+// 1/(2 sqrt(rows)): the largest standard error of a mean in the range 0 to 1.
+double SamplingError(int64_t rows);
+
 // Refuses an epsilon, or a cap on one, that is not a positive number.
 absl::Status CheckEpsilon(absl::string_view flag, double epsilon);
 

@@ -56,7 +56,7 @@ absl::Status PlanNoise(const Scorer& scorer, v1::Competition& competition, Warni
   v1::Policy& policy = *rules.mutable_policy() = *resolved;
   // Less noise than the sampling error would buy little accuracy, and let more of an attack
   // through.
-  const double sampling = 0.5 / std::sqrt(static_cast<double>(rows));
+  const double sampling = SamplingError(rows);
   if (!requested.has_sigma()) policy.set_sigma(std::max(policy.sigma(), sampling));
 
   const std::vector<double> means = scorer.ExactMeans();
@@ -125,7 +125,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
   if (rules.guard() == v1::GUARD_GAUSSIAN)
     RETURN_IF_ERROR(PlanNoise(on_public, competition, warnings));
   if (rules.guard() == v1::GUARD_LADDER && !rules.has_step() && !metric.is_row_mean) {
-    rules.set_step(RoundFigure(0.5 / std::sqrt(static_cast<double>(competition.public_rows()))));
+    rules.set_step(RoundFigure(SamplingError(competition.public_rows())));
   }
   WarnOfWeaknesses(competition, solution, warnings);
   response.mutable_warnings()->Add(warnings.begin(), warnings.end());

@@ -51,6 +51,11 @@ struct Metric {
   double (*combine)(const std::vector<double>& means);  // Finite for any finite means.
 };
 
+// How many means a metric has, which depends on the number of classes alone.
+inline size_t CountMeans(const Metric& metric, int classes) {
+  return metric.means({.classes = classes}).size();
+}
+
 // Null for a value that is no metric.
 const Metric* FindMetric(v1::Metric id);
 

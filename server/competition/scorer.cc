@@ -40,6 +40,10 @@ Shape ShapeOf(const v1::Rules& rules, const Table& targets, Scorer::Bounded boun
 
 }  // namespace
 
+double ExactMean(const Column& values) {
+  return static_cast<double>(std::accumulate(values.begin(), values.end(), 0.0L) / values.size());
+}
+
 Column Ranks(const Column& values) {
   std::vector<size_t> order(values.size());
   std::iota(order.begin(), order.end(), 0);
@@ -99,9 +103,7 @@ Column Scorer::Rows(size_t mean) const {
 std::vector<double> Scorer::ExactMeans() const {
   std::vector<double> means;
   for (size_t i = 0; i < means_.size(); ++i) {
-    const Column values = Rows(i);
-    means.push_back(
-        static_cast<double>(std::accumulate(values.begin(), values.end(), 0.0L) / targets_.rows));
+    means.push_back(ExactMean(Rows(i)));
   }
   return means;
 }

@@ -9,6 +9,9 @@
 
 namespace holdout {
 
+// Summed in extended precision.
+double ExactMean(const Column& values);
+
 // (rank - 1/2)/n for each value, with ties averaged. None may be missing.
 Column Ranks(const Column& values);
 

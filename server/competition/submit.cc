@@ -65,10 +65,9 @@ class SubmissionQuestion final : public Question {
     digest_ = PredictionsDigest(predictions_);
     if (Find([&](const SubmissionRecord& record) { return record.digest == digest_; }))
       return absl::OkStatus();
-    ASSIGN_OR_RETURN(scorer_, Scorer::Make(competition_, solution, predictions_,
-                                           Scorer::Part::kPublic, Scorer::Bounded::kByTheRules));
-    const bool noisy = competition_.rules().guard() == v1::GUARD_GAUSSIAN;
-    price_ = noisy ? static_cast<int64_t>(scorer_.means().size() - state_.size()) : 1;
+    const v1::Rules& rules = competition_.rules();
+    const size_t means = CountMeans(*FindMetric(rules.metric()), rules.labels_size());
+    price_ = rules.guard() == v1::GUARD_GAUSSIAN ? static_cast<int64_t>(means - state_.size()) : 1;
     return absl::OkStatus();
   }
 
@@ -89,6 +88,8 @@ class SubmissionQuestion final : public Question {
   }
 
   absl::Status Release(const Table& solution, const v1::Policy& policy) override {
+    ASSIGN_OR_RETURN(scorer_, Scorer::Make(competition_, solution, predictions_,
+                                           Scorer::Part::kPublic, Scorer::Bounded::kByTheRules));
     ASSIGN_OR_RETURN(const double on_public,
                      ExactScore(competition_, solution, predictions_, Scorer::Part::kPublic));
     ASSIGN_OR_RETURN(const double on_private,
@@ -175,7 +176,7 @@ class SubmissionQuestion final : public Question {
       for (double& loss : losses) loss *= sign;
       // A loss in the target's units is rounded in proportion to its size.
       const Input input = scorer_.metric().input;
-      const double size = std::abs(scorer_.ExactMeans()[0]);
+      const double size = std::abs(ExactMean(losses));
       const bool own_units =
           (input == Input::kNumber || input == Input::kAnything) && size > 1e-100;
       better = FreeLadderStep(best, {state_.begin(), state_.end() - (best ? 1 : 0)}, losses,
@@ -204,10 +205,10 @@ class SubmissionQuestion final : public Question {
   Table predictions_;  // Once valid.
   std::string digest_;
   Warnings warnings_;
-  Scorer scorer_;
   int64_t price_ = 0;
 
-  v1::Submission submission_;  // Once released.
+  Scorer scorer_;  // Once released.
+  v1::Submission submission_;
   std::vector<v1::Answer> answers_;
   std::vector<double> new_state_;
 };
