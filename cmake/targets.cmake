@@ -41,6 +41,7 @@ function(holdout_generate target kind root)
   add_custom_command(OUTPUT ${sources} ${headers} DEPENDS ${protos} VERBATIM
     COMMAND protobuf::protoc -I ${root} --${kind}_out=${out} ${plugin} ${protos})
   add_library(${target} STATIC ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   target_include_directories(${target} SYSTEM PUBLIC ${out})
   target_link_libraries(${target} PUBLIC protobuf::libprotobuf)
 endfunction()

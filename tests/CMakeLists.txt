@@ -15,17 +15,25 @@ holdout_library(test_support
   SOURCES support/files.cc support/matchers.cc
   PUBLIC GTest::gmock_main absl::statusor absl::strings)
 
+holdout_library(attacks SOURCES lab/attacks.cc PUBLIC holdout_mechanism)
+target_compile_options(holdout_attacks PRIVATE -O2)
+
 # The server's parts, in one process and without gRPC.
 holdout_program(server_tests
   SOURCES support/core.cc
           server/access/sessions_test.cc
           server/admin/owner_test.cc
-          server/admin/policy_test.cc
+          server/competition/certificate_test.cc
           server/competition/metrics_test.cc
           server/competition/submit_test.cc
+          server/guard/intervals_test.cc
           server/guard/neighbours_test.cc
           server/guard/query_test.cc
+          server/mechanism/attacks_test.cc
+          server/mechanism/thresholdout_test.cc
+          server/policy/resolve_test.cc
           server/privacy/accountant_test.cc
+          server/privacy/certificate_test.cc
           server/privacy/sampler_test.cc
           server/query/branches_test.cc
           server/query/compile_test.cc
@@ -34,8 +42,8 @@ holdout_program(server_tests
           server/store/sqlite_store_test.cc
           server/table/join_test.cc
           server/table/reader_test.cc
-  LIBRARIES holdout_admin holdout_competition holdout_guard holdout_test_support hwy::hwy
-            LibArchive::LibArchive SQLite::SQLite3)
+  LIBRARIES holdout_admin holdout_attacks holdout_competition holdout_guard holdout_test_support
+            hwy::hwy LibArchive::LibArchive SQLite::SQLite3)
 
 holdout_library(test_programs SOURCES support/process.cc PUBLIC holdout::sdk holdout_test_support)
 target_compile_definitions(holdout_test_programs PRIVATE
@@ -44,14 +52,18 @@ target_compile_definitions(holdout_test_programs PRIVATE
 # The real programs and a real browser, over loopback.
 holdout_program(e2e_tests
   SOURCES support/browser.cc e2e/cli_test.cc e2e/competition_test.cc e2e/daemon_test.cc
-          e2e/grpc_test.cc e2e/sdk_test.cc
+          e2e/grpc_test.cc e2e/intervals_test.cc e2e/sdk_test.cc
   LIBRARIES holdout_stubs holdout_test_programs nlohmann_json::nlohmann_json PkgConfig::httplib)
 add_dependencies(e2e_tests ask_until_refused holdout holdoutd)
 
 # Long experiments, which ctest does not run.
 holdout_program(competition_lab SOURCES lab/competitions.cc LIBRARIES holdout_test_programs)
-target_compile_options(competition_lab PRIVATE -O2)
-add_dependencies(competition_lab holdoutd)
+holdout_program(interval_lab SOURCES lab/features.cc lab/intervals.cc
+  LIBRARIES holdout_attacks holdout_test_programs)
+foreach(lab competition_lab interval_lab)
+  target_compile_options(${lab} PRIVATE -O2)
+  add_dependencies(${lab} holdoutd)
+endforeach()
 
 foreach(program server_tests e2e_tests)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST TEST_FILTER -UnderValgrind.*

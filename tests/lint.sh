@@ -6,10 +6,24 @@ cd "$(dirname "$0")/.."
 
 deploy/install-packages.sh lint
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+tidy() {
+  xargs -P "$(nproc)" -L 1 clang-tidy --quiet "$@" 2>&1 |
+    { grep -v '^[0-9]* warnings\? generated' || true; }
+}
 
 files '*.cc' '*.h' | xargs clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck
-(($# > 0)) || set -- '*.cc'
-files "$@" | xargs -P "$(nproc)" -n 1 clang-tidy -p build --quiet 2>&1 |
-  { grep -v '^[0-9]* warnings\? generated' || true; }
+if (($# > 0)); then
+  files "$@" | tidy -p build
+else
+  # Most of clang-tidy's time goes on the libraries' headers, so it reads each target as one unit.
+  # Its analyzer follows the included sources only in a path that holds "UnifiedSource".
+  units=build/UnifiedSource
+  cmake -S . -B $units -G Ninja --log-level=ERROR -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCMAKE_CXX_FLAGS="-isystem $PWD/build/generated" >/dev/null
+  cp tests/.clang-tidy $units/tests/
+  find $units -name 'unity_*.cxx' -exec sed -i 's|^#include ".*"$|& // NOLINT(bugprone-suspicious-include)|' {} +
+  sed -n 's|^ *"file": "\(.*\)",\?$|\1|p' $units/compile_commands.json | grep -v '\.pb\.cc$' |
+    sort -r | tidy -p $units
+fi
 echo "Lint passed."

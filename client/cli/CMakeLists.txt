@@ -4,7 +4,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 holdout_program(holdout
   SOURCES analyst_commands.cc command_line.cc competition_commands.cc dataset_commands.cc
           describe.cc describe_competition.cc file_flags.cc invocation.cc json.cc ledger_command.cc
-          main.cc policy_flags.cc query_commands.cc rules_flags.cc session_commands.cc
-          submit_commands.cc terminal.cc
-  LIBRARIES holdout::sdk CLI11::CLI11 ICU::uc nlohmann_json::nlohmann_json absl::str_format)
+          main.cc mock_command.cc plan_command.cc policy_flags.cc query_commands.cc rules_flags.cc
+          session_commands.cc submit_commands.cc terminal.cc
+  LIBRARIES holdout::sdk holdout_policy CLI11::CLI11 ICU::uc nlohmann_json::nlohmann_json)
 target_compile_definitions(holdout PRIVATE HOLDOUT_VERSION="${PROJECT_VERSION}")

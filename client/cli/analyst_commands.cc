@@ -9,7 +9,7 @@
 namespace holdout::cli {
 namespace {
 
-absl::Status Add(const Invocation& call) {
+absl::Status AddAnalyst(const Invocation& call) {
   const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
   if (!policy.ok()) return policy.status();
   return call.Show(call.owner().AddAnalyst(call.Text("NAME"), call.Text("--dataset"), *policy),
@@ -21,7 +21,7 @@ absl::Status Add(const Invocation& call) {
                    });
 }
 
-absl::Status List(const Invocation& call) {
+absl::Status ListAnalysts(const Invocation& call) {
   return call.ShowAll(
       call.owner().ListAnalysts(), &v1::ListAnalystsResponse::mutable_analysts,
       [](const std::vector<v1::Analyst>& analysts) {
@@ -36,7 +36,7 @@ absl::Status List(const Invocation& call) {
       });
 }
 
-absl::Status Show(const Invocation& call) {
+absl::Status ShowAnalyst(const Invocation& call) {
   return call.Show(call.owner().GetAnalyst(call.Text("NAME")), [](const v1::Analyst& analyst) {
     std::string text =
         absl::StrCat("Analyst ", analyst.name(), " was added at ", TimeCell(analyst.create_time()),
@@ -88,26 +88,27 @@ absl::Status ReplaceToken(const Invocation& call) {
 
 Command AnalystCommands() {
   const Parameter name = Argument("NAME", "The analyst");
-  return {.name = "analyst",
-          .about = "Register analysts and manage their tokens (owner)",
-          .commands = {
-              {"add",
-               "Register an analyst with a grant, under the dataset's policy or as flags change it",
-               "holdout analyst add team-a --dataset adult --sessions 2",
-               AnalystAndDataset() + PolicyFlags(), Add},
-              {"list", "List the analysts", "holdout analyst list", {}, List},
-              {"show", "Show an analyst's grants", "holdout analyst show team-a", {name}, Show},
-              {"revoke",
-               "End an analyst's token",
-               "holdout analyst revoke team-a",
-               {name},
-               RevokeToken},
-              {"replace-token",
-               "Give an analyst a new token, and end the old one",
-               "holdout analyst replace-token team-a",
-               {name},
-               ReplaceToken},
-          }};
+  return {
+      .name = "analyst",
+      .about = "Register analysts and manage their tokens (owner)",
+      .commands = {
+          {"add",
+           "Register an analyst with a grant, under the dataset's policy or as flags change it",
+           "holdout analyst add team-a --dataset adult --sessions 2",
+           AnalystAndDataset() + PolicyFlags(), AddAnalyst},
+          {"list", "List the analysts", "holdout analyst list", {}, ListAnalysts},
+          {"show", "Show an analyst's grants", "holdout analyst show team-a", {name}, ShowAnalyst},
+          {"revoke",
+           "End an analyst's token",
+           "holdout analyst revoke team-a",
+           {name},
+           RevokeToken},
+          {"replace-token",
+           "Give an analyst a new token, and end the old one",
+           "holdout analyst replace-token team-a",
+           {name},
+           ReplaceToken},
+      }};
 }
 
 Command GrantCommands() {

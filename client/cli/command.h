@@ -47,7 +47,9 @@ struct Command {
 // The values that were given, by parameter name.
 using Arguments = std::map<std::string, std::vector<std::string>>;
 
+Command PlanCommand();
 Command DatasetCommands();
+Command MockCommand();  // One of the former's.
 Command AnalystCommands();
 Command GrantCommands();
 Command SessionCommands();

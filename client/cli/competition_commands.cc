@@ -29,7 +29,7 @@ absl::Status Create(const Invocation& call) {
   return absl::OkStatus();
 }
 
-absl::Status List(const Invocation& call) {
+absl::Status ListCompetitions(const Invocation& call) {
   return call.ShowAll(
       Competitions(call.client()).List(), &v1::ListCompetitionsResponse::mutable_competitions,
       [](const std::vector<v1::Competition>& competitions) {
@@ -43,7 +43,7 @@ absl::Status List(const Invocation& call) {
       });
 }
 
-absl::Status Show(const Invocation& call) {
+absl::Status ShowCompetition(const Invocation& call) {
   const auto board = Competitions(call.client()).GetLeaderboard(call.Text("NAME"));
   if (board.ok()) call.Print(board->competition(), DescribeCompetition(board->competition()));
   return board.status();
@@ -68,7 +68,7 @@ absl::Status Test(const Invocation& call) {
                    });
 }
 
-absl::Status Export(const Invocation& call) {
+absl::Status ExportCompetition(const Invocation& call) {
   return call.Show(
       Competitions(call.client()).ListSubmissions(call.Text("NAME")),
       [](const v1::ListSubmissionsResponse& all) {
@@ -101,7 +101,7 @@ absl::Status Close(const Invocation& call) {
   return call.Show(Competitions(call.client()).Close(call.Text("NAME")), DescribeLeaderboard);
 }
 
-absl::Status Delete(const Invocation& call) {
+absl::Status DeleteCompetition(const Invocation& call) {
   const std::string name = call.Text("NAME");
   absl::Status confirmed =
       call.Confirm("Erase the solution and the board of " + name + " for good?");
@@ -154,41 +154,48 @@ absl::Status ListTeams(const Invocation& call) {
 Command CompetitionCommands() {
   const Parameter name = Argument("NAME", "The competition");
   const Parameters id = FileFlags("The column of ids. Default: found by name");
-  return {
-      .name = "competition",
-      .about = "Host a competition",
-      .commands = {
-          {"create", "Start a competition from a solution file (owner)",
-           "holdout competition create churn solution.csv --metric auc --daily 5",
-           Parameters{name, Argument("FILE", "Ids, a target and optionally a Usage column")} +
-               RulesFlags() + id,
-           Create},
-          {"list", "List the competitions that you are in", "holdout competition list", {}, List},
-          {"show", "Show a competition's rules", "holdout competition show churn", {name}, Show},
-          {"sample",
-           "Print a valid submission",
-           "holdout competition sample churn > sample.csv",
-           {name},
-           Sample},
-          {"test", "Score a file exactly, with no record (owner)",
-           "holdout competition test churn sample.csv",
-           Parameters{name, Argument("FILE", "A submission")} + id, Test},
-          {"export",
-           "Print all scores as CSV",
-           "holdout competition export churn > scores.csv",
-           {name},
-           Export},
-          {"close",
-           "End it for good, and publish the private scores (owner)",
-           "holdout competition close churn",
-           {name, YesFlag()},
-           Close},
-          {"delete",
-           "Erase the solution and the board (owner)",
-           "holdout competition delete churn",
-           {name, YesFlag()},
-           Delete},
-      }};
+  return {.name = "competition",
+          .about = "Host a competition",
+          .commands = {
+              {"create", "Start a competition from a solution file (owner)",
+               "holdout competition create churn solution.csv --metric auc --daily 5",
+               Parameters{name, Argument("FILE", "Ids, a target and optionally a Usage column")} +
+                   RulesFlags() + id,
+               Create},
+              {"list",
+               "List the competitions that you are in",
+               "holdout competition list",
+               {},
+               ListCompetitions},
+              {"show",
+               "Show a competition's rules",
+               "holdout competition show churn",
+               {name},
+               ShowCompetition},
+              {"sample",
+               "Print a valid submission",
+               "holdout competition sample churn > sample.csv",
+               {name},
+               Sample},
+              {"test", "Score a file exactly, with no record (owner)",
+               "holdout competition test churn sample.csv",
+               Parameters{name, Argument("FILE", "A submission")} + id, Test},
+              {"export",
+               "Print all scores as CSV",
+               "holdout competition export churn > scores.csv",
+               {name},
+               ExportCompetition},
+              {"close",
+               "End it for good, and publish the private scores (owner)",
+               "holdout competition close churn",
+               {name, YesFlag()},
+               Close},
+              {"delete",
+               "Erase the solution and the board (owner)",
+               "holdout competition delete churn",
+               {name, YesFlag()},
+               DeleteCompetition},
+          }};
 }
 
 Command TeamCommands() {

@@ -24,11 +24,8 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
                                      Count(dataset.rows(), "row"),
                                      Count(dataset.columns_size(), "column"), Tabulate(rows));
   if (dataset.columns_size() > most_columns) text += "`holdout dataset show` lists the rest.\n";
-  absl::StrAppendFormat(
-      &text,
-      "\nA grant has %sThe noise is %.3g beside a sampling error of at most %.3g, "
-      "both on a range of 0:1.\n",
-      DescribePolicy(dataset.policy()), dataset.policy().sigma(), dataset.sampling_error());
+  absl::StrAppendFormat(&text, "\nA grant has %sThe sampling error is at most %.3g of the range.\n",
+                        DescribePolicy(dataset.policy()), dataset.sampling_error());
   if (dataset.has_total()) {
     const v1::DatasetTotal& total = dataset.total();
     absl::StrAppendFormat(
@@ -39,7 +36,7 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
   return text;
 }
 
-absl::Status Add(const Invocation& call) {
+absl::Status AddDataset(const Invocation& call) {
   v1::NewDataset dataset;
   dataset.set_name(call.Text("NAME"));
   const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
@@ -60,23 +57,26 @@ absl::Status Add(const Invocation& call) {
   return absl::OkStatus();
 }
 
-absl::Status List(const Invocation& call) {
+absl::Status ListDatasets(const Invocation& call) {
   return call.ShowAll(
       call.client().ListDatasets(), &v1::ListDatasetsResponse::mutable_datasets,
       [](const std::vector<v1::Dataset>& datasets) {
-        Rows rows = {{"DATASET", "ROWS", "COLUMNS", "ANSWERS", "SIGMA", "EPSILON", "ADDED"}};
+        Rows rows = {
+            {"DATASET", "ROWS", "COLUMNS", "ANSWERS", "SIGMA", "EPSILON", "HALF-WIDTH", "ADDED"}};
         for (const v1::Dataset& dataset : datasets) {
-          rows.push_back(
-              {dataset.name(), absl::StrCat(dataset.rows()), absl::StrCat(dataset.columns_size()),
-               absl::StrCat(dataset.policy().max_answers()),
-               absl::StrFormat("%.3g", dataset.policy().sigma()),
-               absl::StrCat(dataset.policy().epsilon()), TimeCell(dataset.create_time())});
+          const v1::Policy& policy = dataset.policy();
+          rows.push_back({dataset.name(), absl::StrCat(dataset.rows()),
+                          absl::StrCat(dataset.columns_size()), absl::StrCat(policy.max_answers()),
+                          FigureCell(policy.has_sigma(), policy.sigma()),
+                          FigureCell(policy.has_epsilon(), policy.epsilon()),
+                          FigureCell(policy.has_half_width(), policy.half_width()),
+                          TimeCell(dataset.create_time())});
         }
         return Tabulate(rows);
       });
 }
 
-absl::Status Show(const Invocation& call) {
+absl::Status ShowDataset(const Invocation& call) {
   return call.Show(call.client().GetDataset(call.Text("NAME")), [](const v1::Dataset& dataset) {
     return Describe(dataset, dataset.columns_size());
   });
@@ -94,7 +94,7 @@ absl::Status Ids(const Invocation& call) {
                       });
 }
 
-absl::Status Delete(const Invocation& call) {
+absl::Status DeleteDataset(const Invocation& call) {
   const std::string name = call.Text("NAME");
   absl::Status confirmed = call.Confirm("Erase the rows of " + name + " for good?");
   if (!confirmed.ok()) return confirmed;
@@ -107,34 +107,34 @@ absl::Status Delete(const Invocation& call) {
 Command DatasetCommands() {
   const Parameter name = Argument("NAME", "The dataset");
   const Parameters adding = {
-      name,
-      Argument("FILE", "A CSV file, plain or compressed, or - for standard input"),
-      {"--total-epsilon", "E", "A cap on all grants together. Default: none"}};
-  return {.name = "dataset",
-          .about = "Add, inspect and delete datasets",
-          .commands = {
-              {"add", "Store a file as a dataset, with the default policy of its grants (owner)",
-               "holdout dataset add adult adult.csv --id id --answers 200",
-               adding + PolicyFlags() +
-                   FileFlags("Publish this column as row ids, so that analysts can use --with"),
-               Add},
-              {"list", "List the datasets that you may use", "holdout dataset list", {}, List},
-              {"show",
-               "Show a dataset's columns and policy",
-               "holdout dataset show adult",
-               {name},
-               Show},
-              {"ids",
-               "Print a dataset's ids as CSV",
-               "holdout dataset ids adult > ids.csv",
-               {name},
-               Ids},
-              {"delete",
-               "Erase a dataset's rows (owner)",
-               "holdout dataset delete adult",
-               {name, YesFlag()},
-               Delete},
-          }};
+      name, Argument("FILE", "A CSV file, plain or compressed, or - for standard input")};
+  return {
+      .name = "dataset",
+      .about = "Add, inspect and delete datasets",
+      .commands = {
+          {"add", "Store a file as a dataset, with the default policy of its grants (owner)",
+           "holdout dataset add adult adult.csv --id id --answers 200",
+           adding + PolicyFlags() + PoolFlags() +
+               FileFlags("Publish this column as row ids, so that analysts can use --with"),
+           AddDataset},
+          {"list", "List the datasets that you may use", "holdout dataset list", {}, ListDatasets},
+          {"show",
+           "Show a dataset's columns and policy",
+           "holdout dataset show adult",
+           {name},
+           ShowDataset},
+          {"ids",
+           "Print a dataset's ids as CSV",
+           "holdout dataset ids adult > ids.csv",
+           {name},
+           Ids},
+          MockCommand(),
+          {"delete",
+           "Erase a dataset's rows (owner)",
+           "holdout dataset delete adult",
+           {name, YesFlag()},
+           DeleteDataset},
+      }};
 }
 
 }  // namespace holdout::cli

@@ -6,24 +6,49 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/invocation.h"
+#include "client/cli/json.h"
 #include "client/cli/terminal.h"
 
 namespace holdout::cli {
 namespace {
 
+// Two digits of the noise or, without any, of the interval's width.
 int Decimals(const v1::Answer& answer) {
-  return static_cast<int>(std::clamp(1 - std::floor(std::log10(answer.noise())), 0.0, 17.0));
+  const double scale = answer.noise() > 0 ? answer.noise() : (answer.upper() - answer.lower()) / 10;
+  return static_cast<int>(std::clamp(1 - std::floor(std::log10(scale)), 0.0, 17.0));
+}
+
+std::string DescribeMechanism(const v1::Policy& policy) {
+  const std::string name = ChoiceName(*v1::Mechanism_descriptor(), policy.mechanism());
+  if (policy.has_threshold()) {
+    return absl::StrFormat("by %s, with noise of scale %.3g and a threshold of %.3g", name,
+                           policy.sigma(), policy.threshold());
+  }
+  return policy.has_sigma() ? absl::StrFormat("with %s noise of sigma %.3g", name, policy.sigma())
+                            : absl::StrFormat("by %s, in steps of %.4g", name, policy.step());
 }
 
 }  // namespace
 
 std::string DescribePolicy(const v1::Policy& policy) {
+  std::string text = absl::StrCat(
+      Count(policy.sessions(), "session"), " of ", Count(policy.max_answers(), "answer"),
+      policy.has_max_corrections() ? " and " + Count(policy.max_corrections(), "correction") : "",
+      ", ", DescribeMechanism(policy), ".\n");
+  if (policy.has_epsilon()) {
+    absl::StrAppendFormat(&text, "A session costs epsilon %g and delta %g, by the %s accountant.\n",
+                          policy.epsilon(), policy.delta(),
+                          ChoiceName(*v1::Accountant_descriptor(), policy.accountant()));
+  }
+  return text + DescribeIntervals(policy);
+}
+
+std::string DescribeIntervals(const v1::Policy& policy) {
+  if (!policy.has_half_width()) return "Answers have no interval.\n";
   return absl::StrFormat(
-      "%s of %s, with %s noise of sigma %.3g.\nA session costs epsilon %g and delta %g, by the %s "
-      "accountant.\n",
-      Count(policy.sessions(), "session"), Count(policy.max_answers(), "answer"),
-      ChoiceName(*v1::Mechanism_descriptor(), policy.mechanism()), policy.sigma(), policy.epsilon(),
-      policy.delta(), ChoiceName(*v1::Accountant_descriptor(), policy.accountant()));
+      "Intervals have a half-width of %s%.3g of the range, at %.10g%% confidence%s.\n",
+      policy.mechanism() == v1::MECHANISM_GUESS_AND_CHECK ? "at most " : "", policy.half_width(),
+      100 * policy.confidence(), policy.pooled() ? " for all analysts together" : "");
 }
 
 std::string DescribeGrant(const v1::Grant& grant) {
@@ -32,9 +57,21 @@ std::string DescribeGrant(const v1::Grant& grant) {
 }
 
 std::string DescribeBudget(const v1::Budget& budget) {
-  return absl::StrFormat("%s used, %d left (epsilon %.4g of %g, delta %g).\n",
-                         Count(budget.answers_used(), "answer"), budget.answers_left(),
-                         budget.epsilon_spent(), budget.epsilon(), budget.delta());
+  std::string text = absl::StrCat(Count(budget.answers_used(), "answer"), " used, ",
+                                  budget.answers_left(), " left");
+  if (budget.has_corrections_used()) {
+    absl::StrAppend(&text, "; ", Count(budget.corrections_used(), "correction"), " used, ",
+                    budget.corrections_left(), " left");
+  }
+  if (budget.has_epsilon()) {
+    absl::StrAppendFormat(&text, " (epsilon %.4g of %g, delta %g)", budget.epsilon_spent(),
+                          budget.epsilon(), budget.delta());
+  }
+  return text + ".\n";
+}
+
+std::string DescribeGuarantee(v1::Guarantee guarantee, const std::string& note) {
+  return Wrap(absl::StrCat(ShortName(*v1::Guarantee_descriptor(), guarantee), ". ", note));
 }
 
 std::string DescribeToken(const std::string& analyst, const std::string& token) {
@@ -46,8 +83,30 @@ std::string ValueCell(const v1::Answer& answer) {
   return absl::StrFormat("%.*f", Decimals(answer), answer.value());
 }
 
+std::string IntervalCell(double lower, double upper) {
+  const int decimals =
+      static_cast<int>(std::clamp(2 - std::floor(std::log10(upper - lower)), 0.0, 17.0));
+  const double unit = std::pow(10, decimals);
+  return absl::StrFormat("%.*f to %.*f", decimals, std::floor(lower * unit) / unit, decimals,
+                         std::ceil(upper * unit) / unit);
+}
+
+std::string IntervalCell(const v1::Answer& answer) {
+  return answer.guarantee() == v1::GUARANTEE_NONE ? "none"
+                                                  : IntervalCell(answer.lower(), answer.upper());
+}
+
 std::string NoiseCell(const v1::Answer& answer) {
-  return absl::StrFormat("%.*f", Decimals(answer), answer.noise());
+  return answer.noise() > 0 ? absl::StrFormat("%.*f", Decimals(answer), answer.noise()) : "";
+}
+
+std::string OutcomeCell(const v1::Answer& answer) {
+  if (answer.outcome() == v1::OUTCOME_MEASURED) return "";
+  return ChoiceName(*v1::Outcome_descriptor(), answer.outcome());
+}
+
+std::string FigureCell(bool present, double figure) {
+  return present ? absl::StrFormat("%.3g", figure) : "none";
 }
 
 std::string RangeCell(const v1::Range& range) {

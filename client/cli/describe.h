@@ -10,14 +10,26 @@
 namespace holdout::cli {
 
 std::string DescribePolicy(const v1::Policy& policy);
+std::string DescribeIntervals(const v1::Policy& policy);
 std::string DescribeGrant(const v1::Grant& grant);
 std::string DescribeBudget(const v1::Budget& budget);
+std::string DescribeGuarantee(v1::Guarantee guarantee, const std::string& note);
 
 std::string DescribeToken(const std::string& analyst, const std::string& token);
 
 // To as many decimals as the noise leaves meaningful.
 std::string ValueCell(const v1::Answer& answer);
 std::string NoiseCell(const v1::Answer& answer);
+
+// Empty for a plain measurement.
+std::string OutcomeCell(const v1::Answer& answer);
+
+// Rounded outwards, to three digits of its width.
+std::string IntervalCell(double lower, double upper);
+std::string IntervalCell(const v1::Answer& answer);
+
+// To three digits, or "none".
+std::string FigureCell(bool present, double figure);
 
 std::string RangeCell(const v1::Range& range);
 

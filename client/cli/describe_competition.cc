@@ -64,11 +64,18 @@ std::string DescribeCompetition(const v1::Competition& competition) {
                   rules.has_daily() ? absl::StrCat(", ", rules.daily(), " a day") : "",
                   rules.has_deadline() ? ", until " + TimeCell(rules.deadline()) : "",
                   ". The best of ", rules.finals(), " is final.\n");
-  return text + DescribeGuard(competition);
+  if (rules.has_teams())
+    absl::StrAppend(&text, "There is room for ", Count(rules.teams(), "team"), ".\n");
+  if (rules.hide_board()) text += "Until the close, only the owner sees the board.\n";
+  return text + DescribeGuard(competition) +
+         DescribeGuarantee(competition.guarantee(), competition.note());
 }
 
 std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   const v1::Competition& competition = board.competition();
+  if (competition.rules().hide_board() && !competition.closed() && board.entries().empty()) {
+    return "The board is hidden until the close. `holdout submissions` lists your own scores.\n";
+  }
   const bool noisy = competition.rules().guard() == v1::GUARD_GAUSSIAN && !competition.closed();
   Rows rows = {{"RANK", "TEAM", competition.closed() ? "PRIVATE" : "SCORE"}};
   const auto add = [&](std::initializer_list<std::string> cells) {
@@ -76,6 +83,9 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   };
   if (competition.closed()) add({"PUBLIC", "PUBLIC RANK"});
   if (noisy) add({"BEST", "NOISE", "COULD BE"});
+  const bool certified =
+      competition.guarantee() == v1::GUARANTEE_CERTIFIED && !competition.closed();
+  if (certified) add({"INTERVAL OF THE BEST"});
   add({"SUBMISSIONS"});
   for (const v1::LeaderboardEntry& entry : board.entries()) {
     rows.push_back({absl::StrCat(entry.rank()), entry.team(), ScoreCell(entry.score())});
@@ -86,6 +96,7 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
       add({ScoreCell(entry.best_score()), absl::StrFormat("%.2g", entry.noise()),
            alone ? "" : absl::StrCat(entry.highest_rank(), " to ", entry.lowest_rank())});
     }
+    if (certified) add({entry.has_lower() ? IntervalCell(entry.lower(), entry.upper()) : "none"});
     add({absl::StrCat(entry.submissions())});
   }
   if (competition.closed())
@@ -93,14 +104,17 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   return Tabulate(rows) +
          (noisy ? "SCORE is the best, less the luck to be expected of that many submissions.\n"
                   "COULD BE spans the teams that the noise cannot tell apart.\n"
-                : DescribeGuard(competition));
+                : DescribeGuard(competition)) +
+         DescribeGuarantee(competition.guarantee(), competition.note());
 }
 
 std::string DescribeSubmissions(const std::vector<v1::Submission>& submissions) {
-  Rows rows = {{"TEAM", "NUMBER", "TIME", "SCORE", "PRIVATE", "FINAL", "FILE", "DESCRIPTION"}};
+  Rows rows = {
+      {"TEAM", "NUMBER", "TIME", "SCORE", "INTERVAL", "PRIVATE", "FINAL", "FILE", "DESCRIPTION"}};
   for (const v1::Submission& each : submissions) {
     rows.push_back({each.team(), absl::StrCat(each.number()), TimeCell(each.time()),
                     each.no_improvement() ? "no improvement" : ScoreCell(each.score()),
+                    each.has_lower() ? IntervalCell(each.lower(), each.upper()) : "none",
                     each.has_private_score() ? ScoreCell(each.private_score()) : "",
                     each.chosen() ? "chosen" : (each.counts() ? "by default" : ""), each.file(),
                     each.description()});

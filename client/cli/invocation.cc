@@ -98,6 +98,7 @@ void Invocation::Print(const google::protobuf::Message& message, const std::stri
                        const google::protobuf::RepeatedPtrField<std::string>* warnings,
                        const std::string& flatten) const {
   ClearProgress();
+  printed_ = true;
   std::vector<std::string> all;
   if (warnings != nullptr) all.assign(warnings->begin(), warnings->end());
   std::cout << (Has("--json") ? ToJson(message, warnings != nullptr ? &all : nullptr, flatten)

@@ -70,12 +70,16 @@ class Invocation {
   // The same for a call with no result, whose JSON is {}.
   absl::Status ShowDone(const absl::Status& status, const std::string& text) const;
 
+  // Whether there has been output, as from a command that then fails in part.
+  bool printed() const { return printed_; }
+
  private:
   Invocation(Arguments arguments, Client client)
       : arguments_(std::move(arguments)), client_(std::move(client)) {}
 
   Arguments arguments_;
   Client client_;
+  mutable bool printed_ = false;
 };
 
 // INVALID_ARGUMENT: "--flag takes what, not 'value'."

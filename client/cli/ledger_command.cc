@@ -13,9 +13,9 @@ namespace {
 
 constexpr absl::string_view kHeader =
     "sequence,time,event,dataset,analyst,session_id,request_id,with_file,expression,range_low,"
-    "range_high,value,noise,answers_used,answers_left,epsilon_spent,epsilon,delta,sigma,max_"
-    "answers,"
-    "sessions,reason,score,finals\n";
+    "range_high,value,noise,answers_used,answers_left,epsilon_spent,epsilon,delta,sigma,"
+    "max_answers,sessions,reason,score,finals,lower,upper,guarantee,outcome,guess,"
+    "corrections_used,mechanism,half_width\n";
 
 // The export is as likely to be read in a terminal as in a spreadsheet.
 std::string TextCell(const std::string& text) { return SpreadsheetCell(PrintableLines(text)); }
@@ -27,33 +27,41 @@ std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
   const bool granted = entry.has_policy();
   const v1::Budget& budget = entry.budget();
   const v1::Policy& policy = entry.policy();
-  return absl::StrJoin(
-             {NumberCell(true, entry.sequence()),
-              google::protobuf::util::TimeUtil::ToString(entry.time()),
-              ShortName(*v1::Event_descriptor(), entry.event()),
-              TextCell(entry.dataset()),
-              TextCell(entry.analyst()),
-              TextCell(entry.session_id()),
-              TextCell(entry.request_id()),
-              TextCell(entry.with_file()),
-              TextCell(answer.expression()),
-              NumberCell(answered, answer.range().low()),
-              NumberCell(answered, answer.range().high()),
-              NumberCell(answered, answer.value()),
-              NumberCell(answered, answer.noise()),
-              NumberCell(spent, budget.answers_used()),
-              NumberCell(spent, budget.answers_left()),
-              NumberCell(budget.has_epsilon_spent(), budget.epsilon_spent()),
-              NumberCell(budget.has_epsilon() || granted,
-                         spent ? budget.epsilon() : policy.epsilon()),
-              NumberCell(budget.has_epsilon() || granted, spent ? budget.delta() : policy.delta()),
-              NumberCell(granted, policy.sigma()),
-              NumberCell(granted, policy.max_answers()),
-              NumberCell(granted, policy.sessions()),
-              TextCell(entry.reason()),
-              NumberCell(entry.has_score(), entry.score()),
-              absl::StrJoin(entry.finals(), " ")},
-             ",") +
+  return absl::StrJoin({NumberCell(true, entry.sequence()),
+                        google::protobuf::util::TimeUtil::ToString(entry.time()),
+                        ShortName(*v1::Event_descriptor(), entry.event()),
+                        TextCell(entry.dataset()),
+                        TextCell(entry.analyst()),
+                        TextCell(entry.session_id()),
+                        TextCell(entry.request_id()),
+                        TextCell(entry.with_file()),
+                        TextCell(answer.expression()),
+                        NumberCell(answered, answer.range().low()),
+                        NumberCell(answered, answer.range().high()),
+                        NumberCell(answered, answer.value()),
+                        NumberCell(answered, answer.noise()),
+                        NumberCell(spent, budget.answers_used()),
+                        NumberCell(spent, budget.answers_left()),
+                        NumberCell(budget.has_epsilon_spent(), budget.epsilon_spent()),
+                        NumberCell(budget.has_epsilon() || policy.has_epsilon(),
+                                   spent ? budget.epsilon() : policy.epsilon()),
+                        NumberCell(budget.has_delta() || policy.has_delta(),
+                                   spent ? budget.delta() : policy.delta()),
+                        NumberCell(policy.has_sigma(), policy.sigma()),
+                        NumberCell(granted, policy.max_answers()),
+                        NumberCell(granted, policy.sessions()),
+                        TextCell(entry.reason()),
+                        NumberCell(entry.has_score(), entry.score()),
+                        absl::StrJoin(entry.finals(), " "),
+                        NumberCell(answered, answer.lower()),
+                        NumberCell(answered, answer.upper()),
+                        answered ? ShortName(*v1::Guarantee_descriptor(), answer.guarantee()) : "",
+                        answered ? ShortName(*v1::Outcome_descriptor(), answer.outcome()) : "",
+                        NumberCell(answer.has_guess(), answer.guess()),
+                        NumberCell(budget.has_corrections_used(), budget.corrections_used()),
+                        granted ? ShortName(*v1::Mechanism_descriptor(), policy.mechanism()) : "",
+                        NumberCell(policy.has_half_width(), policy.half_width())},
+                       ",") +
          "\n";
 }
 

@@ -14,13 +14,15 @@ absl::Status CheckHealth(const Invocation& call) {
   return call.ShowDone(call.client().CheckHealth(), "The server is serving.\n");
 }
 
-absl::Status Run(const std::vector<std::string>& words) {
+// Sets `printed` if the command had output.
+absl::Status Run(const std::vector<std::string>& words, bool& printed) {
   Command root = {
       .name = "holdout",
       .about = "The client of a Holdout server, which answers questions about a secret test set.",
       .example = "holdout query $SESSION \"age > 40 and income == '>50K'\"",
       .parameters = CommonFlags(),
       .commands = {
+          PlanCommand(),
           DatasetCommands(),
           AnalystCommands(),
           GrantCommands(),
@@ -39,6 +41,7 @@ absl::Status Run(const std::vector<std::string>& words) {
   if (!line.ok() || line->command == nullptr) return line.status();
   const absl::StatusOr<Invocation> call = Invocation::Start(std::move(line->arguments));
   absl::Status status = call.ok() ? line->command->run(*call) : call.status();
+  printed = call.ok() && call->printed();
   if (!std::cout.flush()) status.Update(absl::DataLossError("The output could not be written."));
   return status;
 }
@@ -63,11 +66,12 @@ int ExitCode(const absl::Status& status) {
 }
 
 int Main(const std::vector<std::string>& words) {
-  const absl::Status status = Run(words);
+  bool printed = false;
+  const absl::Status status = Run(words, printed);
   if (!status.ok()) {
     ClearProgress();
     std::cerr << PrintableLines(status.message()) << "\n";
-    if (std::find(words.begin(), words.end(), "--json") != words.end())
+    if (!printed && std::find(words.begin(), words.end(), "--json") != words.end())
       std::cout << ErrorJson(status);
   }
   return ExitCode(status);

@@ -4,7 +4,12 @@
 
 namespace holdout::cli {
 
-Parameters PolicyFlags(const std::string& default_accountant = "strong");
+// Those of a Gaussian policy, and those of any.
+Parameters NoiseFlags(const std::string& default_accountant);
+Parameters PolicyFlags();
+
+// For what is fixed when a dataset or a competition is added.
+Parameters PoolFlags();
 
 // Sets only the fields whose flags were given. The server checks the values.
 absl::StatusOr<v1::Policy> ReadPolicy(const Invocation& call);

@@ -20,27 +20,51 @@ Parameters QueryParameters() {
              {"--range", "LOW:HIGH",
               "Clamp each row's value. Give one for all expressions, or one for each. Default: 0:1",
               Parameter::kAny},
+             {"--guess", "G",
+              "The mean that you expect, such as on training data. One for all, or one for each",
+              Parameter::kAny},
+             {"--tolerance", "T",
+              "For guess-and-check: the half-width with which to confirm a guess", Parameter::kAny},
              {"--request-id", "ID", "A repeat with this id gets the same answers, for free"},
              {"--with", "FILE", "Your own columns, such as predictions, joined on id"}} +
          OwnFileFlags();
 }
 
-absl::StatusOr<Query> ReadQuery(const Invocation& call) {
-  const std::vector<std::string> texts = call.Texts("EXPRESSION");
-  const std::vector<std::string> ranges = call.Texts("--range");
-  if (ranges.size() > 1 && ranges.size() != texts.size()) {
+// Passes each expression its value of a flag that is given once for all, or once for each.
+absl::Status ForEach(const Invocation& call, const std::string& flag, Query& query,
+                     absl::FunctionRef<absl::Status(const std::string&, Expression&)> use) {
+  const std::vector<std::string> values = call.Texts(flag);
+  const size_t count = query.expressions.size();
+  if (values.size() > 1 && values.size() != count) {
     return absl::InvalidArgumentError(
-        absl::StrFormat("--range is given %d times for %s. Give one for all, or one for each.",
-                        ranges.size(), Count(std::ssize(texts), "expression")));
+        absl::StrFormat("%s is given %d times for %s. Give one for all, or one for each.", flag,
+                        values.size(), Count(std::ssize(query.expressions), "expression")));
   }
+  absl::Status status;
+  for (size_t i = 0; !values.empty() && i < count; ++i) {
+    status.Update(use(values[values.size() == 1 ? 0 : i], query.expressions[i]));
+  }
+  return status;
+}
+
+absl::StatusOr<Query> ReadQuery(const Invocation& call) {
   Query query = {.request_id = call.Text("--request-id")};
-  for (size_t i = 0; i < texts.size(); ++i) {
-    query.expressions.push_back({texts[i]});
-    if (ranges.empty()) continue;
-    const absl::StatusOr<Expression::Ends> range = ParseRange(ranges[ranges.size() == 1 ? 0 : i]);
-    if (!range.ok()) return range.status();
-    query.expressions.back().range = *range;
-  }
+  for (const std::string& text : call.Texts("EXPRESSION")) query.expressions.push_back({text});
+  absl::Status status =
+      ForEach(call, "--range", query, [](const std::string& text, Expression& each) {
+        const absl::StatusOr<Expression::Ends> range = ParseRange(text);
+        if (range.ok()) each.range = *range;
+        return range.status();
+      });
+  const auto numbers = [&](const std::string& flag, std::optional<double> Expression::*field) {
+    status.Update(ForEach(call, flag, query, [&](const std::string& text, Expression& each) {
+      return absl::SimpleAtod(text, &(each.*field).emplace()) ? absl::OkStatus()
+                                                              : BadValue(flag, "a number", text);
+    }));
+  };
+  numbers("--guess", &Expression::guess);
+  numbers("--tolerance", &Expression::tolerance);
+  if (!status.ok()) return status;
   if (call.Has("--with")) {
     absl::StatusOr<File> file = OpenFile(call, call.Text("--with"));
     if (!file.ok()) return file.status();
@@ -57,21 +81,27 @@ absl::StatusOr<Query> ReadQuery(const Invocation& call) {
 }
 
 std::string DescribeAnswers(const v1::QueryResponse& response) {
-  Rows rows = {{"ANSWER", "NOISE", "EXPRESSION"}};
+  Rows rows = {{"ANSWER", "INTERVAL", "NOISE", "OUTCOME", "EXPRESSION"}};
   for (const v1::Answer& answer : response.answers()) {
-    rows.push_back({ValueCell(answer), NoiseCell(answer), answer.expression()});
+    rows.push_back({ValueCell(answer), IntervalCell(answer), NoiseCell(answer), OutcomeCell(answer),
+                    answer.expression()});
   }
   return absl::StrCat(
-      Tabulate(rows),
+      Tabulate(WithoutEmptyColumns(rows)), DescribeGuarantee(response.guarantee(), response.note()),
       response.replayed() ? "This request id was answered before: no charge.\n" : "",
       DescribeBudget(response.budget()));
 }
 
 absl::Status Ask(const Invocation& call) {
   const absl::StatusOr<Query> query = ReadQuery(call);
-  absl::Status status =
-      query.ok() ? call.Show(call.client().Ask(call.Text("SESSION"), *query), DescribeAnswers)
-                 : query.status();
+  const auto response =
+      query.ok() ? call.client().Ask(call.Text("SESSION"), *query) : query.status();
+  absl::Status status = call.Show(response, DescribeAnswers);
+  if (status.ok() && response->unanswered() > 0) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("The session's corrections ran out, which left ",
+                     Count(response->unanswered(), "expression"), " unanswered and uncharged."));
+  }
   if (!absl::IsInvalidArgument(status) && !absl::IsResourceExhausted(status)) return status;
   absl::Status reassured(status.code(), absl::StrCat(status.message(), "\nNothing was charged."));
   status.ForEachPayload([&](absl::string_view type_url, const absl::Cord& payload) {
@@ -93,7 +123,7 @@ absl::Status Check(const Invocation& call) {
 }  // namespace
 
 Command QueryCommand() {
-  return {"query", "Get the noisy mean of each expression over the rows",
+  return {"query", "Get the mean of each expression over the rows, with its interval",
           "holdout query $SESSION \"(p > 0.5) == (income == '>50K')\" --with predictions.csv",
           QueryParameters(), Ask};
 }

@@ -52,6 +52,8 @@ Parameters RulesFlags() {
              {"--submissions", "N", "For each team. Default: 100"},
              {"--daily", "N", "For each team in a UTC day. Default: no limit"},
              {"--finals", "N", "Submissions that count in the final ranking. Default: 2"},
+             {"--teams", "N", "The most that can ever be added. Default: no limit"},
+             {"--hide-board", "", "Until the close, so that each team's scores can be certified"},
              {"--deadline", "TIME", "Such as 2030-01-31, the end of that day in UTC"},
              {"--target", "COLUMN", "Default: found by name"},
              {"--usage", "COLUMN", "Of Public, Private and Ignored. Default: Usage"},
@@ -68,7 +70,7 @@ Parameters RulesFlags() {
              {"--clip", "P", "For a guarded log-loss. Default under gaussian: 0.01"},
              {"--error-cap", "E", "For guarded regression: the most that a row's error counts as"},
              {"--step", "S", "For ladder. Default: the parameter-free Ladder"}} +
-         PolicyFlags("tight");
+         NoiseFlags("tight") + PoolFlags();
 }
 
 absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
@@ -76,6 +78,8 @@ absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
   const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
   if (!policy.ok()) return policy.status();
   *rules.mutable_policy() = *policy;
+  rules.mutable_policy()->clear_step();  // Here it is a rule, in the metric's units.
+  rules.set_hide_board(call.Has("--hide-board"));
   rules.set_target_column(call.Text("--target"));
   rules.set_usage_column(call.Text("--usage"));
   rules.set_expression(call.Text("--expression"));
@@ -87,6 +91,8 @@ absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
   status.Update(call.WithInteger("--submissions", [&](int64_t n) { rules.set_submissions(n); }));
   status.Update(call.WithInteger("--daily", [&](int64_t n) { rules.set_daily(n); }));
   status.Update(call.WithInteger("--finals", [&](int64_t n) { rules.set_finals(n); }));
+  status.Update(call.WithInteger("--teams", [&](int64_t n) { rules.set_teams(n); }));
+  status.Update(call.WithNumber("--total-epsilon", [&](double e) { rules.set_total_epsilon(e); }));
   status.Update(call.WithInteger("--k", [&](int64_t k) { rules.set_k(k); }));
   status.Update(
       call.WithNumber("--public-fraction", [&](double f) { rules.set_public_fraction(f); }));

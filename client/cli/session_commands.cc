@@ -13,11 +13,11 @@ absl::Status Open(const Invocation& call) {
   return call.Show(call.client().OpenSession(call.Text("DATASET"), call.Text("--request-id")),
                    [](const v1::Session& session) {
                      return absl::StrFormat(
-                         "Session %s on %s has %s left, with noise of sigma %.3g.\n"
-                         "Next: holdout query %s EXPRESSION\n",
+                         "Session %s on %s has %s left.\n%sNext: holdout query %s EXPRESSION%s\n",
                          session.session_id(), session.dataset(),
-                         Count(session.budget().answers_left(), "answer"), session.policy().sigma(),
-                         session.session_id());
+                         Count(session.budget().answers_left(), "answer"),
+                         DescribeIntervals(session.policy()), session.session_id(),
+                         session.policy().has_max_corrections() ? " --guess G" : "");
                    });
 }
 
@@ -25,23 +25,26 @@ std::string DatasetCell(const v1::Session& session) {
   return session.dataset() + (session.dataset_deleted() ? " (deleted)" : "");
 }
 
-absl::Status List(const Invocation& call) {
+absl::Status ListSessions(const Invocation& call) {
   return call.ShowAll(
       call.client().ListSessions(call.Text("--dataset"), call.Text("--analyst")),
       &v1::ListSessionsResponse::mutable_sessions, [](const std::vector<v1::Session>& sessions) {
         Rows rows = {{"SESSION", "ANALYST", "DATASET", "USED", "LEFT", "EPSILON", "OPENED"}};
         for (const v1::Session& session : sessions) {
           const v1::Budget& budget = session.budget();
-          rows.push_back({session.session_id(), session.analyst(), DatasetCell(session),
-                          absl::StrCat(budget.answers_used()), absl::StrCat(budget.answers_left()),
-                          absl::StrFormat("%.4g of %g", budget.epsilon_spent(), budget.epsilon()),
-                          TimeCell(session.create_time())});
+          rows.push_back(
+              {session.session_id(), session.analyst(), DatasetCell(session),
+               absl::StrCat(budget.answers_used()), absl::StrCat(budget.answers_left()),
+               budget.has_epsilon()
+                   ? absl::StrFormat("%.4g of %g", budget.epsilon_spent(), budget.epsilon())
+                   : "none",
+               TimeCell(session.create_time())});
         }
         return Tabulate(rows);
       });
 }
 
-absl::Status Show(const Invocation& call) {
+absl::Status ShowSession(const Invocation& call) {
   return call.Show(call.client().GetSession(call.Text("SESSION")), [](const v1::Session& session) {
     return absl::StrFormat("Session %s was opened by %s on %s at %s.\nIts grant has %s%s",
                            session.session_id(), session.analyst(), DatasetCell(session),
@@ -60,14 +63,16 @@ absl::Status ShowAnswers(const Invocation& call) {
   return call.ShowAll(
       call.client().ListAnswers(call.Text("SESSION")), &v1::ListAnswersResponse::mutable_entries,
       [](const std::vector<v1::LedgerEntry>& entries) {
-        Rows rows = {{"TIME", "ANSWER", "NOISE", "RANGE", "WITH", "EXPRESSION"}};
+        Rows rows = {
+            {"TIME", "ANSWER", "INTERVAL", "NOISE", "OUTCOME", "RANGE", "WITH", "EXPRESSION"}};
         for (const v1::LedgerEntry& entry : entries) {
           for (const v1::Answer& answer : entry.answers()) {
-            rows.push_back({TimeCell(entry.time()), ValueCell(answer), NoiseCell(answer),
-                            RangeCell(answer.range()), entry.with_file(), answer.expression()});
+            rows.push_back({TimeCell(entry.time()), ValueCell(answer), IntervalCell(answer),
+                            NoiseCell(answer), OutcomeCell(answer), RangeCell(answer.range()),
+                            entry.with_file(), answer.expression()});
           }
         }
-        return Tabulate(rows);
+        return Tabulate(WithoutEmptyColumns(rows));
       });
 }
 
@@ -88,12 +93,12 @@ Command SessionCommands() {
                "holdout session list",
                {{"--dataset", "DATASET", "Only on this dataset"},
                 {"--analyst", "NAME", "Only of this analyst"}},
-               List},
+               ListSessions},
               {"show",
                "Show a session's policy and budget",
                "holdout session show $SESSION",
                {Argument("SESSION", "The session")},
-               Show},
+               ShowSession},
           }};
 }
 

@@ -3,6 +3,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "client/cli/describe.h"
 #include "client/cli/describe_competition.h"
 #include "client/cli/file_flags.h"
 #include "holdout/competitions.h"
@@ -24,7 +25,12 @@ absl::Status Submit(const Invocation& call) {
       submission.no_improvement() ? ": no significant improvement on " : " scores ",
       ScoreCell(submission.score()),
       submission.noise() > 0 ? absl::StrFormat(", with noise of %.2g", submission.noise()) : "",
-      ".\n", DescribeAllowance(reply->allowance()));
+      ".\n",
+      submission.has_lower()
+          ? "Its CERTIFIED interval is " + IntervalCell(submission.lower(), submission.upper()) +
+                ". `holdout competition show` says what that means.\n"
+          : "",
+      DescribeAllowance(reply->allowance()));
   call.Print(*reply, text, &reply->warnings(), /*flatten=*/"submission");
   return absl::OkStatus();
 }

@@ -61,6 +61,27 @@ std::string Count(int64_t count, absl::string_view noun) {
   return absl::StrFormat("%d %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+std::string Wrap(absl::string_view text) {
+  constexpr size_t kColumns = 100;
+  std::string lines;
+  while (text.size() > kColumns) {
+    const size_t space = text.rfind(' ', kColumns);
+    if (space == absl::string_view::npos) break;
+    absl::StrAppend(&lines, text.substr(0, space), "\n");
+    text.remove_prefix(space + 1);
+  }
+  return absl::StrCat(lines, text, "\n");
+}
+
+Rows WithoutEmptyColumns(Rows rows) {
+  for (size_t column = rows[0].size(); rows.size() > 1 && column-- > 0;) {
+    const auto filled = [&](const std::vector<std::string>& row) { return !row[column].empty(); };
+    if (std::any_of(rows.begin() + 1, rows.end(), filled)) continue;
+    for (std::vector<std::string>& row : rows) row.erase(row.begin() + static_cast<int>(column));
+  }
+  return rows;
+}
+
 std::string Tabulate(const Rows& rows) {
   std::vector<size_t> widths(rows.front().size());
   for (const auto& row : rows) {

@@ -21,9 +21,15 @@ std::string PrintableLines(absl::string_view text);
 // "1 row", "3 rows".
 std::string Count(int64_t count, absl::string_view noun);
 
+// Broken into lines at spaces, and ended with one.
+std::string Wrap(absl::string_view text);
+
 // Aligned lines of printable cells. The first row is the heading.
 using Rows = std::vector<std::vector<std::string>>;
 std::string Tabulate(const Rows& rows);
+
+// Without the columns that have nothing below their heading.
+Rows WithoutEmptyColumns(Rows rows);
 
 // Redraws a bar on standard error, if that is a terminal.
 void DrawProgress(int64_t sent, int64_t total);

@@ -23,7 +23,8 @@ absl::Status Run(const std::string& dataset, const std::string& expression) {
       return absl::OkStatus();
     }
     if (!answer.ok()) return answer.status();
-    std::cout << answer->value() << " (noise " << answer->noise() << ")\n";
+    std::cout << answer->value() << " (noise " << answer->noise() << "), from " << answer->lower()
+              << " to " << answer->upper() << "\n";
   }
 }
 

@@ -8,7 +8,7 @@
 namespace holdout {
 namespace {
 
-using Stub = v1::AnalystService::Stub;
+using AnalystStub = v1::AnalystService::Stub;
 
 v1::QueryRequest ToRequest(const std::string& session_id, const Query& query) {
   v1::QueryRequest request;
@@ -21,6 +21,8 @@ v1::QueryRequest ToRequest(const std::string& session_id, const Query& query) {
       added.mutable_range()->set_low(expression.range->low);
       added.mutable_range()->set_high(expression.range->high);
     }
+    if (expression.guess) added.set_guess(*expression.guess);
+    if (expression.tolerance) added.set_tolerance(*expression.tolerance);
   }
   return request;
 }
@@ -33,11 +35,17 @@ absl::StatusOr<v1::QueryResponse> Send(const Connection& connection, v1::QueryRe
     return absl::InvalidArgumentError(absl::StrCat("The query is longer than the limit of ",
                                                    kMaxQueryBytes, " bytes. Split it."));
   }
-  if (!with) return connection.Unary(&Stub::Query, request, rules);
+  if (!with) return connection.Unary(&AnalystStub::Query, request, rules);
   v1::QueryWithFileRequest first;
   *first.mutable_query() = std::move(request);
-  return Take(connection.Upload(&Stub::QueryWithFile, first, *with, rules),
+  return Take(connection.Upload(&AnalystStub::QueryWithFile, first, *with, rules),
               &v1::QueryWithFileResponse::result);
+}
+
+absl::StatusOr<v1::Answer> OnlyAnswer(const absl::StatusOr<v1::QueryResponse>& response) {
+  if (!response.ok()) return response.status();
+  if (response->answers().empty()) return absl::InternalError("The server's reply has no answer.");
+  return response->answers(0);
 }
 
 }  // namespace
@@ -62,22 +70,24 @@ absl::StatusOr<Client> Client::Connect(const ClientOptions& options) {
 absl::Status Client::CheckHealth() const { return connection_->CheckHealth(); }
 
 absl::StatusOr<std::vector<v1::Dataset>> Client::ListDatasets() const {
-  return TakeAll(connection_->Unary(&Stub::ListDatasets, {}), &v1::ListDatasetsResponse::datasets);
+  return TakeAll(connection_->Unary(&AnalystStub::ListDatasets, {}),
+                 &v1::ListDatasetsResponse::datasets);
 }
 
 absl::StatusOr<v1::Dataset> Client::GetDataset(const std::string& name) const {
   v1::GetDatasetRequest request;
   request.set_name(name);
-  return Take(connection_->Unary(&Stub::GetDataset, request), &v1::GetDatasetResponse::dataset);
+  return Take(connection_->Unary(&AnalystStub::GetDataset, request),
+              &v1::GetDatasetResponse::dataset);
 }
 
 absl::StatusOr<std::vector<std::string>> Client::ListIds(const std::string& dataset) const {
   v1::ListIdsRequest request;
   request.set_dataset(dataset);
   std::vector<std::string> ids;
-  absl::Status status = connection_->ForEachPage(&Stub::ListIds, request, [&](const auto& page) {
-    ids.insert(ids.end(), page.ids().begin(), page.ids().end());
-  });
+  absl::Status status = connection_->ForEachPage(
+      &AnalystStub::ListIds, request,
+      [&](const auto& page) { ids.insert(ids.end(), page.ids().begin(), page.ids().end()); });
   if (!status.ok()) return status;
   return ids;
 }
@@ -87,7 +97,7 @@ absl::StatusOr<v1::Session> Client::OpenSession(const std::string& dataset,
   v1::OpenSessionRequest request;
   request.set_dataset(dataset);
   request.set_request_id(OrRandom(request_id));
-  return Take(connection_->Unary(&Stub::OpenSession, request,
+  return Take(connection_->Unary(&AnalystStub::OpenSession, request,
                                  {.if_unknown = "The session may be open: list the sessions."}),
               &v1::OpenSessionResponse::session);
 }
@@ -97,14 +107,15 @@ absl::StatusOr<std::vector<v1::Session>> Client::ListSessions(const std::string&
   v1::ListSessionsRequest request;
   request.set_dataset(dataset);
   request.set_analyst(analyst);
-  return TakeAll(connection_->Unary(&Stub::ListSessions, request),
+  return TakeAll(connection_->Unary(&AnalystStub::ListSessions, request),
                  &v1::ListSessionsResponse::sessions);
 }
 
 absl::StatusOr<v1::Session> Client::GetSession(const std::string& session_id) const {
   v1::GetSessionRequest request;
   request.set_session_id(session_id);
-  return Take(connection_->Unary(&Stub::GetSession, request), &v1::GetSessionResponse::session);
+  return Take(connection_->Unary(&AnalystStub::GetSession, request),
+              &v1::GetSessionResponse::session);
 }
 
 absl::StatusOr<v1::QueryResponse> Client::Ask(const std::string& session_id,
@@ -120,10 +131,13 @@ absl::StatusOr<v1::QueryResponse> Client::Ask(const std::string& session_id,
 absl::StatusOr<v1::Answer> Client::AskOne(const std::string& session_id,
                                           const std::string& expression,
                                           std::optional<Expression::Ends> range) const {
-  const absl::StatusOr<v1::QueryResponse> response = Ask(session_id, {{{expression, range}}});
-  if (!response.ok()) return response.status();
-  if (response->answers().empty()) return absl::InternalError("The server's reply has no answer.");
-  return response->answers(0);
+  return OnlyAnswer(Ask(session_id, {{{expression, range}}}));
+}
+
+absl::StatusOr<v1::Answer> Client::AskWithGuess(const std::string& session_id,
+                                                const std::string& expression, double guess,
+                                                std::optional<File> with) const {
+  return OnlyAnswer(Ask(session_id, {{{.text = expression, .guess = guess}}, std::move(with)}));
 }
 
 absl::StatusOr<v1::QueryResponse> Client::Check(const std::string& session_id,
@@ -139,7 +153,7 @@ absl::StatusOr<std::vector<v1::LedgerEntry>> Client::ListAnswers(
   request.set_session_id(session_id);
   std::vector<v1::LedgerEntry> entries;
   absl::Status status =
-      connection_->ForEachPage(&Stub::ListAnswers, request, [&](const auto& page) {
+      connection_->ForEachPage(&AnalystStub::ListAnswers, request, [&](const auto& page) {
         entries.insert(entries.end(), page.entries().begin(), page.entries().end());
       });
   if (!status.ok()) return status;

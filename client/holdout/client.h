@@ -47,6 +47,11 @@ struct Expression {
 
   std::string text;
   std::optional<Ends> range = {};  // Each row's value is clamped to this. Unset means 0 to 1.
+
+  // What you expect the mean to be, such as its value on training data. Thresholdout and guess and
+  // check need it, and charge little while it is right. The other mechanisms ignore it.
+  std::optional<double> guess = {};
+  std::optional<double> tolerance = {};  // For guess and check: the half-width to confirm it with.
 };
 
 struct Query {
@@ -90,11 +95,21 @@ class Client {
   // Spends one answer on each expression. A query that does not fit is refused whole and uncharged
   // with RESOURCE_EXHAUSTED: see RefusedBudget. If the server is lost in mid-call, the query may
   // have been charged, and the message gives the request id with which to fetch its answers.
+  // If the session's corrections run out on the way, the last expressions are left `unanswered`.
   absl::StatusOr<v1::QueryResponse> Ask(const std::string& session_id, const Query& query) const;
 
   // Ask, for one expression.
   absl::StatusOr<v1::Answer> AskOne(const std::string& session_id, const std::string& expression,
                                     std::optional<Expression::Ends> range = {}) const;
+
+  // Ask, for one expression in 0 to 1 with a guess. It scores a model under any mechanism:
+  //
+  //   client.AskWithGuess(session, "(p > 0.5) == y", training_accuracy, predictions)
+  //
+  // The answer's `outcome` says if the guess was confirmed, and its interval holds either way.
+  absl::StatusOr<v1::Answer> AskWithGuess(const std::string& session_id,
+                                          const std::string& expression, double guess,
+                                          std::optional<File> with = {}) const;
 
   // Fails as Ask would, or else gives the query's `price`. It is free.
   absl::StatusOr<v1::QueryResponse> Check(const std::string& session_id, const Query& query) const;

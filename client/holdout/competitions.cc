@@ -5,7 +5,7 @@
 namespace holdout {
 namespace {
 
-using Stub = v1::CompetitionService::Stub;
+using CompetitionStub = v1::CompetitionService::Stub;
 
 template <typename Request>
 Request About(const std::string& competition) {
@@ -22,7 +22,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> Competitions::Create(const std::st
   v1::CreateCompetitionRequest first;
   first.set_name(name);
   *first.mutable_rules() = rules;
-  return connection_->Upload(&Stub::CreateCompetition, first, solution, OnlyOnce());
+  return connection_->Upload(&CompetitionStub::CreateCompetition, first, solution, OnlyOnce());
 }
 
 absl::StatusOr<std::vector<v1::Team>> Competitions::AddTeams(const std::string& competition,
@@ -37,31 +37,32 @@ absl::StatusOr<std::vector<v1::Team>> Competitions::AddTeams(const std::string& 
     if (!bytes.ok()) return bytes.status();
     request.set_file(*bytes);
   }
-  return TakeAll(connection_->Unary(&Stub::AddTeams, request, OnlyOnce()),
+  return TakeAll(connection_->Unary(&CompetitionStub::AddTeams, request, OnlyOnce()),
                  &v1::AddTeamsResponse::teams);
 }
 
 absl::StatusOr<std::vector<v1::Team>> Competitions::ListTeams(
     const std::string& competition) const {
-  return TakeAll(connection_->Unary(&Stub::ListTeams, About<v1::ListTeamsRequest>(competition)),
-                 &v1::ListTeamsResponse::teams);
+  return TakeAll(
+      connection_->Unary(&CompetitionStub::ListTeams, About<v1::ListTeamsRequest>(competition)),
+      &v1::ListTeamsResponse::teams);
 }
 
 absl::StatusOr<v1::TestSubmissionResponse> Competitions::Test(const std::string& competition,
                                                               const File& file) const {
-  return connection_->Upload(&Stub::TestSubmission, About<v1::TestSubmissionRequest>(competition),
-                             file, {});
+  return connection_->Upload(&CompetitionStub::TestSubmission,
+                             About<v1::TestSubmissionRequest>(competition), file, {});
 }
 
 absl::StatusOr<v1::Leaderboard> Competitions::Close(const std::string& competition) const {
-  return Take(
-      connection_->Unary(&Stub::CloseCompetition, About<v1::CloseCompetitionRequest>(competition)),
-      &v1::CloseCompetitionResponse::leaderboard);
+  return Take(connection_->Unary(&CompetitionStub::CloseCompetition,
+                                 About<v1::CloseCompetitionRequest>(competition)),
+              &v1::CloseCompetitionResponse::leaderboard);
 }
 
 absl::Status Competitions::Delete(const std::string& competition) const {
   return connection_
-      ->Unary(&Stub::DeleteCompetition, About<v1::DeleteCompetitionRequest>(competition),
+      ->Unary(&CompetitionStub::DeleteCompetition, About<v1::DeleteCompetitionRequest>(competition),
               OnlyOnce())
       .status();
 }
@@ -74,7 +75,7 @@ absl::StatusOr<v1::SubmitResponse> Competitions::Submit(const std::string& compe
   first.set_description(description);
   first.set_request_id(OrRandom(request_id));
   return connection_->Upload(
-      &Stub::Submit, first, file,
+      &CompetitionStub::Submit, first, file,
       {.if_unknown =
            "It may have been scored. Send the same file again, and it counts only once."});
 }
@@ -83,33 +84,34 @@ absl::StatusOr<std::vector<v1::Submission>> Competitions::ChooseFinals(
     const std::string& competition, const std::vector<int64_t>& numbers) const {
   auto request = About<v1::ChooseFinalsRequest>(competition);
   request.mutable_numbers()->Add(numbers.begin(), numbers.end());
-  return TakeAll(connection_->Unary(&Stub::ChooseFinals, request),
+  return TakeAll(connection_->Unary(&CompetitionStub::ChooseFinals, request),
                  &v1::ChooseFinalsResponse::submissions);
 }
 
 absl::StatusOr<std::vector<v1::Competition>> Competitions::List() const {
-  return TakeAll(connection_->Unary(&Stub::ListCompetitions, {}),
+  return TakeAll(connection_->Unary(&CompetitionStub::ListCompetitions, {}),
                  &v1::ListCompetitionsResponse::competitions);
 }
 
 absl::StatusOr<std::string> Competitions::GetSample(const std::string& competition) const {
   std::string csv;
-  absl::Status status =
-      connection_->ForEachPage(&Stub::GetSample, About<v1::GetSampleRequest>(competition),
-                               [&](const auto& page) { csv += page.csv(); });
+  absl::Status status = connection_->ForEachPage(&CompetitionStub::GetSample,
+                                                 About<v1::GetSampleRequest>(competition),
+                                                 [&](const auto& page) { csv += page.csv(); });
   if (!status.ok()) return status;
   return csv;
 }
 
 absl::StatusOr<v1::ListSubmissionsResponse> Competitions::ListSubmissions(
     const std::string& competition) const {
-  return connection_->Unary(&Stub::ListSubmissions, About<v1::ListSubmissionsRequest>(competition));
+  return connection_->Unary(&CompetitionStub::ListSubmissions,
+                            About<v1::ListSubmissionsRequest>(competition));
 }
 
 absl::StatusOr<v1::Leaderboard> Competitions::GetLeaderboard(const std::string& competition) const {
-  return Take(
-      connection_->Unary(&Stub::GetLeaderboard, About<v1::GetLeaderboardRequest>(competition)),
-      &v1::GetLeaderboardResponse::leaderboard);
+  return Take(connection_->Unary(&CompetitionStub::GetLeaderboard,
+                                 About<v1::GetLeaderboardRequest>(competition)),
+              &v1::GetLeaderboardResponse::leaderboard);
 }
 
 }  // namespace holdout

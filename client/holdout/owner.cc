@@ -5,7 +5,7 @@
 namespace holdout {
 namespace {
 
-using Stub = v1::OwnerService::Stub;
+using OwnerStub = v1::OwnerService::Stub;
 
 }  // namespace
 
@@ -13,13 +13,13 @@ absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& d
                                                          const File& file) const {
   v1::AddDatasetRequest first;
   *first.mutable_dataset() = dataset;
-  return connection_->Upload(&Stub::AddDataset, first, file, OnlyOnce());
+  return connection_->Upload(&OwnerStub::AddDataset, first, file, OnlyOnce());
 }
 
 absl::Status Owner::DeleteDataset(const std::string& name) const {
   v1::DeleteDatasetRequest request;
   request.set_name(name);
-  return connection_->Unary(&Stub::DeleteDataset, request, OnlyOnce()).status();
+  return connection_->Unary(&OwnerStub::DeleteDataset, request, OnlyOnce()).status();
 }
 
 absl::StatusOr<v1::AddAnalystResponse> Owner::AddAnalyst(const std::string& name,
@@ -29,7 +29,7 @@ absl::StatusOr<v1::AddAnalystResponse> Owner::AddAnalyst(const std::string& name
   request.set_name(name);
   request.set_dataset(dataset);
   *request.mutable_policy() = policy;
-  return connection_->Unary(&Stub::AddAnalyst, request, OnlyOnce());
+  return connection_->Unary(&OwnerStub::AddAnalyst, request, OnlyOnce());
 }
 
 absl::StatusOr<v1::AddGrantResponse> Owner::AddGrant(const std::string& analyst,
@@ -39,7 +39,7 @@ absl::StatusOr<v1::AddGrantResponse> Owner::AddGrant(const std::string& analyst,
   *request.mutable_policy() = policy;
   request.set_analyst(analyst);
   request.set_dataset(dataset);
-  return connection_->Unary(&Stub::AddGrant, request, OnlyOnce());
+  return connection_->Unary(&OwnerStub::AddGrant, request, OnlyOnce());
 }
 
 absl::StatusOr<v1::Grant> Owner::AddSessions(const std::string& analyst, const std::string& dataset,
@@ -48,25 +48,27 @@ absl::StatusOr<v1::Grant> Owner::AddSessions(const std::string& analyst, const s
   request.set_analyst(analyst);
   request.set_dataset(dataset);
   request.set_sessions(sessions);
-  return Take(connection_->Unary(&Stub::AddSessions, request, OnlyOnce()),
+  return Take(connection_->Unary(&OwnerStub::AddSessions, request, OnlyOnce()),
               &v1::AddSessionsResponse::grant);
 }
 
 absl::StatusOr<std::vector<v1::Analyst>> Owner::ListAnalysts() const {
-  return TakeAll(connection_->Unary(&Stub::ListAnalysts, {}), &v1::ListAnalystsResponse::analysts);
+  return TakeAll(connection_->Unary(&OwnerStub::ListAnalysts, {}),
+                 &v1::ListAnalystsResponse::analysts);
 }
 
 absl::StatusOr<v1::Analyst> Owner::GetAnalyst(const std::string& name) const {
   v1::GetAnalystRequest request;
   request.set_name(name);
-  return Take(connection_->Unary(&Stub::GetAnalyst, request), &v1::GetAnalystResponse::analyst);
+  return Take(connection_->Unary(&OwnerStub::GetAnalyst, request),
+              &v1::GetAnalystResponse::analyst);
 }
 
 absl::Status Owner::RevokeToken(const std::string& analyst, const std::string& competition) const {
   v1::RevokeTokenRequest request;
   request.set_competition(competition);
   request.set_analyst(analyst);
-  return connection_->Unary(&Stub::RevokeToken, request).status();
+  return connection_->Unary(&OwnerStub::RevokeToken, request).status();
 }
 
 absl::StatusOr<std::string> Owner::ReplaceToken(const std::string& analyst,
@@ -74,13 +76,13 @@ absl::StatusOr<std::string> Owner::ReplaceToken(const std::string& analyst,
   v1::ReplaceTokenRequest request;
   request.set_competition(competition);
   request.set_analyst(analyst);
-  return Take(connection_->Unary(&Stub::ReplaceToken, request, OnlyOnce()),
+  return Take(connection_->Unary(&OwnerStub::ReplaceToken, request, OnlyOnce()),
               &v1::ReplaceTokenResponse::token);
 }
 
 absl::Status Owner::ReadLedger(const v1::ListLedgerRequest& request,
                                const std::function<void(const v1::LedgerEntry&)>& visit) const {
-  return connection_->ForEachPage(&Stub::ListLedger, request, [&](const auto& page) {
+  return connection_->ForEachPage(&OwnerStub::ListLedger, request, [&](const auto& page) {
     for (const v1::LedgerEntry& entry : page.entries()) visit(entry);
   });
 }

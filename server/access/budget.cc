@@ -1,30 +1,37 @@
 #include "server/access/budget.h"
 
+#include "server/policy/cost.h"
+#include "server/policy/resolve.h"
 #include "server/privacy/composition.h"
 
 namespace holdout {
 
-PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows) {
-  return {policy.accountant() == v1::ACCOUNTANT_TIGHT ? Accountant::kTight : Accountant::kStrong,
-          rows, policy.epsilon(), policy.delta()};
+int64_t AnswersLeft(const SessionRecord& session) {
+  const v1::Policy& policy = session.grant.terms.policy();
+  if (policy.has_max_corrections() && session.corrections_used >= policy.max_corrections())
+    return 0;
+  return policy.max_answers() - session.answers_used;
 }
 
 v1::Budget BudgetOf(const SessionRecord& session) {
   const v1::Policy& policy = session.grant.terms.policy();
   v1::Budget budget;
   budget.set_answers_used(session.answers_used);
-  budget.set_answers_left(policy.max_answers() - session.answers_used);
+  budget.set_answers_left(AnswersLeft(session));
+  if (policy.has_max_corrections()) {
+    budget.set_corrections_used(session.corrections_used);
+    budget.set_corrections_left(policy.max_corrections() - session.corrections_used);
+  }
   if (!policy.has_epsilon()) return budget;
-  budget.set_epsilon_spent(EpsilonSpent(ToPrivacyBudget(policy, session.grant.rows), policy.sigma(),
-                                        policy.max_answers(), session.answers_used));
+  budget.set_epsilon_spent(
+      EpsilonSpent(policy, session.grant.rows, session.answers_used, session.corrections_used));
   budget.set_epsilon(policy.epsilon());
   budget.set_delta(policy.delta());
   return budget;
 }
 
-double GrantRho(const v1::Policy& policy, int64_t rows) {
-  return GaussianRho(rows, policy.sigma(), policy.max_answers()) *
-         static_cast<double>(policy.sessions());
+Setting SettingOf(const v1::Dataset& dataset) {
+  return SettingOf(dataset.policy(), dataset.rows(), dataset.total().epsilon_cap());
 }
 
 absl::StatusOr<v1::DatasetTotal> TotalOf(Transaction& transaction, const DatasetRecord& dataset) {

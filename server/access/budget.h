@@ -5,18 +5,19 @@
 #include <cstdint>
 
 #include "holdout/v1/types.pb.h"
-#include "server/privacy/accountant.h"
+#include "server/policy/width.h"
 #include "server/store/datasets.h"
 #include "server/store/sessions.h"
 
 namespace holdout {
 
-PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows);
+// None once the corrections have run out.
+int64_t AnswersLeft(const SessionRecord& session);
 
 v1::Budget BudgetOf(const SessionRecord& session);
 
-// The cost of every answer of every session that the policy allows one analyst.
-double GrantRho(const v1::Policy& policy, int64_t rows);
+// What the policies of the dataset's grants are solved against.
+Setting SettingOf(const v1::Dataset& dataset);
 
 // The dataset's cap, and what its grants reserve.
 absl::StatusOr<v1::DatasetTotal> TotalOf(Transaction& transaction, const DatasetRecord& dataset);

@@ -11,6 +11,7 @@ namespace holdout {
 namespace {
 
 absl::StatusOr<DatasetRecord> OwnerView(Transaction& transaction, DatasetRecord dataset) {
+  if (!dataset.description.has_total()) return dataset;
   ASSIGN_OR_RETURN(*dataset.description.mutable_total(), TotalOf(transaction, dataset));
   return dataset;
 }

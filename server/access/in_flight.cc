@@ -11,6 +11,7 @@ InFlight::Place::Place(InFlight& all, int64_t analyst_id, const std::string& ses
     price_ahead_ += ahead->price_;
     twin_ahead_ = twin_ahead_ || (!request_id_.empty() && ahead->request_id_ == request_id_);
   }
+  was_first_ = line_->empty();
   line_->push_back(this);
 }
 

@@ -40,6 +40,9 @@ class InFlight::Place {
     return !twin_ahead_ && price_ahead_ + price_ <= answers_left;
   }
 
+  // Whether the line was empty when this place was taken.
+  bool WasFirst() const { return was_first_; }
+
   void WaitForThoseAhead() const;
 
  private:
@@ -52,6 +55,7 @@ class InFlight::Place {
   Line* line_ = nullptr;
   int64_t price_ahead_ = 0;
   bool twin_ahead_ = false;
+  bool was_first_ = false;
 };
 
 }  // namespace holdout

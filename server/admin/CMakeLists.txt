@@ -1,4 +1,3 @@
 holdout_library(admin
-  SOURCES analysts.cc datasets.cc grants.cc ledger.cc policy.cc
-  PUBLIC holdout_access
-  PRIVATE holdout_mechanism)
+  SOURCES analysts.cc datasets.cc grants.cc ledger.cc
+  PUBLIC holdout_access)

@@ -5,22 +5,31 @@
 #include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
-#include "server/admin/policy.h"
-#include "server/privacy/composition.h"
+#include "server/policy/advice.h"
+#include "server/policy/check.h"
+#include "server/policy/resolve.h"
+#include "server/privacy/baselines.h"
 #include "server/store/tables.h"
 #include "server/table/reader.h"
 
 namespace holdout {
 namespace {
 
+std::optional<double> CapOf(const v1::NewDataset& request) {
+  return request.has_total_epsilon() ? std::optional(request.total_epsilon()) : std::nullopt;
+}
+
 absl::StatusOr<DatasetRecord> Describe(const Context& context, const v1::NewDataset& request,
                                        const Table& table) {
   DatasetRecord dataset = {.description = DescribeTable(table), .requested = request.policy()};
   v1::Dataset& description = dataset.description;
   description.set_name(request.name());
-  ASSIGN_OR_RETURN(*description.mutable_policy(), ResolvePolicy(request.policy(), table.rows));
+  ASSIGN_OR_RETURN(
+      *description.mutable_policy(),
+      ResolvePolicy(request.policy(), SettingOf(request.policy(), table.rows, CapOf(request))));
   description.set_sampling_error(SamplingError(table.rows));
   *description.mutable_create_time() = ToTimestamp(context.now());
+  if (!description.policy().has_epsilon()) return dataset;
   description.mutable_total()->set_delta(description.policy().delta());
   if (request.has_total_epsilon()) {
     description.mutable_total()->set_epsilon_cap(request.total_epsilon());
@@ -35,14 +44,13 @@ void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings
         "publish that column as its ids.",
         schema.names()[*id]));
   }
-  const v1::DatasetTotal& total = dataset.total();
-  const double one_grant = ZcdpEpsilon(GrantRho(dataset.policy(), dataset.rows()), total.delta());
-  if (total.has_epsilon_cap() && one_grant > total.epsilon_cap()) {
-    warnings.push_back(absl::StrFormat(
-        "one grant under this policy reserves epsilon %.4g, so --total-epsilon %g will refuse it.",
-        one_grant, total.epsilon_cap()));
+  if (dataset.total().has_epsilon_cap()) {
+    for (std::string& warning :
+         CapWarnings(dataset.policy(), dataset.rows(), dataset.total().epsilon_cap())) {
+      warnings.push_back(std::move(warning));
+    }
   }
-  for (std::string& warning : NoiseWarnings(dataset.policy(), dataset.rows())) {
+  for (std::string& warning : PolicyWarnings(dataset.policy(), SettingOf(dataset))) {
     warnings.push_back(std::move(warning));
   }
 }
@@ -52,9 +60,7 @@ void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings
 absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& request) {
   RETURN_IF_ERROR(CheckName("a dataset", request.name()));
   RETURN_IF_ERROR(CheckPolicy(request.policy()));
-  if (request.has_total_epsilon()) {
-    RETURN_IF_ERROR(CheckEpsilon("--total-epsilon", request.total_epsilon()));
-  }
+  RETURN_IF_ERROR(CheckTotal(request.policy(), CapOf(request)));
   return context.store.Read(
       [&](Transaction& transaction) { return RequireFreeName(transaction, request.name()); });
 }

@@ -4,7 +4,11 @@
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
 #include "server/admin/analysts.h"
-#include "server/admin/policy.h"
+#include "server/policy/advice.h"
+#include "server/policy/check.h"
+#include "server/policy/cost.h"
+#include "server/policy/kind.h"
+#include "server/policy/resolve.h"
 
 namespace holdout {
 namespace {
@@ -31,6 +35,45 @@ absl::Status Reserve(const Context& context, Transaction& transaction, v1::Event
   return AppendToLedger(transaction, entry);
 }
 
+// A pool's intervals count its answers as all of one kind, so its grants differ only in size.
+absl::StatusOr<v1::Policy> PooledPolicy(const v1::Dataset& dataset, const v1::Policy& requested) {
+  const v1::Policy& pool = dataset.policy();
+  v1::Policy wanted = pool;
+  wanted.clear_half_width();
+  wanted.MergeFrom(requested);
+  const bool guesses = KindOf(pool).guesses;
+  if (wanted.mechanism() != pool.mechanism() || wanted.sigma() != pool.sigma() ||
+      wanted.confidence() != pool.confidence() || wanted.has_half_width() ||
+      wanted.threshold() != pool.threshold() ||
+      wanted.max_corrections() != pool.max_corrections() ||
+      (guesses && wanted.max_answers() != pool.max_answers())) {
+    return Invalid(
+        "%s is pooled, so all of its grants have its mechanism, noise and intervals. A grant can "
+        "differ in %s--sessions.",
+        dataset.name(), guesses ? "" : "--answers and ");
+  }
+  return ResolvePolicy(wanted, SettingOf(dataset));
+}
+
+absl::StatusOr<v1::Policy> GrantPolicy(const DatasetRecord& record, const v1::Policy& requested) {
+  const v1::Dataset& dataset = record.description;
+  const v1::Policy wanted = Inherit(record.requested, requested);
+  const MechanismKind& kind = KindOf(dataset.policy());
+  if (KindOf(wanted).counted != kind.counted) {
+    const auto family = [](bool counted) { return counted ? "counted" : "private"; };
+    return Invalid(
+        "%s was added with %s, so it keeps to the %s family for life, and %s is %s. Neither kind "
+        "of "
+        "guarantee holds once the other's answers are known. Use other rows for it.",
+        dataset.name(), kind.name, family(kind.counted), KindOf(wanted).name,
+        family(!kind.counted));
+  }
+  if (dataset.policy().pooled()) return PooledPolicy(dataset, requested);
+  if (requested.pooled())
+    return Invalid("--pooled is set when a dataset is added, not on a grant.");
+  return ResolvePolicy(wanted, SettingOf(dataset));
+}
+
 // Makes the grant of an AddAnalyst or AddGrant request, and describes it in the response.
 template <typename Request, typename Response>
 absl::Status MakeGrant(const Context& context, Transaction& transaction,
@@ -42,14 +85,14 @@ absl::Status MakeGrant(const Context& context, Transaction& transaction,
         "%s has a grant on %s already. `holdout grant add-sessions` gives it more sessions.",
         analyst.name, request.dataset()));
   }
-  const int64_t rows = dataset.description.rows();
   v1::Grant& terms = *response.mutable_grant();
   terms.set_analyst(analyst.name);
   terms.set_dataset(request.dataset());
-  ASSIGN_OR_RETURN(*terms.mutable_policy(),
-                   ResolvePolicy(Inherit(dataset.requested, request.policy()), rows));
-  if (terms.policy().sigma() != dataset.description.policy().sigma()) {
-    for (const std::string& warning : NoiseWarnings(terms.policy(), rows)) {
+  ASSIGN_OR_RETURN(*terms.mutable_policy(), GrantPolicy(dataset, request.policy()));
+  // The owner has had those of the dataset's own policy.
+  if (request.policy().ByteSizeLong() > 0) {
+    for (const std::string& warning :
+         PolicyWarnings(terms.policy(), SettingOf(dataset.description))) {
       response.add_warnings(warning);
     }
   }
@@ -118,6 +161,7 @@ absl::StatusOr<v1::AddSessionsResponse> AddSessions(const Context& context,
         v1::Grant& terms = *response.mutable_grant() = grant->terms;
         terms.mutable_policy()->set_sessions(terms.policy().sessions() + request.sessions());
         RETURN_IF_ERROR(CheckPolicy(terms.policy()));
+        Certify(SettingOf(dataset.description), *terms.mutable_policy());
         return Reserve(context, transaction, v1::EVENT_SESSIONS_ADDED, dataset, analyst.id, terms);
       }));
   return response;

@@ -1,4 +1,13 @@
 holdout_library(base
-  SOURCES crypto.cc wording.cc
-  PUBLIC absl::status absl::statusor absl::str_format absl::strings absl::synchronization
-  PRIVATE PkgConfig::sodium ICU::uc)
+  SOURCES wording.cc
+  PUBLIC absl::status absl::statusor absl::str_format absl::strings
+  PRIVATE ICU::uc)
+
+if(HOLDOUT_BUILD_SERVER)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+  holdout_library(crypto
+    SOURCES crypto.cc
+    PUBLIC holdout_base absl::synchronization
+    PRIVATE PkgConfig::sodium)
+endif()

@@ -4,6 +4,7 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "absl/strings/ascii.h"
@@ -73,6 +74,11 @@ std::string Backquoted(absl::string_view name) { return absl::StrCat("`", Excerp
 
 std::string Count(int64_t count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+double RoundedUp(double value) {
+  const double step = std::pow(10, std::floor(std::log10(value)) - 2);
+  return (std::floor(value / step) + 1) * step;
 }
 
 std::string Examples::ToString() const {

@@ -25,6 +25,9 @@ std::string Backquoted(absl::string_view name);
 // "1 row", "3 rows".
 std::string Count(int64_t count, absl::string_view noun);
 
+// To three digits, and never below `value`, so that the figure works when it is typed back in.
+double RoundedUp(double value);
+
 // Counts any number of things and remembers the first few.
 class Examples {
  public:

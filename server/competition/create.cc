@@ -1,20 +1,18 @@
 #include "server/competition/create.h"
 
-#include <algorithm>
-#include <cmath>
-#include <set>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "server/access/audit.h"
-#include "server/access/budget.h"
 #include "server/access/catalog.h"
-#include "server/admin/policy.h"
+#include "server/competition/certificate.h"
+#include "server/competition/noise.h"
 #include "server/competition/predictions.h"
 #include "server/competition/rules.h"
 #include "server/competition/scorer.h"
 #include "server/competition/solution.h"
 #include "server/competition/vetting.h"
+#include "server/privacy/baselines.h"
 #include "server/store/tables.h"
 
 namespace holdout {
@@ -37,62 +35,6 @@ absl::StatusOr<Table> TypicalPredictions(const v1::Competition& competition,
     predictions.columns[0] = solution.columns[0];
   if (input == Input::kNumber) predictions.columns[0].assign(solution.rows, MeanTarget(solution));
   return predictions;
-}
-
-// The policy for all of a team's submissions, and what its noise comes to.
-absl::Status PlanNoise(const Scorer& scorer, v1::Competition& competition, Warnings& warnings) {
-  v1::Rules& rules = *competition.mutable_rules();
-  const int64_t rows = competition.public_rows();
-  const auto each = static_cast<int64_t>(scorer.means().size() - scorer.once());
-  v1::Policy requested = rules.policy();
-  if (requested.accountant() == v1::ACCOUNTANT_UNSPECIFIED)
-    requested.set_accountant(v1::ACCOUNTANT_TIGHT);
-  requested.set_max_answers(static_cast<int64_t>(scorer.once()) + each * rules.submissions());
-  const absl::StatusOr<v1::Policy> resolved = ResolvePolicy(requested, rows);
-  if (!resolved.ok()) {
-    return Invalid("%d submissions take %d answers, which --submissions sets. %s",
-                   rules.submissions(), requested.max_answers(), resolved.status().message());
-  }
-  v1::Policy& policy = *rules.mutable_policy() = *resolved;
-  // Less noise than the sampling error would buy little accuracy, and let more of an attack
-  // through.
-  const double sampling = SamplingError(rows);
-  if (!requested.has_sigma()) policy.set_sigma(std::max(policy.sigma(), sampling));
-
-  const std::vector<double> means = scorer.ExactMeans();
-  v1::Forecast& forecast = *competition.mutable_forecast();
-  forecast.set_noise(scorer.Noise(means, policy.sigma()));
-  forecast.set_sampling_error(scorer.Noise(means, sampling));
-  forecast.set_boosting_share(1 / std::hypot(1.0, policy.sigma() / sampling));
-  // A ratio's denominator can be near zero at any sigma.
-  const Column& targets = scorer.targets().columns[0];
-  const bool class_absent =
-      std::ssize(std::set(targets.begin(), targets.end())) < rules.labels_size();
-  if (!scorer.metric().is_row_mean && (class_absent || forecast.noise() > 0.1)) {
-    warnings.emplace_back(
-        "this metric divides by a share or a variance that is small beside the noise, as with a "
-        "rare class, so its scores will mean little. Use --guard ladder.");
-  }
-  if (policy.sigma() <= 2 * sampling) return absl::OkStatus();
-
-  const PrivacyBudget budget = ToPrivacyBudget(policy, rows);
-  std::string warning = absl::StrFormat(
-      "the noise is %.3g times the sampling error, and will shuffle close teams. Use --guard "
-      "ladder, or more Public rows",
-      policy.sigma() / sampling);
-  const int64_t fewer =
-      (MaxAnswers(budget, 2 * sampling) - static_cast<int64_t>(scorer.once())) / each;
-  if (fewer >= rules.submissions()) {
-    warning += ", or a smaller --sigma";
-  } else {
-    if (fewer >= 1) absl::StrAppend(&warning, ", or --submissions ", fewer);
-    if (budget.accountant == Accountant::kStrong) warning += ", or --accountant tight";
-    const double epsilon =
-        EpsilonSpent(budget, 2 * sampling, policy.max_answers(), policy.max_answers());
-    absl::StrAppend(&warning, ", or --epsilon ", std::ceil(epsilon * 10) / 10);
-  }
-  warnings.push_back(warning + ".");
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -127,6 +69,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
   if (rules.guard() == v1::GUARD_LADDER && !rules.has_step() && !metric.is_row_mean) {
     rules.set_step(RoundFigure(SamplingError(competition.public_rows())));
   }
+  Certify(on_public, competition);
   WarnOfWeaknesses(competition, solution, warnings);
   response.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
@@ -140,7 +83,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
     RETURN_IF_ERROR(SaveTable(transaction, record.id, solution));
     RETURN_IF_ERROR(SaveCompetition(transaction, record));
     v1::LedgerEntry entry = NewEntry(context, v1::EVENT_DATASET_ADDED, request.name(), "");
-    if (rules.has_policy()) *entry.mutable_policy() = rules.policy();
+    if (rules.policy().has_sigma()) *entry.mutable_policy() = rules.policy();
     return AppendToLedger(transaction, entry);
   }));
   context.tables.Put(record.id, std::move(solution));

@@ -24,13 +24,16 @@ struct Standing {
 
 // The best of j scores with equal truth is about sqrt(2 ln j) deviations above it, so sending
 // near-copies must not pay.
-void Count(const v1::Competition& competition, const v1::Submission& submission,
+void Tally(const v1::Competition& competition, const v1::Submission& submission,
            Standing& standing) {
   v1::LeaderboardEntry& entry = standing.entry;
   if (entry.submissions() == 0 ||
       Loss(competition, submission.score()) < Loss(competition, entry.best_score())) {
     entry.set_best_score(submission.score());
     entry.set_noise(submission.noise());
+    entry.set_guarantee(submission.guarantee());
+    submission.has_lower() ? entry.set_lower(submission.lower()) : entry.clear_lower();
+    submission.has_upper() ? entry.set_upper(submission.upper()) : entry.clear_upper();
     standing.since = FromTimestamp(submission.time());
   }
   entry.set_team(submission.team());
@@ -129,7 +132,7 @@ v1::Leaderboard Rank(const v1::Competition& competition,
   for (const v1::Submission& submission : submissions) {
     Standing& standing = teams[submission.team()];
     order.erase({Loss(competition, standing.entry.score()), submission.team()});
-    Count(competition, submission, standing);
+    Tally(competition, submission, standing);
     order.emplace(Loss(competition, standing.entry.score()), submission.team());
     const double top = Loss(competition, order.begin()->first);
     if (board.history().empty() || board.history().rbegin()->score() != top) {

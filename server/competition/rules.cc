@@ -2,9 +2,10 @@
 
 #include <vector>
 
-#include "server/admin/policy.h"
 #include "server/base/status.h"
 #include "server/competition/metrics.h"
+#include "server/policy/check.h"
+#include "server/policy/resolve.h"
 
 namespace holdout {
 namespace {
@@ -23,11 +24,15 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, Input input) {
   const bool classes =
       input == Input::kLabel || input == Input::kProbability || input == Input::kRanking;
   const bool expression = input == Input::kAnything;
-  const auto count = [](int64_t n) { return n >= 1 && n <= 100'000; };
+  const auto count = [](int64_t n) { return n >= 1 && n <= kMaxCount; };
   const auto size = [](double x) { return x >= 1e-60 && x <= 1e60; };
   const char* a_count = "from 1 to 100000";
   const char* a_size = "a number above 0";
   const v1::Policy& policy = r.policy();
+  v1::Policy noise = policy;
+  noise.clear_confidence();
+  noise.clear_pooled();
+  const bool some_gaussian = policy.mechanism() <= v1::MECHANISM_TRUNCATED_GAUSSIAN;
   return {
       {"--submissions", r.has_submissions(), true, count(r.submissions()), a_count},
       {"--daily", r.has_daily(), true, count(r.daily()), a_count},
@@ -50,7 +55,17 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, Input input) {
       {"--step", r.has_step(), r.guard() == v1::GUARD_LADDER, size(r.step()), a_size},
       {"--answers", policy.has_max_answers(), false},
       {"--sessions", policy.has_sessions() && policy.sessions() != 1, false},
-      {"A policy, such as --epsilon or --sigma,", policy.ByteSizeLong() > 0, gaussian},
+      {"--teams", r.has_teams(), true, count(r.teams()), a_count},
+      {"--total-epsilon", r.has_total_epsilon(), gaussian,
+       r.total_epsilon() > 0 && r.total_epsilon() <= kMaxEpsilon, "above 0 and at most 1e+06"},
+      {"--pooled", policy.pooled(), gaussian, r.has_teams() || r.has_total_epsilon(),
+       "given with --teams or --total-epsilon, so that the pool's size is known in advance"},
+      {"--confidence", policy.has_confidence(), guarded},
+      {"A policy, such as --epsilon or --sigma,", noise.ByteSizeLong() > 0, gaussian},
+      {"--mechanism", true, true, some_gaussian, "gaussian or truncated-gaussian here"},
+      {"--half-width", policy.has_half_width(), true,
+       policy.pooled() ? r.has_teams() : r.hide_board(),
+       "given with --pooled and --teams, or with --hide-board"},
   };
 }
 
@@ -74,8 +89,11 @@ absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
 
   if (!rules.has_submissions()) rules.set_submissions(100);
   if (!rules.has_finals()) rules.set_finals(2);
-  if (rules.guard() != v1::GUARD_GAUSSIAN) {
+  if (rules.guard() == v1::GUARD_EXACT) {
     rules.clear_policy();
+  } else if (rules.guard() == v1::GUARD_LADDER) {
+    if (!rules.policy().has_confidence())
+      rules.mutable_policy()->set_confidence(kDefaultConfidence);
   } else if (rules.metric() == v1::METRIC_LOG_LOSS && !rules.has_clip()) {
     rules.set_clip(0.01);
   } else if (rules.metric() == v1::METRIC_EXPRESSION && !rules.has_range()) {

@@ -26,6 +26,20 @@ absl::StatusOr<Entered> Load(Transaction& transaction, const Caller& caller,
   return Entered{record.description, std::move(submissions)};
 }
 
+absl::StatusOr<v1::GetLeaderboardResponse> Board(const Context& context, const Caller& caller,
+                                                 const std::string& name, bool even_if_hidden) {
+  ASSIGN_OR_RETURN(Entered entered, context.store.Read([&](Transaction& transaction) {
+    return Load(transaction, caller, name, 0);
+  }));
+  const v1::Competition& competition = entered.competition;
+  if (competition.rules().hide_board() && !competition.closed() && !even_if_hidden) {
+    entered.submissions.clear();
+  }
+  v1::GetLeaderboardResponse response;
+  *response.mutable_leaderboard() = Rank(competition, entered.submissions);
+  return response;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::ListCompetitionsResponse> ListCompetitions(const Context& context,
@@ -109,12 +123,12 @@ absl::StatusOr<v1::ChooseFinalsResponse> ChooseFinals(const Context& context, co
 
 absl::StatusOr<v1::GetLeaderboardResponse> GetLeaderboard(
     const Context& context, const Caller& caller, const v1::GetLeaderboardRequest& request) {
-  ASSIGN_OR_RETURN(const Entered entered, context.store.Read([&](Transaction& transaction) {
-    return Load(transaction, caller, request.competition(), 0);
-  }));
-  v1::GetLeaderboardResponse response;
-  *response.mutable_leaderboard() = Rank(entered.competition, entered.submissions);
-  return response;
+  return Board(context, caller, request.competition(), caller.is_owner);
+}
+
+absl::StatusOr<v1::GetLeaderboardResponse> GetPublicLeaderboard(
+    const Context& context, const v1::GetLeaderboardRequest& request) {
+  return Board(context, {.is_owner = true}, request.competition(), /*even_if_hidden=*/false);
 }
 
 }  // namespace holdout

@@ -20,9 +20,12 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
 absl::StatusOr<v1::ChooseFinalsResponse> ChooseFinals(const Context& context, const Caller& caller,
                                                       const v1::ChooseFinalsRequest& request);
 
-// The board is the same for every caller who may name the competition, the owner included.
 absl::StatusOr<v1::GetLeaderboardResponse> GetLeaderboard(const Context& context,
                                                           const Caller& caller,
                                                           const v1::GetLeaderboardRequest& request);
+
+// As its teams see it, for a reader without a token.
+absl::StatusOr<v1::GetLeaderboardResponse> GetPublicLeaderboard(
+    const Context& context, const v1::GetLeaderboardRequest& request);
 
 }  // namespace holdout

@@ -8,6 +8,7 @@
 #include "server/access/audit.h"
 #include "server/access/catalog.h"
 #include "server/base/wording.h"
+#include "server/competition/certificate.h"
 #include "server/competition/predictions.h"
 #include "server/competition/ranking.h"
 #include "server/competition/rules.h"
@@ -41,6 +42,7 @@ class SubmissionQuestion final : public Question {
     submission_.set_file(Excerpt(upload_.options.name(), 100));
     submission_.set_description(request.description());
     submission_.set_request_id(request.request_id());
+    submission_.set_guarantee(v1::GUARANTEE_NONE);
   }
 
   absl::StatusOr<SessionRecord> Locate(Transaction& transaction) override {
@@ -53,6 +55,8 @@ class SubmissionQuestion final : public Question {
     ASSIGN_OR_RETURN(state_, MechanismState(transaction, session.id));
     return session;
   }
+
+  bool InTurn() const override { return true; }
 
   absl::Status Validate(const Table& solution) override {
     RETURN_IF_ERROR(RequireOpen(competition_, now_));
@@ -149,8 +153,9 @@ class SubmissionQuestion final : public Question {
   absl::Status AddNoise(const v1::Policy& policy) {
     const std::vector<BoundedProgram> unpaid(scorer_.programs().begin() + std::ssize(state_),
                                              scorer_.programs().end());
-    ASSIGN_OR_RETURN(answers_, ScanAndRelease(unpaid, scorer_.targets(), &scorer_.predictions(),
-                                              policy, context_.random));
+    Memory unused;
+    ASSIGN_OR_RETURN(answers_, ScanAndRelease({unpaid, scorer_.targets(), &scorer_.predictions()},
+                                              policy, unused, context_.random));
     std::vector<double> means = state_;
     for (v1::Answer& answer : answers_) {
       answer.set_expression(scorer_.means()[means.size()].name);
@@ -159,6 +164,7 @@ class SubmissionQuestion final : public Question {
     if (state_.empty()) new_state_.assign(means.begin(), means.begin() + scorer_.once());
     submission_.set_score(scorer_.Score(means));
     submission_.set_noise(scorer_.Noise(means, policy.sigma()));
+    CertifyNoisy(competition_, scorer_, means, submission_);
     return absl::OkStatus();
   }
 
@@ -187,6 +193,7 @@ class SubmissionQuestion final : public Question {
     submission_.set_score(rules.has_step() ? std::clamp(released, limits.low, limits.high)
                                            : scorer_.Score({released}));
     submission_.set_no_improvement(!better);
+    CertifyLadder(competition_, scorer_, released, submission_);
     if (!better) return;
     new_state_ = std::move(losses);
     new_state_.push_back(*better);
@@ -230,8 +237,7 @@ absl::StatusOr<v1::SubmitResponse> Submit(const Context& context, const Caller& 
     return Invalid("A description is at most %d bytes of UTF-8.", kMaxDescriptionBytes);
   }
   std::optional<Upload> file = std::move(upload);
-  const Envelope envelope = {.in_turn = true,
-                             .request_id = request.request_id(),
+  const Envelope envelope = {.request_id = request.request_id(),
                              .digest = RequestDigest({}, file),
                              .file_name = file->options.name()};
   SubmissionQuestion question(context, caller, request, *std::move(file));

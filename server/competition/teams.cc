@@ -5,11 +5,11 @@
 
 #include "absl/strings/str_split.h"
 #include "server/access/audit.h"
-#include "server/access/budget.h"
 #include "server/access/catalog.h"
 #include "server/access/sessions.h"
 #include "server/admin/analysts.h"
 #include "server/base/wording.h"
+#include "server/policy/cost.h"
 #include "server/table/encoding.h"
 #include "server/table/reader.h"
 #include "server/table/text.h"
@@ -64,9 +64,20 @@ absl::Status AddTeam(const Context& context, Transaction& transaction,
   v1::Policy policy = competition.rules().policy();
   if (!policy.has_sigma()) policy.set_max_answers(competition.rules().submissions());
   RETURN_IF_ERROR(SaveGrant(transaction, analyst.id, record.id, policy,
-                            policy.has_sigma() ? GrantRho(policy, competition.public_rows()) : 0));
+                            GrantRho(policy, competition.public_rows())));
   ASSIGN_OR_RETURN(const auto grant, FindGrant(transaction, analyst.id, competition.name()));
   return StartSession(context, transaction, grant.value(), "").status();
+}
+
+// A revoked team keeps its place, as what it has learned is not given back.
+absl::Status RequireRoom(Transaction& transaction, const CompetitionRecord& record, int64_t added) {
+  const v1::Rules& rules = record.description.rules();
+  if (!rules.has_teams()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto teams, AllAnalysts(transaction, record.id));
+  if (std::ssize(teams) + added <= rules.teams()) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrFormat("%s has room for %s in all, and has %d. No team was added.",
+                      record.description.name(), Count(rules.teams(), "team"), teams.size()));
 }
 
 }  // namespace
@@ -80,17 +91,20 @@ absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
   names.insert(names.begin(), request.names().begin(), request.names().end());
   if (names.empty()) return Invalid("No team was named.");
   v1::AddTeamsResponse response;
-  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+  const absl::Status status = context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const auto record,
                      RequireCompetition(transaction, {.is_owner = true}, request.competition()));
     if (record.description.closed())
       return absl::FailedPreconditionError("The competition is closed.");
+    RETURN_IF_ERROR(RequireRoom(transaction, record, std::ssize(names)));
     for (const std::string& name : names) {
       RETURN_IF_ERROR(
           AddTeam(context, transaction, record, NormalizeText(name), *response.add_teams()));
     }
     return absl::OkStatus();
-  }));
+  });
+  RETURN_IF_ERROR(NoteIfRefused(
+      context, NewEntry(context, v1::EVENT_REFUSED, request.competition(), ""), status));
   return response;
 }
 

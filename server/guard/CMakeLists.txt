@@ -1,4 +1,3 @@
 holdout_library(guard
-  SOURCES advice.cc path.cc query.cc release.cc validate.cc
-  PUBLIC holdout_access holdout_query
-  PRIVATE holdout_mechanism)
+  SOURCES advice.cc note.cc path.cc query.cc release.cc validate.cc
+  PUBLIC holdout_access holdout_mechanism holdout_query)

@@ -1,11 +1,37 @@
 #include "server/guard/path.h"
 
+#include <algorithm>
+
 #include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/base/wording.h"
 
 namespace holdout {
 namespace {
+
+absl::Status OverBudget(const SessionRecord& session, int64_t price) {
+  const v1::Policy& policy = session.grant.terms.policy();
+  const v1::Budget budget = BudgetOf(session);
+  if (budget.answers_left() > 0) {
+    return Refusal(
+        absl::StrFormat(
+            "The query needs %s, but session %s has %d left of %d. Send fewer expressions.",
+            Count(price, "answer"), session.id, budget.answers_left(), policy.max_answers()),
+        budget);
+  }
+  std::string message = absl::StrFormat("Session %s has used all %s", session.id,
+                                        budget.answers_used() < policy.max_answers()
+                                            ? Count(budget.corrections_used(), "correction")
+                                            : Count(budget.answers_used(), "answer"));
+  if (budget.has_epsilon()) {
+    absl::StrAppendFormat(&message,
+                          " (epsilon %.4g of %g, delta %g). Ask the owner for another session.",
+                          budget.epsilon_spent(), budget.epsilon(), budget.delta());
+  } else {
+    message += ". Its mechanism allows no second session on these rows.";
+  }
+  return Refusal(message, budget);
+}
 
 // One question on its way down the path.
 class Passage {
@@ -18,10 +44,10 @@ class Passage {
     const InFlight::Place place(context_.in_flight, caller_.analyst_id, envelope_.line,
                                 envelope_.request_id,
                                 envelope_.validate_only ? 0 : envelope_.most_answers);
-    if (envelope_.in_turn) place.WaitForThoseAhead();
     const auto look = [&](Transaction& transaction) { return Look(transaction); };
     RETURN_IF_ERROR(context_.store.Read(look));
-    if (!envelope_.in_turn && !earlier_ && !place.IsSafe(AnswersLeft())) {
+    if (!earlier_ &&
+        !(question_.InTurn() ? place.WasFirst() : place.IsSafe(AnswersLeft(session_)))) {
       place.WaitForThoseAhead();
       RETURN_IF_ERROR(context_.store.Read(look));
     }
@@ -49,10 +75,6 @@ class Passage {
   }
 
  private:
-  int64_t AnswersLeft() const {
-    return session_.grant.terms.policy().max_answers() - session_.answers_used;
-  }
-
   // Reads the session, and the stored entry if this request has been answered already.
   absl::Status Look(Transaction& transaction) {
     ASSIGN_OR_RETURN(session_, question_.Locate(transaction));
@@ -60,9 +82,9 @@ class Passage {
                      FindAnswered(transaction, session_.id, envelope_.request_id));
     if (!earlier) return session_.grant.dataset_deleted ? DatasetDeleted() : absl::OkStatus();
     if (earlier->request_digest != envelope_.digest) {
-      return absl::AlreadyExistsError(absl::StrFormat(
-          "Request id %s was used for another query in this session. Use a new one.",
-          Quoted(envelope_.request_id)));
+      return absl::AlreadyExistsError(
+          absl::StrFormat("Request id %s was used for another request. Use a new one.",
+                          Quoted(envelope_.request_id)));
     }
     earlier_ = earlier->entry;
     return absl::OkStatus();
@@ -70,20 +92,8 @@ class Passage {
 
   absl::Status Admit() const {
     RETURN_IF_ERROR(question_.Admit());
-    const int64_t left = AnswersLeft();
-    if (question_.Price() <= left) return absl::OkStatus();
-    const int64_t allowed = session_.grant.terms.policy().max_answers();
-    const v1::Budget budget = BudgetOf(session_);
-    return Refusal(
-        left == 0
-            ? absl::StrFormat("Session %s has used all %s (epsilon %.4g of %g, delta %g). Ask the "
-                              "owner for another session.",
-                              session_.id, Count(allowed, "answer"), budget.epsilon_spent(),
-                              budget.epsilon(), budget.delta())
-            : absl::StrFormat(
-                  "The query needs %s, but session %s has %d left of %d. Send fewer expressions.",
-                  Count(question_.Price(), "answer"), session_.id, left, allowed),
-        budget);
+    return question_.Price() <= AnswersLeft(session_) ? absl::OkStatus()
+                                                      : OverBudget(session_, question_.Price());
   }
 
   // Trusts nothing that was read before the scan. Since then the owner may have revoked the token
@@ -94,13 +104,18 @@ class Passage {
     RETURN_IF_ERROR(Look(transaction));
     if (earlier_) return absl::OkStatus();
     RETURN_IF_ERROR(Admit());
-    if (envelope_.in_turn && session_.answers_used != used_before) {
+    if (question_.InTurn() && session_.answers_used != used_before) {
       return absl::UnavailableError("Another request of this session came between. Send it again.");
     }
-    RETURN_IF_ERROR(ChargeSession(transaction, session_.id, question_.Price()));
-    session_.answers_used += question_.Price();
     v1::LedgerEntry entry = Entry(v1::EVENT_ANSWERED);
     RETURN_IF_ERROR(question_.Record(transaction, entry));
+    const int64_t corrections = std::count_if(
+        entry.answers().begin(), entry.answers().end(),
+        [](const v1::Answer& answer) { return answer.outcome() == v1::OUTCOME_CORRECTED; });
+    RETURN_IF_ERROR(ChargeSession(transaction, session_.id, question_.Price(), corrections));
+    session_.answers_used += question_.Price();
+    session_.corrections_used += corrections;
+    *entry.mutable_budget() = BudgetOf(session_);
     return AppendToLedger(transaction, entry, envelope_.digest);
   }
 

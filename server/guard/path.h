@@ -19,10 +19,14 @@ class Question {
   // at the start and again in the commit.
   virtual absl::StatusOr<SessionRecord> Locate(Transaction& transaction) = 0;
 
+  // Once located: whether it depends on the session's earlier questions, and so waits for them.
+  virtual bool InTurn() const = 0;
+
   // Checks the request. Whether it fails, and how, must depend on public facts alone.
   virtual absl::Status Validate(const Table& dataset) = 0;
 
-  // In answers, once it is valid. A question that costs nothing goes no further.
+  // In answers, once it is valid. A question that costs nothing goes no further. The price can
+  // fall with the release, if the corrections run out.
   virtual int64_t Price() const = 0;
 
   // Refuses by the question's own limits. The session's budget is checked after it.
@@ -31,14 +35,14 @@ class Question {
   // Scans the rows and runs the mechanism. What it finds must not leave unless the path succeeds.
   virtual absl::Status Release(const Table& dataset, const v1::Policy& policy) = 0;
 
-  // In the commit: puts the answers in the ledger's entry, and stores the mechanism's state.
+  // In the commit: puts the answers in the ledger's entry, and stores the mechanism's state. Each
+  // answer that is a correction is charged as one.
   virtual absl::Status Record(Transaction& transaction, v1::LedgerEntry& entry) = 0;
 };
 
 struct Envelope {
   std::string line;  // The same for all of a session's questions.
   int64_t most_answers = 0;
-  bool in_turn = false;  // It depends on the session's earlier questions, so it waits for them.
   bool validate_only = false;
   std::string request_id;
   std::string digest;  // Tells a retry from another request with the same id.

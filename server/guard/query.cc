@@ -1,13 +1,16 @@
 #include "server/guard/query.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/access/budget.h"
 #include "server/access/sessions.h"
 #include "server/guard/advice.h"
+#include "server/guard/note.h"
 #include "server/guard/path.h"
 #include "server/guard/release.h"
 #include "server/guard/validate.h"
+#include "server/policy/kind.h"
 
 namespace holdout {
 namespace {
@@ -16,37 +19,55 @@ class QueryQuestion final : public Question {
  public:
   QueryQuestion(const Caller& caller, const v1::QueryRequest& request, std::optional<Upload> upload,
                 RandomSource& random)
-      : caller_(caller), request_(request), upload_(std::move(upload)), random_(random) {}
+      : caller_(caller),
+        request_(request),
+        upload_(std::move(upload)),
+        random_(random),
+        holds_(upload_ ? Holds::kOwnColumns : Holds::kIds) {}
 
   absl::StatusOr<SessionRecord> Locate(Transaction& transaction) override {
-    return RequireSession(transaction, caller_, request_.session_id());
+    ASSIGN_OR_RETURN(SessionRecord session,
+                     RequireSession(transaction, caller_, request_.session_id()));
+    policy_ = session.grant.terms.policy();
+    before_ = {session.answers_used, session.corrections_used};
+    if (InTurn()) {
+      ASSIGN_OR_RETURN(before_.state, MechanismState(transaction, session.id));
+    }
+    return session;
   }
 
+  bool InTurn() const override { return KindOf(policy_).in_turn; }
+
   absl::Status Validate(const Table& dataset) override {
-    ASSIGN_OR_RETURN(query_, holdout::Validate(request_, std::move(upload_), dataset));
+    ASSIGN_OR_RETURN(query_, holdout::Validate(request_, std::move(upload_), dataset, policy_));
     for (std::string& advice : Advise(request_, query_, dataset.schema)) {
       query_.warnings.push_back(std::move(advice));
     }
+    if (!dataset.ids) holds_ = Holds::kNothing;
     return absl::OkStatus();
   }
 
-  int64_t Price() const override { return request_.expressions_size(); }
+  int64_t Price() const override {
+    return answers_.empty() ? request_.expressions_size() : std::ssize(answers_);
+  }
 
   absl::Status Admit() const override { return absl::OkStatus(); }
 
   absl::Status Release(const Table& dataset, const v1::Policy& policy) override {
-    ASSIGN_OR_RETURN(answers_,
-                     ScanAndRelease(query_.programs, dataset, query_.own ? &*query_.own : nullptr,
-                                    policy, random_));
-    for (int i = 0; i < request_.expressions_size(); ++i) {
+    after_ = before_;
+    const Work work = {query_.programs, dataset, query_.own ? &*query_.own : nullptr,
+                       query_.guesses};
+    ASSIGN_OR_RETURN(answers_, ScanAndRelease(work, policy, after_, random_));
+    for (int i = 0; i < std::ssize(answers_); ++i) {
       answers_[i].set_expression(request_.expressions(i).text());
     }
     return absl::OkStatus();
   }
 
-  absl::Status Record(Transaction& /*transaction*/, v1::LedgerEntry& entry) override {
+  absl::Status Record(Transaction& transaction, v1::LedgerEntry& entry) override {
     entry.mutable_answers()->Add(answers_.begin(), answers_.end());
-    return absl::OkStatus();
+    if (after_.state == before_.state) return absl::OkStatus();
+    return SaveMechanismState(transaction, entry.session_id(), after_.state);
   }
 
   v1::QueryResponse Reply(const Passed& passed) const {
@@ -57,11 +78,22 @@ class QueryQuestion final : public Question {
     } else if (!request_.validate_only()) {
       *response.mutable_answers() = passed.earlier->answers();
     }
-    response.set_guarantee(v1::GUARANTEE_NONE);
     *response.mutable_budget() = BudgetOf(passed.session);
     response.set_request_id(request_.request_id());
     response.set_replayed(passed.earlier.has_value());
     response.mutable_warnings()->Add(query_.warnings.begin(), query_.warnings.end());
+
+    v1::Guarantee weakest = GuaranteeOf(policy_);
+    if (response.answers().empty() && !policy_.has_half_width()) weakest = v1::GUARANTEE_NONE;
+    for (const v1::Answer& answer : response.answers()) {
+      weakest = std::min(weakest, answer.guarantee());
+    }
+    response.set_guarantee(weakest);
+    response.set_confidence(policy_.confidence());
+    response.set_note(NoteOn(weakest, policy_, holds_));
+    if (!request_.validate_only()) {
+      response.set_unanswered(request_.expressions_size() - response.answers_size());
+    }
     return response;
   }
 
@@ -70,8 +102,15 @@ class QueryQuestion final : public Question {
   const v1::QueryRequest& request_;
   std::optional<Upload> upload_;
   RandomSource& random_;
+  Holds holds_;  // A replay reads no table, and so takes it that there are ids.
+
+  v1::Policy policy_;  // As last located.
+  Memory before_;
+
   ValidQuery query_;
-  std::vector<v1::Answer> answers_;
+
+  std::vector<v1::Answer> answers_;  // Once released.
+  Memory after_;
 };
 
 }  // namespace

@@ -1,45 +1,59 @@
 #include "server/guard/release.h"
 
+#include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include "server/base/status.h"
-#include "server/mechanism/gaussian.h"
-#include "server/mechanism/truncated_gaussian.h"
+#include "server/policy/kind.h"
 
 namespace holdout {
 namespace {
 
-absl::StatusOr<std::unique_ptr<Mechanism>> MakeMechanism(const v1::Policy& policy, int64_t rows) {
-  switch (policy.mechanism()) {
-    case v1::MECHANISM_GAUSSIAN:
-      return std::make_unique<GaussianMechanism>(rows, policy.sigma());
-    case v1::MECHANISM_TRUNCATED_GAUSSIAN:
-      return std::make_unique<TruncatedGaussianMechanism>(rows, policy.sigma());
-    default:
-      return absl::InternalError("The session's policy names a mechanism that this server lacks.");
-  }
+// From the scale of 0 to 1 to the expression's units. The interval is rounded outwards.
+v1::Answer InUnits(const Released& released, Range range, const v1::Policy& policy) {
+  const auto at = [&](double share) { return std::lerp(range.low, range.high, share); };
+  v1::Answer answer;
+  answer.mutable_range()->set_low(range.low);
+  answer.mutable_range()->set_high(range.high);
+  answer.set_value(at(released.value));
+  answer.set_noise(released.noise * (range.high - range.low));
+  answer.set_outcome(released.outcome);
+  answer.set_lower(range.low);
+  answer.set_upper(range.high);
+  answer.set_guarantee(v1::GUARANTEE_NONE);
+
+  const double half_width =
+      released.half_width.value_or(policy.has_half_width() ? policy.half_width() : 1);
+  const double lower = released.value - half_width;
+  const double upper = released.value + half_width;
+  if (half_width >= 1 || (lower <= 0 && upper >= 1)) return answer;
+  answer.set_lower(std::clamp(std::nextafter(at(lower), -INFINITY), range.low, range.high));
+  answer.set_upper(std::clamp(std::nextafter(at(upper), INFINITY), range.low, range.high));
+  answer.set_guarantee(GuaranteeOf(policy));
+  return answer;
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const std::vector<BoundedProgram>& programs,
-                                                       const Table& dataset, const Table* own,
-                                                       const v1::Policy& policy,
-                                                       RandomSource& random) {
-  ASSIGN_OR_RETURN(const auto mechanism, MakeMechanism(policy, dataset.rows));
-  const std::vector<int64_t> sums = Scan(programs, dataset, own);
-  std::vector<v1::Answer> answers(sums.size());
+absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v1::Policy& policy,
+                                                       Memory& memory, RandomSource& random) {
+  ASSIGN_OR_RETURN(const auto mechanism, MakeMechanism(policy, work.dataset.rows));
+  const bool guesses = KindOf(policy).guesses;
+  const std::vector<int64_t> sums = Scan(work.programs, work.dataset, work.own);
+  std::vector<v1::Answer> answers;
   for (size_t i = 0; i < sums.size(); ++i) {
-    const Range range = programs[i].range;
-    v1::Answer& answer = answers[i];
-
-    answer.mutable_range()->set_low(range.low);
-    answer.mutable_range()->set_high(range.high);
-    answer.set_value(std::lerp(range.low, range.high, mechanism->Release(sums[i], random)));
-    answer.set_noise(policy.sigma() * (range.high - range.low));
-    answer.set_lower(range.low);
-    answer.set_upper(range.high);
+    if (guesses && memory.corrections >= policy.max_corrections()) break;
+    const Range range = work.programs[i].range;
+    Asked asked = {sums[i]};
+    if (guesses) {
+      const Guess& guess = work.guesses.at(i);
+      asked.guess = (guess.value - range.low) / (range.high - range.low);
+      if (guess.tolerance) asked.tolerance = *guess.tolerance / (range.high - range.low);
+    }
+    v1::Answer& answer =
+        answers.emplace_back(InUnits(mechanism->Release(asked, memory, random), range, policy));
+    if (guesses) answer.set_guess(work.guesses[i].value);
+    if (answer.outcome() == v1::OUTCOME_CONFIRMED) answer.set_value(answer.guess());
   }
   return answers;
 }

@@ -1,18 +1,33 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "holdout/v1/types.pb.h"
 #include "server/base/random_source.h"
+#include "server/mechanism/mechanism.h"
 #include "server/query/scan.h"
 
 namespace holdout {
 
-// Scans the rows and adds the policy's noise. The answers lack their `expression`. They are not yet
-// paid for, and must be dropped unless their charge commits.
-absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const std::vector<BoundedProgram>& programs,
-                                                       const Table& dataset, const Table* own,
-                                                       const v1::Policy& policy,
-                                                       RandomSource& random);
+// In the expression's own units.
+struct Guess {
+  double value = 0;
+  std::optional<double> tolerance = {};
+};
+
+// What to scan. `guesses` has one for each program if the mechanism takes them, and else none.
+struct Work {
+  const std::vector<BoundedProgram>& programs;
+  const Table& dataset;
+  const Table* own = nullptr;
+  std::vector<Guess> guesses = {};
+};
+
+// Scans the rows and runs the policy's mechanism on each sum, until the corrections run out. The
+// answers lack their `expression`. They are not yet paid for, and must be dropped unless their
+// charge commits, together with `memory`.
+absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v1::Policy& policy,
+                                                       Memory& memory, RandomSource& random);
 
 }  // namespace holdout

@@ -1,11 +1,13 @@
 #include "server/guard/validate.h"
 
+#include <cmath>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "server/access/catalog.h"
 #include "server/base/crypto.h"
 #include "server/base/status.h"
+#include "server/policy/kind.h"
 #include "server/query/compile.h"
 #include "server/table/join.h"
 #include "server/table/reader.h"
@@ -35,10 +37,49 @@ absl::StatusOr<BoundedProgram> CompileBounded(const v1::Expression& expression,
   return bounded;
 }
 
+// What the policy's mechanism needs of an expression besides its text.
+absl::Status CheckForMechanism(const v1::Expression& expression, const v1::Policy& policy) {
+  const Range range = RangeOf(expression);
+  if (policy.mechanism() == v1::MECHANISM_LADDER && (range.low != 0 || range.high != 1)) {
+    return Invalid("range %g:%g: the Ladder compares losses in 0:1. Divide yours to fit.",
+                   range.low, range.high);
+  }
+  if (KindOf(policy).guesses && !expression.has_guess()) {
+    return Invalid(
+        "no guess: under %s each needs a --guess, such as its mean on your training data.",
+        KindOf(policy).name);
+  }
+  if (expression.has_guess() &&
+      !(range.low <= expression.guess() && expression.guess() <= range.high)) {
+    return Invalid("guess %g: it must lie in the range, %g:%g.", expression.guess(), range.low,
+                   range.high);
+  }
+  if (expression.has_tolerance() &&
+      !(expression.tolerance() > 0 && std::isfinite(expression.tolerance()))) {
+    return Invalid("tolerance %g: it must be a finite number above 0.", expression.tolerance());
+  }
+  return absl::OkStatus();
+}
+
+// So that one program can run under any policy, what a mechanism has no use for is no error.
+void ReadGuesses(const v1::QueryRequest& request, const MechanismKind& kind, ValidQuery& query) {
+  const char* ignored = nullptr;
+  for (const v1::Expression& expression : request.expressions()) {
+    if (expression.has_tolerance() && !(kind.guesses && kind.counted)) ignored = "tolerances";
+    if (expression.has_guess() && !kind.guesses) ignored = "guesses";
+    if (!kind.guesses) continue;
+    query.guesses.push_back({expression.guess()});
+    if (expression.has_tolerance()) query.guesses.back().tolerance = expression.tolerance();
+  }
+  if (ignored == nullptr) return;
+  query.warnings.push_back(
+      absl::StrCat("this session's mechanism, ", kind.name, ", ignores ", ignored, "."));
+}
+
 }  // namespace
 
 absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::optional<Upload> upload,
-                                    const Table& dataset) {
+                                    const Table& dataset, const v1::Policy& policy) {
   if (request.expressions().empty() || request.expressions_size() > kMaxExpressions) {
     return Invalid("A query has 1 to %d expressions, not %d.", kMaxExpressions,
                    request.expressions_size());
@@ -50,11 +91,13 @@ absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::option
   const Scope scope = {dataset.schema, query.own ? &query.own->schema : nullptr};
   for (const v1::Expression& expression : request.expressions()) {
     absl::StatusOr<BoundedProgram> bounded = CompileBounded(expression, scope);
-    if (!bounded.ok()) {
-      return Invalid("Expression %d, %s", query.programs.size() + 1, bounded.status().message());
-    }
+    const absl::Status status =
+        bounded.ok() ? CheckForMechanism(expression, policy) : bounded.status();
+    if (!status.ok())
+      return Invalid("Expression %d, %s", query.programs.size() + 1, status.message());
     query.programs.push_back(*std::move(bounded));
   }
+  ReadGuesses(request, KindOf(policy), query);
   return query;
 }
 
@@ -68,6 +111,8 @@ std::string RequestDigest(const v1::QueryRequest& request, const std::optional<U
     const Range range = RangeOf(expression);
     add("expression", expression.text());
     add("range", absl::StrFormat("%a %a", range.low, range.high));
+    if (expression.has_guess()) add("guess", absl::StrFormat("%a", expression.guess()));
+    if (expression.has_tolerance()) add("tolerance", absl::StrFormat("%a", expression.tolerance()));
   }
   if (upload) {
     const v1::FileOptions& options = upload->options;

@@ -8,6 +8,7 @@
 
 #include "holdout/v1/analyst_service.pb.h"
 #include "server/access/requests.h"
+#include "server/guard/release.h"
 #include "server/query/scan.h"
 #include "server/table/table.h"
 
@@ -18,13 +19,14 @@ inline constexpr int kMaxExpressions = 20'000;
 struct ValidQuery {
   std::vector<BoundedProgram> programs;  // One for each expression.
   std::optional<Table> own;              // The analyst's columns, in the dataset's row order.
-  Warnings warnings;                     // From reading the analyst's file.
+  std::vector<Guess> guesses;            // One for each expression, if the mechanism takes them.
+  Warnings warnings;
 };
 
 // Reads and joins the analyst's file, if any, and compiles the expressions. Of `dataset` it uses
 // the schema and the ids, never `columns`.
 absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::optional<Upload> upload,
-                                    const Table& dataset);
+                                    const Table& dataset, const v1::Policy& policy);
 
 // Equal for two requests exactly when they ask the same thing. The file's name does not count.
 // The ledger holds these, so a field added here must leave the digest of older requests as it is.

@@ -1,3 +1,3 @@
 holdout_library(mechanism
-  SOURCES gaussian.cc ladder.cc truncated_gaussian.cc
-  PRIVATE holdout_privacy)
+  SOURCES gaussian.cc guess_and_check.cc ladder.cc laplace.cc mechanism.cc thresholdout.cc
+  PUBLIC holdout_policy)

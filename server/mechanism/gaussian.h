@@ -1,25 +1,23 @@
 #pragma once
 
-#include <cstdint>
-
 #include "server/mechanism/mechanism.h"
+#include "server/mechanism/sums.h"
 
 namespace holdout {
 
-// Adds an exact discrete Gaussian to the integer sum, and only then divides.
+// Adds an exact discrete Gaussian to the integer sum, and only then divides. The truncated form, of
+// Theorem 2 of Zrnic and Hardt (2019), clamps the result to [0, 1], which costs nothing more.
 class GaussianMechanism final : public Mechanism {
  public:
-  // The largest sigma that the sampler can serve on this many rows.
-  static double MaxSigma(int64_t rows);
-
-  // Needs 0 < sigma <= MaxSigma(rows). The noise is rounded up to the grid, never down.
-  GaussianMechanism(int64_t rows, double sigma);
-
-  double Release(int64_t sum, RandomSource& random) const override;
+  GaussianMechanism(int64_t rows, double sigma, bool truncated)
+      : sums_(rows), sigma_(sigma), truncated_(truncated) {}
 
  private:
-  double full_sum_;  // The sum when every row is at the top of the range.
-  int64_t scale_;
+  Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const override;
+
+  Sums sums_;
+  double sigma_;
+  bool truncated_;
 };
 
 }  // namespace holdout

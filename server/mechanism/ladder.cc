@@ -35,4 +35,12 @@ std::optional<double> FreeLadderStep(std::optional<double> best,
                unit / n);
 }
 
+Released LadderMechanism::Decide(const Asked& asked, Memory& memory,
+                                 RandomSource& /*random*/) const {
+  const auto best = memory.answers == 0 ? std::nullopt : std::optional(memory.state.at(0));
+  const std::optional<double> better = LadderStep(best, sums_.Mean(asked.sum), step_);
+  if (better) memory.state = {*better};
+  return {memory.state[0], 0, better ? v1::OUTCOME_MEASURED : v1::OUTCOME_NO_IMPROVEMENT};
+}
+
 }  // namespace holdout

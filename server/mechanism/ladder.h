@@ -6,6 +6,9 @@
 #include <optional>
 #include <vector>
 
+#include "server/mechanism/mechanism.h"
+#include "server/mechanism/sums.h"
+
 namespace holdout {
 
 // With a fixed step, which is both the margin and the grid. `best` is empty before the first loss,
@@ -17,5 +20,17 @@ std::optional<double> LadderStep(std::optional<double> best, double loss, double
 std::optional<double> FreeLadderStep(std::optional<double> best,
                                      const std::vector<double>& best_rows,
                                      const std::vector<double>& rows, double unit);
+
+// LadderStep on a session's expressions. The state is the released best.
+class LadderMechanism final : public Mechanism {
+ public:
+  LadderMechanism(int64_t rows, double step) : sums_(rows), step_(step) {}
+
+ private:
+  Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const override;
+
+  Sums sums_;
+  double step_;
+};
 
 }  // namespace holdout

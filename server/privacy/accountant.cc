@@ -11,6 +11,9 @@ double EpsilonSpent(const PrivacyBudget& budget, double sigma, int64_t answers, 
   if (budget.accountant == Accountant::kTight) {
     return ZcdpEpsilon(GaussianRho(budget.rows, sigma, used), budget.delta);
   }
+  if (budget.noise == Noise::kLaplace) {
+    return StrongComposition(1 / (static_cast<double>(budget.rows) * sigma), used, budget.delta);
+  }
   const double beta = budget.delta / (2 * static_cast<double>(answers));
   return StrongComposition(GaussianAlpha(budget.rows, sigma, beta), used, budget.delta / 2);
 }

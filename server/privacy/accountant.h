@@ -1,5 +1,5 @@
-// The budget of one session of Gaussian answers. The noise and the number of answers are fixed
-// before the first query, so the spend is a function of a count.
+// The budget of one session of noisy answers. The noise and the number of answers are fixed before
+// the first query, so the spend is a function of a count.
 
 #pragma once
 
@@ -8,15 +8,18 @@
 namespace holdout {
 
 enum class Accountant {
-  kStrong,  // Half of delta is shared among the answers, and half pays for strong composition.
+  kStrong,  // Strong composition. Gaussian answers share half of delta, and Laplace ones need none.
   kTight,   // Costs add in zCDP and are converted once.
 };
+
+enum class Noise { kGaussian, kLaplace };  // Sigma is the standard deviation, or the scale.
 
 struct PrivacyBudget {
   Accountant accountant = Accountant::kStrong;
   int64_t rows = 0;
   double epsilon = 0;
   double delta = 0;
+  Noise noise = Noise::kGaussian;
 };
 
 // Epsilon after `used` of a session's `answers` answers.

@@ -22,6 +22,10 @@ double ZcdpEpsilon(double rho, double delta) {
   return std::max((1 + x) * rho - std::log1p(1 / x) + (confidence - std::log1p(x)) / x, 0.0);
 }
 
+double ZcdpRho(double epsilon, double delta) {
+  return LeastThatHolds(1e-300, 1e9, [&](double rho) { return ZcdpEpsilon(rho, delta) > epsilon; });
+}
+
 double GaussianAlpha(int64_t rows, double sigma, double beta, int64_t answers) {
   const double lemma10 = std::sqrt(2 * std::log(1.25 / beta) * static_cast<double>(answers)) /
                          (static_cast<double>(rows) * sigma);

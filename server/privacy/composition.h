@@ -8,12 +8,16 @@
 namespace holdout {
 
 // The cost in zero-concentrated privacy (zCDP) of `answers` Gaussian answers. Costs add. It holds
-// for the discrete Gaussian too (Canonne, Kamath and Steinke, 2020).
+// for the discrete Gaussian too (Canonne, Kamath and Steinke, 2020). Laplace answers of scale sigma
+// cost the same, as an a-private step costs a^2/2.
 double GaussianRho(int64_t rows, double sigma, int64_t answers);
 
 // An epsilon for which rho-zCDP implies (epsilon, delta)-privacy: the least that the conversion of
 // Canonne, Kamath and Steinke gives over all Renyi orders.
 double ZcdpEpsilon(double rho, double delta);
+
+// The most rho that ZcdpEpsilon keeps within `epsilon`, rounded up.
+double ZcdpRho(double epsilon, double delta);
 
 // An alpha for which `answers` Gaussian answers, released at once, are (alpha, beta)-private.
 // Lemma 10 of Zrnic and Hardt (2019) holds only for continuous noise and alpha below 1, so this is

@@ -8,4 +8,7 @@ namespace holdout {
 // moves the sum by at most kGrid, exactly, which floating-point addition could not promise.
 inline constexpr int64_t kGrid = int64_t{1} << 24;
 
+// Every half-width adds this, for that rounding and for rounding the noise's scale up.
+inline constexpr double kGridStep = 1.0 / kGrid;
+
 }  // namespace holdout

@@ -6,14 +6,16 @@ namespace holdout {
 namespace {
 
 std::string SelectSessions(absl::string_view condition) {
-  return absl::StrCat("SELECT ", kGrantColumns, ", s.id, s.answers_used, s.created FROM ",
-                      kGrantTables, " JOIN sessions s ON s.grant_id = g.id WHERE ", condition);
+  return absl::StrCat("SELECT ", kGrantColumns,
+                      ", s.id, s.answers_used, s.corrections_used, s.created FROM ", kGrantTables,
+                      " JOIN sessions s ON s.grant_id = g.id WHERE ", condition);
 }
 
 absl::StatusOr<SessionRecord> ReadSession(const SqlRow& row) {
   SessionRecord session = {.id = row[kGrantColumnCount].bytes,
                            .answers_used = row[kGrantColumnCount + 1].integer,
-                           .created = absl::FromUnixMicros(row[kGrantColumnCount + 2].integer)};
+                           .corrections_used = row[kGrantColumnCount + 2].integer,
+                           .created = absl::FromUnixMicros(row[kGrantColumnCount + 3].integer)};
   ASSIGN_OR_RETURN(session.grant, ReadGrant(row));
   return session;
 }
@@ -30,9 +32,12 @@ absl::Status InsertSession(Transaction& transaction, const SessionRecord& sessio
       "UPDATE grants SET sessions_opened = sessions_opened + 1 WHERE id = $1", {session.grant.id});
 }
 
-absl::Status ChargeSession(Transaction& transaction, absl::string_view id, int64_t answers) {
-  return transaction.Execute("UPDATE sessions SET answers_used = answers_used + $2 WHERE id = $1",
-                             {id, answers});
+absl::Status ChargeSession(Transaction& transaction, absl::string_view id, int64_t answers,
+                           int64_t corrections) {
+  return transaction.Execute(
+      "UPDATE sessions SET answers_used = answers_used + $2, "
+      "corrections_used = corrections_used + $3 WHERE id = $1",
+      {id, answers, corrections});
 }
 
 absl::StatusOr<std::optional<SessionRecord>> FindSession(Transaction& transaction,

@@ -15,6 +15,7 @@ struct SessionRecord {
   std::string id;
   GrantRecord grant;
   int64_t answers_used = 0;
+  int64_t corrections_used = 0;
   absl::Time created;
 };
 
@@ -22,7 +23,9 @@ struct SessionRecord {
 absl::Status InsertSession(Transaction& transaction, const SessionRecord& session,
                            absl::string_view request_id);
 
-absl::Status ChargeSession(Transaction& transaction, absl::string_view id, int64_t answers);
+// Adds to what the session has used.
+absl::Status ChargeSession(Transaction& transaction, absl::string_view id, int64_t answers,
+                           int64_t corrections);
 
 absl::StatusOr<std::optional<SessionRecord>> FindSession(Transaction& transaction,
                                                          absl::string_view id);

@@ -77,6 +77,7 @@ constexpr const char* kSchema = R"sql(
     grant_id INTEGER NOT NULL REFERENCES grants,
     request_id TEXT,
     answers_used INTEGER NOT NULL DEFAULT 0,
+    corrections_used INTEGER NOT NULL DEFAULT 0,
     created INTEGER NOT NULL,
     UNIQUE (grant_id, request_id)
   ) STRICT;

@@ -133,16 +133,15 @@ class HttpServer final : public WebServer {
     });
   }
 
-  // Anyone may read what every team can: the rules and the board, which is the same for the owner.
+  // Anyone may read what every team can: the rules, and the board unless it is hidden.
   void AddPublicRoutes() {
     const Caller everyone = {.is_owner = true};
     http_.Get("/api/competitions",
               [this, everyone](const Request& /*request*/, Response& response) {
                 Reply(ListCompetitions(context_, everyone), response);
               });
-    http_.Get(Route("leaderboard"), [this, everyone](const Request& request, Response& response) {
-      Reply(GetLeaderboard(context_, everyone, About<v1::GetLeaderboardRequest>(request)),
-            response);
+    http_.Get(Route("leaderboard"), [this](const Request& request, Response& response) {
+      Reply(GetPublicLeaderboard(context_, About<v1::GetLeaderboardRequest>(request)), response);
     });
   }
 

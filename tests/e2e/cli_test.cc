@@ -1,51 +1,13 @@
-#include <nlohmann/json.hpp>
+#include "tests/e2e/cli.h"
 
 #include "absl/strings/str_split.h"
-#include "tests/support/matchers.h"
-#include "tests/support/process.h"
 
 namespace holdout {
 namespace {
 
-using Json = nlohmann::json;
 using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::Not;
-using Words = std::vector<std::string>;
-
-class Cli : public testing::Test {
- protected:
-  Outcome Run(const std::string& token, const Words& words) const {
-    return RunProgram("holdout", words,
-                      {"HOLDOUT_SERVER=" + served.daemon.address(), "HOLDOUT_TOKEN=" + token});
-  }
-
-  // The output of a command that must succeed.
-  std::string Text(const std::string& token, const Words& words) const {
-    const Outcome outcome = Run(token, words);
-    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-    return outcome.out;
-  }
-
-  Json Parsed(const std::string& token, Words words) const {
-    words.emplace_back("--json");
-    return Json::parse(Text(token, words));
-  }
-
-  void ExpectError(const std::string& token, const Words& words, int exit_code,
-                   const std::string& cause) const {
-    const Outcome outcome = Run(token, words);
-    EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
-    EXPECT_THAT(outcome.err, HasSubstr(cause));
-    EXPECT_EQ(outcome.out, "");
-  }
-
-  Served served;
-  const TempFolder files;
-  const std::string owner = served.daemon.owner_token();
-  const std::string analyst = served.token;
-  const std::string session = served.session;
-};
 
 TEST_F(Cli, DoesTheMainJobInJson) {
   const Json dataset =
@@ -62,7 +24,7 @@ TEST_F(Cli, DoesTheMainJobInJson) {
   const std::string id = Parsed(token, {"session", "open", "d"})["session_id"];
   EXPECT_EQ(Parsed(token, {"budget", id}),
             Json::parse(R"({"answers_used": 0, "answers_left": 3, "epsilon_spent": 0, "epsilon": 1,
-                            "delta": 1e-6})"));
+                            "delta": 1e-6, "corrections_used": null, "corrections_left": null})"));
   EXPECT_EQ(Parsed(token, {"check", id, "churned", "age > 1"})["price"], 2);
 
   const Words ask = {"query", id,        "churned", "-age",         "--range",
@@ -70,9 +32,10 @@ TEST_F(Cli, DoesTheMainJobInJson) {
   const Json reply = Parsed(token, ask);
   EXPECT_NEAR(reply["answers"][0]["value"], 0.2, 8 * sigma);
   EXPECT_NEAR(reply["answers"][1]["value"], -49.5, 800 * sigma);
-  EXPECT_EQ(reply["answers"][1]["lower"], -100);
-  EXPECT_EQ(reply["answers"][1]["upper"], 0);
-  EXPECT_EQ(reply["guarantee"], "NONE");
+  const double half_width = dataset["policy"]["half_width"];
+  EXPECT_NEAR(reply["answers"][1]["lower"],
+              reply["answers"][1]["value"].get<double>() - 100 * half_width, 1e-9);
+  EXPECT_EQ(reply["guarantee"], "CERTIFIED");
   EXPECT_EQ(Parsed(token, ask)["answers"], reply["answers"]);
   EXPECT_EQ(Parsed(token, {"answers", id})["entries"][0]["answers"], reply["answers"]);
 
@@ -88,7 +51,9 @@ TEST_F(Cli, AddingADatasetShowsTheNoiseAndWarnsWhenItIsUseless) {
   const Outcome added =
       Run(owner, {"dataset", "add", "d", files.Write("d.csv", CustomersCsv(100))});
   EXPECT_THAT(added.out, ContainsRegex("plan +text\nchurned +boolean"));
-  EXPECT_THAT(added.out, HasSubstr("noise is 3.46 beside a sampling error of at most 0.05"));
+  EXPECT_THAT(added.out, HasSubstr("noise of sigma 3.46"));
+  EXPECT_THAT(added.out,
+              HasSubstr("Answers have no interval.\nThe sampling error is at most 0.05"));
   EXPECT_THAT(added.err, HasSubstr("nearly useless"));
   EXPECT_THAT(added.err, HasSubstr("--id id would publish"));
 }

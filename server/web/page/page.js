@@ -16,6 +16,12 @@ const shape = (tag, attributes, ...children) =>
   fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
 
 const score = (value) => value.toPrecision(5);
+function outwards(value, round) {
+  const unit = 10 ** (Math.floor(Math.log10(Math.abs(value) || 1)) - 3);
+  return (round(value / unit) * unit).toPrecision(4);
+}
+const interval = (each) => each.guarantee === 'GUARANTEE_CERTIFIED'
+  ? `${outwards(each.lower, Math.floor)} to ${outwards(each.upper, Math.ceil)}` : 'none';
 const when = (time) => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 const words = (value) => value.replace(/^[A-Z]+_/, '').replaceAll('_', ' ').toLowerCase();
 
@@ -99,7 +105,7 @@ const LEGENDS = {
   GUARD_GAUSSIAN: 'Scores carry noise, which limits probing. A team is ranked by its best score, less the ' +
     'luck to be expected of that many submissions. "Could be" spans the teams that the noise cannot tell apart.',
   GUARD_LADDER: 'A score changes only for a significant improvement, which limits probing.',
-  GUARD_EXACT: 'Scores are exact, which guarantees nothing: they can be climbed by probing.',
+  GUARD_EXACT: 'Scores are exact, which guarantees nothing.',
 };
 
 async function showBoard() {
@@ -111,8 +117,10 @@ async function showBoard() {
   $('title').textContent = competition.name;
   $('rules').textContent = describeRules();
   $('board-title').textContent = closed ? 'Final leaderboard' : 'Public leaderboard';
-  $('legend').textContent = leaderboard.entries.length === 0 ? 'No team has submitted yet.'
-    : closed ? 'Private scores are exact.' : LEGENDS[rules.guard];
+  const certified = competition.guarantee === 'GUARANTEE_CERTIFIED' && !closed;
+  $('legend').textContent = rules.hide_board && !closed ? `The board is hidden until the close. ${competition.note}`
+    : leaderboard.entries.length === 0 ? 'No team has submitted yet.'
+    : closed ? 'Private scores are exact.' : `${LEGENDS[rules.guard]} ${competition.note}`;
   drawTable($('board'), [
     ['Rank', (e) => e.rank],
     ['Team', (e) => e.team, 'text'],
@@ -120,6 +128,7 @@ async function showBoard() {
     closed && ['Public', (e) => score(e.public_score), 'minor'],
     closed && ['Public rank', (e) => e.public_rank],
     noisy && ['Best', (e) => score(e.best_score), 'minor'],
+    certified && ['Interval of the best', interval],
     noisy && ['Noise', (e) => e.noise.toPrecision(2)],
     noisy && ['Could be', (e) => e.highest_rank === e.lowest_rank ? '' : `${e.highest_rank}–${e.lowest_rank}`],
     ['Submissions', (e) => e.submissions, 'minor'],
@@ -163,6 +172,7 @@ async function showTeam() {
       ['File', (s) => s.file, 'text minor'],
       ['Description', (s) => s.description, 'text'],
       ['Score', (s) => s.no_improvement ? 'no improvement' : score(s.score), 'main'],
+      competition.guarantee === 'GUARANTEE_CERTIFIED' && ['Interval', interval],
       competition.closed && ['Private', (s) => score(s.private_score)],
       ['Time', (s) => when(s.time), 'minor'],
       ['Final', chooser],

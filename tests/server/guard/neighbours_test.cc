@@ -14,7 +14,7 @@
 namespace holdout {
 namespace {
 
-constexpr int kRows = 10;
+constexpr int kFewRows = 10;
 constexpr int kDraws = 20'000;
 constexpr double kSigma = 0.15;
 constexpr double kDelta = 0.02;  // Large, so that a sample of this size can see it exceeded.
@@ -25,7 +25,7 @@ using Releaser = std::function<std::vector<double>(const std::string& cell)>;
 Releaser Server(double sigma, const std::string& mechanism = "MECHANISM_GAUSSIAN") {
   return [=](const std::string& cell) {
     std::string csv = "x\n" + cell;
-    for (int row = 1; row < kRows; ++row) csv += "\n0";
+    for (int row = 1; row < kFewRows; ++row) csv += "\n0";
     Core core;
     core.Add(
         absl::StrFormat("name: 'd' policy { epsilon: 1e6 sigma: %g max_answers: %d mechanism: %s }",
@@ -42,7 +42,7 @@ Releaser Server(double sigma, const std::string& mechanism = "MECHANISM_GAUSSIAN
 // one answer, over half-lines E, which are the worst events for a shifted Gaussian. By the
 // Dvoretzky-Kiefer-Wolfowitz inequality, a private mechanism fails with probability below 1e-6.
 bool LooksPrivate(const Releaser& release, const std::string& cell, const std::string& other_cell) {
-  const double odds = std::exp(ZcdpEpsilon(GaussianRho(kRows, kSigma, 1), kDelta));
+  const double odds = std::exp(ZcdpEpsilon(GaussianRho(kFewRows, kSigma, 1), kDelta));
   const double error = std::sqrt(std::log(4 / 1e-6) / (2 * kDraws));
   const auto within = [&](double p, double q) { return p - error <= odds * (q + error) + kDelta; };
   const auto share_below = [](const std::vector<double>& values, double edge) {
@@ -66,6 +66,12 @@ TEST(Neighbours, TheGaussianMechanismsAreAccepted) {
   EXPECT_TRUE(LooksPrivate(Server(kSigma, "MECHANISM_TRUNCATED_GAUSSIAN"), "0", "1"));
 }
 
+// Its cost in zero-concentrated privacy is that of a Gaussian whose sigma is its scale.
+TEST(Neighbours, TheLaplaceMechanismIsAcceptedAndItsTwinRejected) {
+  EXPECT_TRUE(LooksPrivate(Server(kSigma, "MECHANISM_LAPLACE"), "0", "1"));
+  EXPECT_FALSE(LooksPrivate(Server(kSigma / 4, "MECHANISM_LAPLACE"), "0", "1"));
+}
+
 TEST(Neighbours, HostileCellsAreAccepted) {
   EXPECT_TRUE(LooksPrivate(Server(kSigma), "-1e308", "inf"));
   EXPECT_TRUE(LooksPrivate(Server(kSigma), "NaN", "1e308"));
@@ -78,7 +84,7 @@ TEST(Neighbours, ATwinWithHalfTheNoiseIsRejected) {
 TEST(Neighbours, ATwinThatDoesNotClampIsRejected) {
   std::mt19937_64 engine(1);
   const Releaser unclamped = [&](const std::string& cell) {
-    std::normal_distribution<double> answer(std::stod(cell) / kRows, kSigma);
+    std::normal_distribution<double> answer(std::stod(cell) / kFewRows, kSigma);
     std::vector<double> values(kDraws);
     for (double& value : values) value = answer(engine);
     return values;

@@ -162,7 +162,7 @@ TEST_F(Guard, ARequestIdNamesOneQueryInOneSession) {
   for (const auto& reuse :
        {Send(seat.Request({"1 - p"}, "r1"), Predictions()), Send(other_range, Predictions()),
         Send(request, other_file), Send(request, other_options), Send(request)}) {
-    EXPECT_TRUE(Fails(reuse, Code::kAlreadyExists, "was used for another query"));
+    EXPECT_TRUE(Fails(reuse, Code::kAlreadyExists, "was used for another request"));
   }
   EXPECT_TRUE(Must(Send(request, Predictions())).replayed());
   EXPECT_FALSE(Must(core.Ask(core.Sit("team-b", "customers"), {"churned"}, "r1")).replayed());

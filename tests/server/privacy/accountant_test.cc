@@ -3,18 +3,15 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
-#include <random>
 
 #include "server/privacy/composition.h"
+#include "tests/support/numbers.h"
 
 namespace holdout {
 namespace {
 
 constexpr Accountant kStrong = Accountant::kStrong;
 constexpr Accountant kTight = Accountant::kTight;
-
-// The reference values come from a separate implementation of the formulas, in Python.
-testing::Matcher<double> Near(double value) { return testing::DoubleNear(value, 1e-6 * value); }
 
 TEST(Composition, ZcdpEpsilonMatchesTheReference) {
   EXPECT_THAT(ZcdpEpsilon(1e-06, 1e-06), Near(0.004496493981));
@@ -74,13 +71,11 @@ TEST(Composition, ZcdpEpsilonMatchesOtherLibraries) {
 }
 
 TEST(Accountant, SolutionsFitAndHaveNoSlack) {
-  std::mt19937_64 engine(1);
-  const auto between = [&](double low, double high) {
-    return low * std::pow(high / low, std::uniform_real_distribution<double>()(engine));
-  };
+  LogUniform between(1);
   for (int i = 0; i < 500; ++i) {
     const PrivacyBudget budget = {i % 2 == 0 ? kStrong : kTight, std::llround(between(1, 1e9)),
-                                  between(1e-3, 100), between(1e-12, 1e-3)};
+                                  between(1e-3, 100), between(1e-12, 1e-3),
+                                  i % 4 < 2 ? Noise::kGaussian : Noise::kLaplace};
     const int64_t answers = std::llround(between(1, 1e6));
     const double sigma = MinSigma(budget, answers);
     SCOPED_TRACE(i);

@@ -1,0 +1,105 @@
+// Made-up rows for practice. They are made here, from what the server publishes, so they can tell
+// nothing of the real ones.
+
+#include <iostream>
+#include <random>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "client/cli/csv.h"
+#include "client/cli/invocation.h"
+#include "holdout/v1/competition_service.pb.h"
+
+namespace holdout::cli {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+// For each column, the values that --value gives it. A name may itself hold a '='.
+absl::StatusOr<std::vector<Cells>> ReadChoices(const Invocation& call, const v1::Dataset& dataset) {
+  std::vector<Cells> choices(dataset.columns_size());
+  for (const std::string& value : call.Texts("--value")) {
+    int found = -1;
+    size_t length = 0;
+    for (int i = 0; i < dataset.columns_size(); ++i) {
+      const std::string& name = dataset.columns(i).name();
+      if (name.size() >= length && name != dataset.id_column() &&
+          absl::StartsWith(value, name + "=")) {
+        found = i;
+        length = name.size() + 1;
+      }
+    }
+    if (found < 0)
+      return BadValue("--value", "COLUMN=VALUE, for a column other than the ids", value);
+    choices[found].push_back(CsvCell(value.substr(length)));
+  }
+  return choices;
+}
+
+// The engine's output is standard, unlike a distribution's, so a seed gives one file everywhere.
+std::string MadeUpCell(v1::ColumnType type, const Cells& choices, std::mt19937_64& engine) {
+  const uint64_t bits = engine();
+  if (!choices.empty()) return choices[bits % choices.size()];
+  if (type == v1::COLUMN_TYPE_BOOLEAN) return bits % 2 == 0 ? "false" : "true";
+  if (type == v1::COLUMN_TYPE_NUMBER) return absl::StrFormat("0.%04d", bits % 10'000);
+  return absl::StrCat("mock-", 1 + bits % 3);
+}
+
+absl::Status Mock(const Invocation& call) {
+  const absl::StatusOr<v1::Dataset> dataset = call.client().GetDataset(call.Text("NAME"));
+  if (!dataset.ok()) return dataset.status();
+  int64_t rows = dataset->rows();
+  int64_t seed = 1;
+  const absl::StatusOr<std::vector<Cells>> choices = ReadChoices(call, *dataset);
+  absl::Status status = choices.status();
+  status.Update(call.WithInteger("--rows", [&](int64_t count) { rows = count; }));
+  status.Update(call.WithInteger("--seed", [&](int64_t number) { seed = number; }));
+  if (!status.ok()) return status;
+  if (rows < 1 || rows > dataset->rows()) {
+    return BadValue("--rows", absl::StrCat("a count from 1 to ", dataset->rows()),
+                    call.Text("--rows"));
+  }
+  const std::string& id_column = dataset->id_column();
+  const absl::StatusOr<Cells> ids =
+      id_column.empty() ? Cells() : call.client().ListIds(dataset->name());
+  if (!ids.ok()) return ids.status();
+
+  Cells cells;
+  for (const v1::Column& column : dataset->columns()) cells.push_back(CsvCell(column.name()));
+  v1::GetSampleResponse file;
+  std::string& csv = *file.mutable_csv() = absl::StrJoin(cells, ",") + "\n";
+  std::mt19937_64 engine(seed);
+  for (int64_t row = 0; row < rows; ++row) {
+    for (int i = 0; i < dataset->columns_size(); ++i) {
+      const v1::Column& column = dataset->columns(i);
+      cells[i] = column.name() == id_column ? CsvCell((*ids)[row])
+                                            : MadeUpCell(column.type(), (*choices)[i], engine);
+    }
+    absl::StrAppend(&csv, absl::StrJoin(cells, ","), "\n");
+  }
+  call.Print(file, csv);
+  std::cerr
+      << "These rows are made up. To practise on them, start a holdoutd of your own and run:\n"
+         "  holdout dataset add practice FILE --answers 1e6 --epsilon 1e6 --accountant tight"
+      << (id_column.empty() ? "\n" : " --id COLUMN\n");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command MockCommand() {
+  return {
+      "mock",
+      "Print made-up rows with a dataset's columns and ids as CSV, to debug on for free",
+      "holdout dataset mock adult --value 'income=>50K' --value 'income=<=50K' > mock.csv",
+      {Argument("NAME", "The dataset"),
+       {"--value", "COLUMN=VALUE",
+        "One of the values to draw a column from. Otherwise numbers lie in 0:1", Parameter::kAny},
+       {"--rows", "N", "Default: as many as the dataset has"},
+       {"--seed", "N", "Default: 1"}},
+      Mock};
+}
+
+}  // namespace holdout::cli

@@ -1,0 +1,81 @@
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/cli/describe.h"
+#include "client/cli/policy_flags.h"
+#include "client/cli/terminal.h"
+#include "server/policy/plan.h"
+
+namespace holdout::cli {
+namespace {
+
+std::string DescribeComparison(const v1::Plan& plan) {
+  const v1::Policy& policy = plan.policy();
+  Rows rows = {{"HALF-WIDTH", "METHOD"},
+               {FigureCell(policy.has_half_width(), policy.half_width()), "This policy"}};
+  if (plan.has_narrowest()) {
+    const v1::Narrowest& narrowest = plan.narrowest();
+    rows.push_back(
+        {FigureCell(true, narrowest.half_width()),
+         absl::StrFormat("This mechanism at its best, --sigma %.3g, which costs epsilon %.3g",
+                         narrowest.sigma(), narrowest.epsilon())});
+  }
+  if (plan.has_jung_half_width()) {
+    rows.push_back(
+        {FigureCell(true, plan.jung_half_width()), "This policy by the bound of Jung et al."});
+  }
+  rows.push_back({FigureCell(plan.has_best_jung_half_width(), plan.best_jung_half_width()),
+                  "Gaussian noise at its best by the bound of Jung et al."});
+  rows.push_back({FigureCell(plan.has_split_half_width(), plan.split_half_width()),
+                  "Splitting: exact answers, each from its own share of the rows"});
+  rows.push_back({FigureCell(plan.has_non_adaptive_half_width(), plan.non_adaptive_half_width()),
+                  "Exact answers, only if all queries are fixed in advance"});
+  if (!plan.splitting_is_better()) return Tabulate(rows);
+  const bool at_any_sigma =
+      !plan.has_narrowest() || plan.split_half_width() < plan.narrowest().half_width();
+  return absl::StrCat(Tabulate(rows), "\nSplitting the sample would serve better than ",
+                      at_any_sigma ? "this mechanism" : "this sigma",
+                      ", unless the rows must stay private.\n");
+}
+
+std::string DescribeAccountants(const v1::Plan& plan) {
+  if (plan.accountants().empty()) return "";
+  const bool corrections = plan.policy().has_max_corrections();
+  Rows rows = {{"ACCOUNTANT", "EPSILON OF THIS POLICY", "LEAST SIGMA",
+                corrections ? "MOST CORRECTIONS AT THIS SIGMA" : "MOST ANSWERS AT THIS SIGMA"}};
+  for (const v1::AccountantPlan& each : plan.accountants()) {
+    rows.push_back({ChoiceName(*v1::Accountant_descriptor(), each.accountant()),
+                    FigureCell(true, each.epsilon()), FigureCell(true, each.least_sigma()),
+                    absl::StrCat(corrections ? each.max_corrections() : each.max_answers())});
+  }
+  return absl::StrCat("\n", Tabulate(rows));
+}
+
+absl::Status Plan(const Invocation& call) {
+  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
+  std::optional<int64_t> rows;
+  std::optional<double> total_epsilon;
+  absl::Status status = policy.status();
+  status.Update(call.WithInteger("--rows", [&](int64_t count) { rows = count; }));
+  status.Update(call.WithNumber("--total-epsilon", [&](double cap) { total_epsilon = cap; }));
+  if (!status.ok()) return status;
+  const absl::StatusOr<v1::Plan> plan = MakePlan(*policy, rows, total_epsilon);
+  if (!plan.ok()) return plan.status();
+  call.Print(*plan,
+             absl::StrCat(rows ? "On " : "It takes ", Count(plan->rows(), "row"),
+                          rows ? ", a" : ". A", " grant has ", DescribePolicy(plan->policy()), "\n",
+                          DescribeComparison(*plan), DescribeAccountants(*plan)),
+             &plan->warnings(), /*flatten=*/"policy");
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Command PlanCommand() {
+  return {"plan", "From two of rows, answers and half-width, find the third. It needs no server",
+          "holdout plan --rows 100000 --half-width 0.05",
+          Parameters{{"--rows", "N", "Of the dataset. Solved for if left out"}} + PolicyFlags() +
+              PoolFlags(),
+          Plan};
+}
+
+}  // namespace holdout::cli

@@ -1,0 +1,17 @@
+// The metrics of metrics.h in interval arithmetic.
+
+#pragma once
+
+#include <vector>
+
+#include "server/competition/metrics.h"
+
+namespace holdout {
+
+// An interval, within the metric's limits, that holds the score of all true means in these.
+Range Enclose(const Metric& metric, const std::vector<Range>& means);
+
+// For a metric that is a row mean: the mean that has this score, or the nearest one that it can.
+double MeanOfScore(const Metric& metric, double score);
+
+}  // namespace holdout

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "absl/status/status.h"
+#include "server/competition/scorer.h"
+#include "server/table/read_options.h"
+
+namespace holdout {
+
+// For a new competition under the GAUSSIAN guard: completes the policy for all of a team's
+// submissions, works out how many teams its total has room for, and forecasts the noise.
+absl::Status PlanNoise(const Scorer& scorer, v1::Competition& competition, Warnings& warnings);
+
+}  // namespace holdout

@@ -1,0 +1,30 @@
+#include "server/guard/note.h"
+
+#include "absl/strings/str_format.h"
+
+namespace holdout {
+
+std::string NoteOn(v1::Guarantee guarantee, const v1::Policy& policy, Holds holds) {
+  if (guarantee == v1::GUARANTEE_NONE) {
+    return policy.has_half_width()
+               ? "An interval that spans the whole range says nothing about the population."
+               : "This policy proves nothing about the population: it has too few rows or too "
+                 "little noise for its answers. Any noise shown is around the sample's mean.";
+  }
+  std::string note = absl::StrFormat(
+      "With %.10g%% confidence, all of your intervals on this dataset hold their population means "
+      "at once, %s.",
+      100 * policy.confidence(),
+      policy.pooled() ? "even if analysts share answers" : "if you see no other analyst's answers");
+  if (policy.mechanism() == v1::MECHANISM_LADDER) {
+    note += " Each is for the best of your expressions so far.";
+  }
+  if (holds != Holds::kNothing) {
+    absl::StrAppendFormat(
+        &note, " %s, that means these rows with their secret columns drawn afresh, not new rows.",
+        holds == Holds::kIds ? "If you hold the rows' features" : "With your own columns");
+  }
+  return note;
+}
+
+}  // namespace holdout

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "holdout/v1/types.pb.h"
+
+namespace holdout {
+
+// What the analyst holds of the rows, and so what "population" must be taken to mean.
+enum class Holds { kNothing, kIds, kOwnColumns };
+
+// In words: what intervals with this guarantee under this policy mean, or why there are none.
+std::string NoteOn(v1::Guarantee guarantee, const v1::Policy& policy, Holds holds);
+
+}  // namespace holdout

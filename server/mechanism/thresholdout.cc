@@ -1,0 +1,40 @@
+#include "server/mechanism/thresholdout.h"
+
+#include <cstdlib>
+#include <numbers>
+
+#include "absl/numeric/int128.h"
+#include "server/privacy/sampler.h"
+
+namespace holdout {
+namespace {
+
+// A state is doubles, so an integer is kept as two that are each exact.
+constexpr int64_t kHalf = int64_t{1} << 32;
+
+std::vector<double> ToState(int64_t noise) {
+  const std::lldiv_t halves = std::lldiv(noise, kHalf);
+  return {static_cast<double>(halves.quot), static_cast<double>(halves.rem)};
+}
+
+int64_t FromState(const std::vector<double>& state) {
+  return static_cast<int64_t>(state.at(0)) * kHalf + static_cast<int64_t>(state.at(1));
+}
+
+}  // namespace
+
+Released Thresholdout::Decide(const Asked& asked, Memory& memory, RandomSource& random) const {
+  const int64_t scale = sums_.NoiseScale(scale_);
+  if (memory.answers == 0) memory.state = ToState(DiscreteLaplace(2 * scale, random));
+  const absl::int128 allowed = absl::int128(sums_.Nearest(threshold_)) + FromState(memory.state) +
+                               DiscreteLaplace(4 * scale, random);
+  if (std::abs(asked.sum - sums_.Nearest(asked.guess)) <= allowed) {
+    return {asked.guess, std::numbers::sqrt2 * std::hypot(2 * scale_, 4 * scale_),
+            v1::OUTCOME_CONFIRMED};
+  }
+  memory.state = ToState(DiscreteLaplace(2 * scale, random));
+  return {sums_.Mean(asked.sum + DiscreteLaplace(scale, random)), std::numbers::sqrt2 * scale_,
+          v1::OUTCOME_CORRECTED};
+}
+
+}  // namespace holdout

@@ -1,0 +1,22 @@
+// What a policy may hold, before anything is solved for.
+
+#pragma once
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "holdout/v1/types.pb.h"
+
+namespace holdout {
+
+inline constexpr double kMaxEpsilon = 1e6;
+inline constexpr int64_t kMaxAnswers = int64_t{1} << 53;
+inline constexpr int64_t kMaxCorrections = 1'000'000;
+
+// Refuses an epsilon, or a cap on one, that is not a positive number.
+absl::Status CheckEpsilon(absl::string_view flag, double epsilon);
+
+// Checks each field that is set: its value, and that the policy's mechanism has a use for it.
+absl::Status CheckPolicy(const v1::Policy& requested);
+
+}  // namespace holdout

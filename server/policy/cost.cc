@@ -1,0 +1,45 @@
+#include "server/policy/cost.h"
+
+#include <algorithm>
+
+#include "server/policy/kind.h"
+#include "server/privacy/composition.h"
+#include "server/privacy/grid.h"
+#include "server/privacy/sampler.h"
+
+namespace holdout {
+
+PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows) {
+  return {policy.accountant() == v1::ACCOUNTANT_TIGHT ? Accountant::kTight : Accountant::kStrong,
+          rows, policy.epsilon(), policy.delta(),
+          KindOf(policy).laplace ? Noise::kLaplace : Noise::kGaussian};
+}
+
+int64_t StepsOf(const v1::Policy& policy) {
+  return KindOf(policy).guesses ? 2 * policy.max_corrections() : policy.max_answers();
+}
+
+double EpsilonSpent(const v1::Policy& policy, int64_t rows, int64_t answers, int64_t corrections) {
+  // A round is charged when it opens: with the first answer, and then with each correction.
+  const int64_t rounds = answers == 0 ? 0 : std::min(corrections + 1, policy.max_corrections());
+  return EpsilonSpent(ToPrivacyBudget(policy, rows), policy.sigma(), StepsOf(policy),
+                      KindOf(policy).guesses ? 2 * rounds : answers);
+}
+
+double SessionEpsilon(const v1::Policy& policy, int64_t rows) {
+  return EpsilonSpent(policy, rows, policy.max_answers(), policy.max_corrections());
+}
+
+double GrantRho(const v1::Policy& policy, int64_t rows) {
+  if (!policy.has_sigma()) return 0;
+  return GaussianRho(rows, policy.sigma(), StepsOf(policy)) *
+         static_cast<double>(policy.sessions());
+}
+
+double MaxSigma(const v1::Policy& policy, int64_t rows) {
+  const double largest_scale = KindOf(policy).guesses ? 4 : 1;
+  return static_cast<double>(kMaxNoiseScale) / 2 / largest_scale /
+         static_cast<double>(rows * kGrid);
+}
+
+}  // namespace holdout

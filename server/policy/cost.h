@@ -1,0 +1,30 @@
+// What a policy of the private family costs. Its sigma and its counts must be set, unless a
+// function says otherwise.
+
+#pragma once
+
+#include <cstdint>
+
+#include "holdout/v1/types.pb.h"
+#include "server/privacy/accountant.h"
+
+namespace holdout {
+
+PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows);
+
+// The private steps of a whole session: one for each answer, or two for each round of Thresholdout.
+int64_t StepsOf(const v1::Policy& policy);
+
+// Epsilon after this many answers, of which this many were corrections.
+double EpsilonSpent(const v1::Policy& policy, int64_t rows, int64_t answers, int64_t corrections);
+
+// Epsilon after a whole session.
+double SessionEpsilon(const v1::Policy& policy, int64_t rows);
+
+// The cost of all the sessions that the policy allows one analyst. It is 0 without a sigma.
+double GrantRho(const v1::Policy& policy, int64_t rows);
+
+// The largest sigma that the samplers can serve. The policy needs only its mechanism.
+double MaxSigma(const v1::Policy& policy, int64_t rows);
+
+}  // namespace holdout

@@ -1,0 +1,25 @@
+// What the rest of the server needs to know of each mechanism.
+
+#pragma once
+
+#include "holdout/v1/types.pb.h"
+
+namespace holdout {
+
+struct MechanismKind {
+  v1::Mechanism id;
+  const char* name;      // As it is typed.
+  bool counted = false;  // It adds no noise, has no epsilon, and composes with nothing.
+  bool laplace = false;  // Its noise is Laplace, and `sigma` is the scale.
+  bool guesses = false;  // It takes a guess with each expression, and has `max_corrections`.
+  bool stepped = false;  // It rounds to multiples of `step`.
+  bool in_turn = false;  // An answer depends on the session's earlier ones.
+};
+
+// Of an unset mechanism, that of the default.
+const MechanismKind& KindOf(const v1::Policy& policy);
+
+// What the policy's intervals rest on, where it gives any.
+v1::Guarantee GuaranteeOf(const v1::Policy& policy);
+
+}  // namespace holdout

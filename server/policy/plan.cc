@@ -1,0 +1,110 @@
+#include "server/policy/plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "server/base/status.h"
+#include "server/policy/advice.h"
+#include "server/policy/check.h"
+#include "server/policy/cost.h"
+#include "server/policy/kind.h"
+#include "server/policy/resolve.h"
+#include "server/privacy/baselines.h"
+#include "server/privacy/search.h"
+
+namespace holdout {
+namespace {
+
+constexpr int64_t kMaxPlanRows = 100'000'000'000;
+
+void AddBaselines(const Setting& setting, v1::Plan& plan) {
+  const v1::Policy& policy = plan.policy();
+  const int64_t answers = std::llround(
+      std::min<double>(CountInAll(policy, setting, policy.max_answers()), kMaxAnswers));
+  const double beta = 1 - policy.confidence();
+  const auto if_any = [&](void (v1::Plan::*set)(double), double width) {
+    if (width < 1) (plan.*set)(width);
+  };
+  if_any(&v1::Plan::set_non_adaptive_half_width, NonAdaptiveWidth(plan.rows(), answers, beta));
+  if_any(&v1::Plan::set_split_half_width, SplitWidth(plan.rows(), answers, beta));
+  const auto jung = [&](double sigma) { return JungWidth(plan.rows(), sigma, answers, beta); };
+  if_any(&v1::Plan::set_best_jung_half_width, jung(ArgMin(1e-8, 1, jung)));
+  if (policy.has_sigma() && !KindOf(policy).laplace) {
+    if_any(&v1::Plan::set_jung_half_width, jung(policy.sigma()));
+  }
+  plan.set_splitting_is_better(
+      plan.has_split_half_width() &&
+      (!policy.has_half_width() || plan.split_half_width() < policy.half_width()));
+}
+
+void AddNarrowest(const v1::Policy& requested, const Setting& setting, v1::Plan& plan) {
+  v1::Policy policy = plan.policy();
+  if (!requested.has_threshold()) policy.clear_threshold();
+  policy.set_sigma(NarrowestSigma(policy, setting, 1e-9));
+  const double width = HalfWidth(policy, setting);
+  if (!(width < 1)) return;
+  v1::Narrowest& narrowest = *plan.mutable_narrowest();
+  narrowest.set_sigma(policy.sigma());
+  narrowest.set_epsilon(SessionEpsilon(policy, setting.rows));
+  narrowest.set_half_width(width);
+}
+
+void AddAccountants(v1::Plan& plan) {
+  v1::Policy policy = plan.policy();
+  for (const v1::Accountant accountant : {v1::ACCOUNTANT_STRONG, v1::ACCOUNTANT_TIGHT}) {
+    policy.set_accountant(accountant);
+    const PrivacyBudget budget = ToPrivacyBudget(policy, plan.rows());
+    v1::AccountantPlan& allowed = *plan.add_accountants();
+    allowed.set_accountant(accountant);
+    allowed.set_epsilon(SessionEpsilon(policy, plan.rows()));
+    allowed.set_least_sigma(MinSigma(budget, StepsOf(policy)));
+    const int64_t steps = MaxAnswers(budget, policy.sigma());
+    KindOf(policy).guesses ? allowed.set_max_corrections(steps / 2)
+                           : allowed.set_max_answers(steps);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<v1::Plan> MakePlan(const v1::Policy& requested, std::optional<int64_t> rows,
+                                  std::optional<double> total_epsilon) {
+  RETURN_IF_ERROR(CheckPolicy(requested));
+  RETURN_IF_ERROR(CheckTotal(requested, total_epsilon));
+  if (rows && (*rows < 1 || *rows > kMaxPlanRows)) {
+    return Invalid("--rows must be from 1 to %d, not %d.", kMaxPlanRows, *rows);
+  }
+  Setting setting = SettingOf(requested, rows.value_or(0), total_epsilon);
+  if (!rows) {
+    if (!requested.has_half_width()) {
+      return Invalid("Give --rows, or a --half-width for which to find the rows.");
+    }
+    if (!requested.has_max_answers()) {
+      return Invalid("Give two of --rows, --answers and --half-width, and get the third.");
+    }
+    rows = RowsNeeded(requested, setting.pool_rho);
+    if (!rows) {
+      return Invalid("No number of rows up to 1e10 gives this policy a half-width of %g.",
+                     requested.half_width());
+    }
+    setting.rows = *rows;
+  }
+  v1::Plan plan;
+  plan.set_rows(setting.rows);
+  ASSIGN_OR_RETURN(*plan.mutable_policy(), ResolvePolicy(requested, setting));
+  plan.set_guarantee(plan.policy().has_half_width() ? v1::GUARANTEE_CERTIFIED : v1::GUARANTEE_NONE);
+  AddBaselines(setting, plan);
+  if (plan.policy().has_sigma()) {
+    AddNarrowest(requested, setting, plan);
+    AddAccountants(plan);
+  }
+  for (const std::string& warning : NoiseWarnings(plan.policy(), setting.rows)) {
+    plan.add_warnings(warning);
+  }
+  if (total_epsilon) {
+    for (const std::string& warning : CapWarnings(plan.policy(), setting.rows, *total_epsilon))
+      plan.add_warnings(warning);
+  }
+  return plan;
+}
+
+}  // namespace holdout
