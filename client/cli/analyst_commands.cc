@@ -58,8 +58,9 @@ absl::Status AddSessions(const Invocation& call) {
   int64_t sessions = 1;
   absl::Status status = call.WithInteger("--sessions", [&](int64_t count) { sessions = count; });
   if (!status.ok()) return status;
-  return call.Show(call.owner().AddSessions(call.Text("NAME"), call.Text("--dataset"), sessions),
-                   DescribeGrant);
+  return call.Show(
+      call.owner().AddSessions(call.Text("NAME"), call.Text("--dataset"), sessions),
+      [](const v1::AddSessionsResponse& added) { return DescribeGrant(added.grant()); });
 }
 
 Parameters AnalystAndDataset() {

@@ -42,14 +42,14 @@ absl::StatusOr<v1::AddGrantResponse> Owner::AddGrant(const std::string& analyst,
   return connection_->Unary(&OwnerStub::AddGrant, request, OnlyOnce());
 }
 
-absl::StatusOr<v1::Grant> Owner::AddSessions(const std::string& analyst, const std::string& dataset,
-                                             int64_t sessions) const {
+absl::StatusOr<v1::AddSessionsResponse> Owner::AddSessions(const std::string& analyst,
+                                                           const std::string& dataset,
+                                                           int64_t sessions) const {
   v1::AddSessionsRequest request;
   request.set_analyst(analyst);
   request.set_dataset(dataset);
   request.set_sessions(sessions);
-  return Take(connection_->Unary(&OwnerStub::AddSessions, request, OnlyOnce()),
-              &v1::AddSessionsResponse::grant);
+  return connection_->Unary(&OwnerStub::AddSessions, request, OnlyOnce());
 }
 
 absl::StatusOr<std::vector<v1::Analyst>> Owner::ListAnalysts() const {

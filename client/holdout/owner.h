@@ -44,8 +44,9 @@ class Owner {
                                                 const v1::Policy& policy = {}) const;
 
   // Lets a grant open this many more sessions.
-  absl::StatusOr<v1::Grant> AddSessions(const std::string& analyst, const std::string& dataset,
-                                        int64_t sessions) const;
+  absl::StatusOr<v1::AddSessionsResponse> AddSessions(const std::string& analyst,
+                                                      const std::string& dataset,
+                                                      int64_t sessions) const;
 
   absl::StatusOr<std::vector<v1::Analyst>> ListAnalysts() const;
   absl::StatusOr<v1::Analyst> GetAnalyst(const std::string& name) const;

@@ -162,6 +162,12 @@ absl::StatusOr<v1::AddSessionsResponse> AddSessions(const Context& context,
         terms.mutable_policy()->set_sessions(terms.policy().sessions() + request.sessions());
         RETURN_IF_ERROR(CheckPolicy(terms.policy()));
         Certify(SettingOf(dataset.description), *terms.mutable_policy());
+        terms.mutable_policy()->set_topped_up(!terms.policy().pooled());
+        if (terms.policy().topped_up() && terms.policy().has_half_width()) {
+          response.add_warnings(
+              "the intervals from now on are a new promise, with a chance of failing of its own. "
+              "It holds only if the size of this top-up did not depend on the answers so far.");
+        }
         return Reserve(context, transaction, v1::EVENT_SESSIONS_ADDED, dataset, analyst.id, terms);
       }));
   return response;

@@ -12,9 +12,8 @@ std::string NoteOn(v1::Guarantee guarantee, const v1::Policy& policy, Holds hold
                  "little noise for its answers. Any noise shown is around the sample's mean.";
   }
   std::string note = absl::StrFormat(
-      "With %.10g%% confidence, all of your intervals on this dataset hold their population means "
-      "at once, %s.",
-      100 * policy.confidence(),
+      "With %.10g%% confidence, all of your intervals %s hold their population means at once, %s.",
+      100 * policy.confidence(), policy.topped_up() ? "since your last top-up" : "on this dataset",
       policy.pooled() ? "even if analysts share answers" : "if you see no other analyst's answers");
   if (policy.mechanism() == v1::MECHANISM_LADDER) {
     note += " Each is for the best of your expressions so far.";

@@ -33,6 +33,7 @@ v1::Policy WithDefaults(const v1::Policy& requested) {
   }
   policy.MergeFrom(requested);
   policy.DiscardUnknownFields();
+  policy.clear_topped_up();
   return policy;
 }
 

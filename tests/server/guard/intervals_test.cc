@@ -78,9 +78,10 @@ TEST_F(Intervals, WidenAfterATopUpAndAreReplayedAsTheyWere) {
   Open("sigma: 0.02 max_answers: 50");
   const std::string first = "request_id: 'r' expressions { text: 'churned' }";
   const v1::Answer before = Must(Send(first)).answers(0);
-  Must(TopUp());
-  EXPECT_THAT(HalfWidthOf(Must(Send(good)).answers(0)),
-              Near(GaussianWidth(kRows, 0.02, 100, 0.05)));
+  EXPECT_THAT(Must(TopUp()).warnings(), testing::ElementsAre(HasSubstr("a new promise")));
+  const v1::QueryResponse after = Must(Send(good));
+  EXPECT_THAT(HalfWidthOf(after.answers(0)), Near(GaussianWidth(kRows, 0.02, 100, 0.05)));
+  EXPECT_THAT(after.note(), HasSubstr("since your last top-up"));
   EXPECT_EQ(Must(Send(first)).answers(0).DebugString(), before.DebugString());
 }
 
