@@ -27,13 +27,17 @@ holdout_program(server_tests
           server/competition/metrics_test.cc
           server/competition/submit_test.cc
           server/guard/intervals_test.cc
+          server/guard/models_test.cc
           server/guard/neighbours_test.cc
           server/guard/query_test.cc
           server/mechanism/attacks_test.cc
           server/mechanism/thresholdout_test.cc
+          server/natural/lemmas_test.cc
+          server/natural/run_test.cc
           server/policy/resolve_test.cc
           server/privacy/accountant_test.cc
           server/privacy/certificate_test.cc
+          server/privacy/depth_test.cc
           server/privacy/sampler_test.cc
           server/query/branches_test.cc
           server/query/compile_test.cc
@@ -42,7 +46,7 @@ holdout_program(server_tests
           server/store/sqlite_store_test.cc
           server/table/join_test.cc
           server/table/reader_test.cc
-  LIBRARIES holdout_admin holdout_attacks holdout_competition holdout_guard holdout_test_support
+  LIBRARIES holdout_admin holdout_attacks holdout_competition holdout_natural holdout_test_support
             hwy::hwy LibArchive::LibArchive SQLite::SQLite3)
 
 holdout_library(test_programs SOURCES support/process.cc PUBLIC holdout::sdk holdout_test_support)
@@ -52,15 +56,18 @@ target_compile_definitions(holdout_test_programs PRIVATE
 # The real programs and a real browser, over loopback.
 holdout_program(e2e_tests
   SOURCES support/browser.cc e2e/cli_test.cc e2e/competition_test.cc e2e/daemon_test.cc
-          e2e/grpc_test.cc e2e/intervals_test.cc e2e/sdk_test.cc
+          e2e/grpc_test.cc e2e/intervals_test.cc e2e/natural_test.cc e2e/sdk_test.cc
   LIBRARIES holdout_stubs holdout_test_programs nlohmann_json::nlohmann_json PkgConfig::httplib)
+target_compile_definitions(e2e_tests PRIVATE HOLDOUT_EXAMPLES="${PROJECT_SOURCE_DIR}/client/examples")
 add_dependencies(e2e_tests ask_until_refused holdout holdoutd)
 
 # Long experiments, which ctest does not run.
 holdout_program(competition_lab SOURCES lab/competitions.cc LIBRARIES holdout_test_programs)
 holdout_program(interval_lab SOURCES lab/features.cc lab/intervals.cc
   LIBRARIES holdout_attacks holdout_test_programs)
-foreach(lab competition_lab interval_lab)
+holdout_program(natural_lab SOURCES lab/cheats.cc lab/natural.cc
+  LIBRARIES holdout_attacks holdout_test_programs)
+foreach(lab competition_lab interval_lab natural_lab)
   target_compile_options(${lab} PRIVATE -O2)
   add_dependencies(${lab} holdoutd)
 endforeach()

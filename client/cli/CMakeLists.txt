@@ -2,9 +2,9 @@ find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json CONFIG REQUIRED)
 
 holdout_program(holdout
-  SOURCES analyst_commands.cc command_line.cc competition_commands.cc dataset_commands.cc
+  SOURCES analyst_commands.cc analyst_file.cc command_line.cc competition_commands.cc dataset_commands.cc
           describe.cc describe_competition.cc file_flags.cc invocation.cc json.cc ledger_command.cc
           main.cc mock_command.cc plan_command.cc policy_flags.cc query_commands.cc rules_flags.cc
-          session_commands.cc submit_commands.cc terminal.cc
+          run_command.cc session_commands.cc submit_commands.cc terminal.cc
   LIBRARIES holdout::sdk holdout_policy CLI11::CLI11 ICU::uc nlohmann_json::nlohmann_json)
 target_compile_definitions(holdout PRIVATE HOLDOUT_VERSION="${PROJECT_VERSION}")

@@ -55,6 +55,7 @@ Command GrantCommands();
 Command SessionCommands();
 Command QueryCommand();
 Command CheckCommand();
+Command RunCommand();
 Command BudgetCommand();
 Command AnswersCommand();
 Command LedgerCommand();

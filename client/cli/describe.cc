@@ -8,6 +8,7 @@
 #include "client/cli/invocation.h"
 #include "client/cli/json.h"
 #include "client/cli/terminal.h"
+#include "server/policy/kind.h"
 
 namespace holdout::cli {
 namespace {
@@ -24,6 +25,7 @@ std::string DescribeMechanism(const v1::Policy& policy) {
     return absl::StrFormat("by %s, with noise of scale %.3g and a threshold of %.3g", name,
                            policy.sigma(), policy.threshold());
   }
+  if (!policy.has_sigma() && !policy.has_step()) return "by " + name;
   return policy.has_sigma() ? absl::StrFormat("with %s noise of sigma %.3g", name, policy.sigma())
                             : absl::StrFormat("by %s, in steps of %.4g", name, policy.step());
 }
@@ -35,20 +37,32 @@ std::string DescribePolicy(const v1::Policy& policy) {
       Count(policy.sessions(), "session"), " of ", Count(policy.max_answers(), "answer"),
       policy.has_max_corrections() ? " and " + Count(policy.max_corrections(), "correction") : "",
       ", ", DescribeMechanism(policy), ".\n");
+  const v1::AnalystModel& model = policy.analyst_model();
+  if (policy.has_analyst_model()) {
+    absl::StrAppendFormat(&text, "That is %s of %s, for a %s analyst with a depth of %d.\n",
+                          Count(policy.max_answers() / model.dim(), "round"),
+                          Count(model.dim(), "expression"),
+                          ChoiceName(*v1::ModelKind_descriptor(), model.kind()), model.depth());
+  }
   if (policy.has_epsilon()) {
-    absl::StrAppendFormat(&text, "A session costs epsilon %g and delta %g, by the %s accountant.\n",
-                          policy.epsilon(), policy.delta(),
+    absl::StrAppendFormat(&text, "%s costs epsilon %g and delta %g, by the %s accountant.\n",
+                          policy.has_analyst_model() ? "Its state" : "A session", policy.epsilon(),
+                          policy.delta(),
                           ChoiceName(*v1::Accountant_descriptor(), policy.accountant()));
   }
   return text + DescribeIntervals(policy);
 }
 
 std::string DescribeIntervals(const v1::Policy& policy) {
+  if (AwaitsARun(policy)) return "It allows one progressive run, whose depth sets the intervals.\n";
   if (!policy.has_half_width()) return "Answers have no interval.\n";
   return absl::StrFormat(
       "Intervals have a half-width of %s%.3g of the range, at %.10g%% confidence%s.\n",
       policy.mechanism() == v1::MECHANISM_GUESS_AND_CHECK ? "at most " : "", policy.half_width(),
-      100 * policy.confidence(), policy.pooled() ? " for all analysts together" : "");
+      100 * policy.confidence(),
+      policy.pooled()                                ? " for all analysts together"
+      : GuaranteeOf(policy) == v1::GUARANTEE_ASSUMED ? ", if the model is true"
+                                                     : "");
 }
 
 std::string DescribeGrant(const v1::Grant& grant) {
@@ -66,6 +80,11 @@ std::string DescribeBudget(const v1::Budget& budget) {
   if (budget.has_epsilon()) {
     absl::StrAppendFormat(&text, " (epsilon %.4g of %g, delta %g)", budget.epsilon_spent(),
                           budget.epsilon(), budget.delta());
+  }
+  if (budget.has_transcript_epsilon()) {
+    absl::StrAppendFormat(
+        &text, ".\nThat epsilon is for the analyst's state. The whole transcript has cost %.4g",
+        budget.transcript_epsilon());
   }
   return text + ".\n";
 }

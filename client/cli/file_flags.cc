@@ -1,5 +1,6 @@
 #include "client/cli/file_flags.h"
 
+#include "absl/strings/str_format.h"
 #include "client/cli/terminal.h"
 
 namespace holdout::cli {
@@ -20,7 +21,11 @@ Parameters FileFlags(const std::string& id_help) {
 absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path) {
   absl::StatusOr<File> file = File::Open(path);
   if (!file.ok()) return file;
-  file->progress = DrawProgress;
+  file->progress = [](int64_t sent, int64_t total) {
+    DrawProgress(absl::StrFormat("of %.1f MB%s", static_cast<double>(total) / 1e6,
+                                 sent == total ? ", the server is reading it" : ""),
+                 sent, total);
+  };
   v1::FileOptions& options = file->options;
   options.set_name(Printable(options.name()));
   options.set_id_column(call.Text("--id"));
@@ -44,6 +49,22 @@ absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path) {
       call.WithInteger("--header-line", [&](int64_t line) { options.set_header_line(line); });
   if (!status.ok()) return status;
   return file;
+}
+
+Parameters OwnFileFlags() {
+  return Parameters{{"--with", "FILE", "Your own columns, such as predictions, joined on id"}} +
+         FileFlags("Your file's column of ids. Default: as in the dataset");
+}
+
+absl::StatusOr<std::optional<File>> OpenOwnFile(const Invocation& call) {
+  if (call.Has("--with")) return OpenFile(call, call.Text("--with"));
+  for (const Parameter& flag : OwnFileFlags()) {
+    if (call.Has(flag.name)) {
+      return absl::InvalidArgumentError(flag.name +
+                                        " says how to read a file, so it needs --with.");
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace holdout::cli

@@ -12,4 +12,8 @@ Parameters FileFlags(const std::string& id_help);
 // The file at `path`, or standard input for "-", with those flags and a progress bar.
 absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path);
 
+// --with and the flags that go with it, and the file that they give, if any.
+Parameters OwnFileFlags();
+absl::StatusOr<std::optional<File>> OpenOwnFile(const Invocation& call);
+
 }  // namespace holdout::cli

@@ -15,7 +15,7 @@ constexpr absl::string_view kHeader =
     "sequence,time,event,dataset,analyst,session_id,request_id,with_file,expression,range_low,"
     "range_high,value,noise,answers_used,answers_left,epsilon_spent,epsilon,delta,sigma,"
     "max_answers,sessions,reason,score,finals,lower,upper,guarantee,outcome,guess,"
-    "corrections_used,mechanism,half_width\n";
+    "corrections_used,mechanism,half_width,analyst_model,transcript_epsilon,first_round\n";
 
 // The export is as likely to be read in a terminal as in a spreadsheet.
 std::string TextCell(const std::string& text) { return SpreadsheetCell(PrintableLines(text)); }
@@ -60,7 +60,12 @@ std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
                         NumberCell(answer.has_guess(), answer.guess()),
                         NumberCell(budget.has_corrections_used(), budget.corrections_used()),
                         granted ? ShortName(*v1::Mechanism_descriptor(), policy.mechanism()) : "",
-                        NumberCell(policy.has_half_width(), policy.half_width())},
+                        NumberCell(policy.has_half_width(), policy.half_width()),
+                        policy.has_analyst_model()
+                            ? ShortName(*v1::ModelKind_descriptor(), policy.analyst_model().kind())
+                            : "",
+                        NumberCell(budget.has_transcript_epsilon(), budget.transcript_epsilon()),
+                        NumberCell(entry.first_round() > 0, entry.first_round())},
                        ",") +
          "\n";
 }

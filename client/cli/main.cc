@@ -29,6 +29,7 @@ absl::Status Run(const std::vector<std::string>& words, bool& printed) {
           SessionCommands(),
           QueryCommand(),
           CheckCommand(),
+          RunCommand(),
           BudgetCommand(),
           AnswersCommand(),
           LedgerCommand(),

@@ -19,6 +19,18 @@ std::string DescribeComparison(const v1::Plan& plan) {
          absl::StrFormat("This mechanism at its best, --sigma %.3g, which costs epsilon %.3g",
                          narrowest.sigma(), narrowest.epsilon())});
   }
+  if (plan.has_model()) {
+    const v1::ModelPlan& model = plan.model();
+    rows.push_back({FigureCell(model.has_hosted_half_width(), model.hosted_half_width()),
+                    absl::StrCat("This analyst as a hosted run, in a grant of --answers ",
+                                 model.hosted_answers())});
+    rows.push_back(
+        {FigureCell(model.has_arbitrary_half_width(), model.arbitrary_half_width()),
+         absl::StrCat("An arbitrary analyst, at best",
+                      model.has_arbitrary_rows() ? ". To match this policy it needs " +
+                                                       Count(model.arbitrary_rows(), "row")
+                                                 : "")});
+  }
   if (plan.has_jung_half_width()) {
     rows.push_back(
         {FigureCell(true, plan.jung_half_width()), "This policy by the bound of Jung et al."});
@@ -35,6 +47,19 @@ std::string DescribeComparison(const v1::Plan& plan) {
   return absl::StrCat(Tabulate(rows), "\nSplitting the sample would serve better than ",
                       at_any_sigma ? "this mechanism" : "this sigma",
                       ", unless the rows must stay private.\n");
+}
+
+std::string DescribePaper(const v1::ModelPlan& model) {
+  if (model.has_paper_step()) {
+    return absl::StrFormat("\nFor this accuracy, Zrnic and Hardt round to steps of %.3g.\n",
+                           model.paper_step());
+  }
+  if (!model.has_paper_sigma()) return "";
+  return absl::StrCat(
+      "\n",
+      Wrap(absl::StrFormat("For this accuracy on the sample, Zrnic and Hardt set sigma to %.3g. "
+                           "By their Lemmas 4 and 6, the state then has epsilon %.3g.",
+                           model.paper_sigma(), model.paper_state_epsilon())));
 }
 
 std::string DescribeAccountants(const v1::Plan& plan) {
@@ -60,11 +85,12 @@ absl::Status Plan(const Invocation& call) {
   if (!status.ok()) return status;
   const absl::StatusOr<v1::Plan> plan = MakePlan(*policy, rows, total_epsilon);
   if (!plan.ok()) return plan.status();
-  call.Print(*plan,
-             absl::StrCat(rows ? "On " : "It takes ", Count(plan->rows(), "row"),
-                          rows ? ", a" : ". A", " grant has ", DescribePolicy(plan->policy()), "\n",
-                          DescribeComparison(*plan), DescribeAccountants(*plan)),
-             &plan->warnings(), /*flatten=*/"policy");
+  call.Print(
+      *plan,
+      absl::StrCat(rows ? "On " : "It takes ", Count(plan->rows(), "row"), rows ? ", a" : ". A",
+                   " grant has ", DescribePolicy(plan->policy()), "\n", DescribeComparison(*plan),
+                   DescribePaper(plan->model()), DescribeAccountants(*plan)),
+      &plan->warnings(), /*flatten=*/"policy");
   return absl::OkStatus();
 }
 

@@ -1,6 +1,51 @@
 #include "client/cli/policy_flags.h"
 
+#include <cmath>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "server/base/status.h"
+
 namespace holdout::cli {
+namespace {
+
+absl::Status ReadModelParameter(const std::string& setting, v1::AnalystModel& model) {
+  const std::pair<std::string, std::string> parts =
+      absl::StrSplit(setting, absl::MaxSplits('=', 1));
+  const std::string name =
+      absl::StrReplaceAll(parts.first, {{"-", "_"}, {"lambda", "rate"}, {" ", ""}});
+  const auto* field = v1::AnalystModel::descriptor()->FindFieldByName(name);
+  double value = 0;
+  if (field == nullptr || !field->has_optional_keyword() ||
+      v1::AnalystModel::GetReflection()->HasField(model, field) ||
+      !absl::SimpleAtod(parts.second, &value) ||
+      (name == "dim" && !(value == std::floor(value) && std::abs(value) < 1e15))) {
+    return BadValue("--analyst-model",
+                    "NAME=NUMBER once for each of lambda, lipschitz, eta0, ratio, power, diameter, "
+                    "least-eigenvalue, resolution and a whole dim",
+                    setting);
+  }
+  name == "dim" ? model.set_dim(std::llround(value))
+                : v1::AnalystModel::GetReflection()->SetDouble(&model, field, value);
+  return absl::OkStatus();
+}
+
+// KIND:NAME=NUMBER,...
+absl::Status ReadModel(const std::string& text, v1::AnalystModel& model) {
+  if (text == "none") return absl::OkStatus();
+  const std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits(':', 1));
+  ASSIGN_OR_RETURN(const int kind,
+                   ParseChoice("--analyst-model", *v1::ModelKind_descriptor(), parts.first));
+  model.set_kind(static_cast<v1::ModelKind>(kind));
+  for (const absl::string_view setting :
+       absl::StrSplit(parts.second, ',', absl::SkipWhitespace())) {
+    RETURN_IF_ERROR(ReadModelParameter(std::string(setting), model));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 Parameters NoiseFlags(const std::string& default_accountant) {
   return {
@@ -25,6 +70,12 @@ Parameters PolicyFlags() {
              {"--threshold", "T",
               "For thresholdout: how far off a guess may be. Default: from the rest"},
              {"--step", "S", "For the counted mechanisms: what they round to. Default: the best"},
+             {"--analyst-model", "MODEL",
+              "Your word that the analyst forgets or settles, or none. One of "
+              "progressive:lambda=0.5,lipschitz=1,resolution=0.001,dim=1 "
+              "conservative-a:eta0=1,ratio=0.9,resolution=0.001,dim=1 (or power=P) "
+              "conservative-b:lambda=0.9,diameter=2,resolution=0.001,dim=1 "
+              "continuous-b:lambda=0.5,diameter=2,least-eigenvalue=0.1,dim=1 (only in a plan)"},
          };
 }
 
@@ -61,6 +112,8 @@ absl::StatusOr<v1::Policy> ReadPolicy(const Invocation& call) {
       static_cast<v1::Accountant>(choice("--accountant", v1::Accountant_descriptor())));
   policy.set_mechanism(
       static_cast<v1::Mechanism>(choice("--mechanism", v1::Mechanism_descriptor())));
+  if (call.Has("--analyst-model"))
+    status.Update(ReadModel(call.Text("--analyst-model"), *policy.mutable_analyst_model()));
   if (!status.ok()) return status;
   return policy;
 }

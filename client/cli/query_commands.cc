@@ -4,13 +4,10 @@
 #include "client/cli/describe.h"
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
+#include "server/base/status.h"
 
 namespace holdout::cli {
 namespace {
-
-Parameters OwnFileFlags() {
-  return FileFlags("Your file's column of ids. Default: as in the dataset");
-}
 
 Parameters QueryParameters() {
   return Parameters{
@@ -25,8 +22,7 @@ Parameters QueryParameters() {
               Parameter::kAny},
              {"--tolerance", "T",
               "For guess-and-check: the half-width with which to confirm a guess", Parameter::kAny},
-             {"--request-id", "ID", "A repeat with this id gets the same answers, for free"},
-             {"--with", "FILE", "Your own columns, such as predictions, joined on id"}} +
+             {"--request-id", "ID", "A repeat with this id gets the same answers, for free"}} +
          OwnFileFlags();
 }
 
@@ -65,18 +61,7 @@ absl::StatusOr<Query> ReadQuery(const Invocation& call) {
   numbers("--guess", &Expression::guess);
   numbers("--tolerance", &Expression::tolerance);
   if (!status.ok()) return status;
-  if (call.Has("--with")) {
-    absl::StatusOr<File> file = OpenFile(call, call.Text("--with"));
-    if (!file.ok()) return file.status();
-    query.with = *std::move(file);
-    return query;
-  }
-  for (const Parameter& flag : OwnFileFlags()) {
-    if (call.Has(flag.name)) {
-      return absl::InvalidArgumentError(flag.name +
-                                        " says how to read a file, so it needs --with.");
-    }
-  }
+  ASSIGN_OR_RETURN(query.with, OpenOwnFile(call));
   return query;
 }
 

@@ -5,19 +5,25 @@
 #include "client/cli/describe.h"
 #include "client/cli/invocation.h"
 #include "client/cli/terminal.h"
+#include "server/policy/kind.h"
 
 namespace holdout::cli {
 namespace {
 
+std::string NextCommand(const v1::Session& session) {
+  if (AwaitsARun(session.policy())) return absl::StrCat("run ", session.session_id(), " FILE");
+  return absl::StrCat("query ", session.session_id(), " EXPRESSION",
+                      session.policy().has_max_corrections() ? " --guess G" : "");
+}
+
 absl::Status Open(const Invocation& call) {
   return call.Show(call.client().OpenSession(call.Text("DATASET"), call.Text("--request-id")),
                    [](const v1::Session& session) {
-                     return absl::StrFormat(
-                         "Session %s on %s has %s left.\n%sNext: holdout query %s EXPRESSION%s\n",
-                         session.session_id(), session.dataset(),
-                         Count(session.budget().answers_left(), "answer"),
-                         DescribeIntervals(session.policy()), session.session_id(),
-                         session.policy().has_max_corrections() ? " --guess G" : "");
+                     return absl::StrFormat("Session %s on %s has %s left.\n%sNext: holdout %s\n",
+                                            session.session_id(), session.dataset(),
+                                            Count(session.budget().answers_left(), "answer"),
+                                            DescribeIntervals(session.policy()),
+                                            NextCommand(session));
                    });
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -101,13 +102,14 @@ std::string Tabulate(const Rows& rows) {
   return table;
 }
 
-void DrawProgress(int64_t sent, int64_t total) {
-  if (total == 0 || isatty(STDERR_FILENO) == 0) return;
+void DrawProgress(absl::string_view doing, int64_t done, int64_t total) {
+  static int64_t shown = -1;
+  if (total == 0 || std::exchange(shown, done * 100 / total) == done * 100 / total ||
+      isatty(STDERR_FILENO) == 0)
+    return;
   constexpr int64_t kWidth = 30;
-  std::cerr << absl::StrFormat("\r[%-*s] %3d%% of %.1f MB%s\033[K", kWidth,
-                               std::string(sent * kWidth / total, '#'), sent * 100 / total,
-                               static_cast<double>(total) / 1e6,
-                               sent == total ? ", the server is reading it" : "");
+  std::cerr << absl::StrFormat("\r[%-*s] %3d%% %s\033[K", kWidth,
+                               std::string(done * kWidth / total, '#'), done * 100 / total, doing);
   progress_drawn = true;
 }
 

@@ -32,7 +32,7 @@ std::string Tabulate(const Rows& rows);
 Rows WithoutEmptyColumns(Rows rows);
 
 // Redraws a bar on standard error, if that is a terminal.
-void DrawProgress(int64_t sent, int64_t total);
+void DrawProgress(absl::string_view doing, int64_t done, int64_t total);
 
 // Wipes the bar, if there is one.
 void ClearProgress();

@@ -1,5 +1,5 @@
 holdout_library(sdk
-  SOURCES client.cc competitions.cc connection.cc file.cc owner.cc
+  SOURCES analysts.cc client.cc competitions.cc connection.cc file.cc owner.cc
   PUBLIC holdout_proto absl::status absl::statusor absl::time
   PRIVATE holdout_stubs)
 target_include_directories(holdout_sdk PUBLIC ${PROJECT_SOURCE_DIR}/client)

@@ -14,27 +14,53 @@ v1::QueryRequest ToRequest(const std::string& session_id, const Query& query) {
   v1::QueryRequest request;
   request.set_session_id(session_id);
   request.set_request_id(query.request_id);
-  for (const Expression& expression : query.expressions) {
-    v1::Expression& added = *request.add_expressions();
-    added.set_text(expression.text);
-    if (expression.range) {
-      added.mutable_range()->set_low(expression.range->low);
-      added.mutable_range()->set_high(expression.range->high);
-    }
-    if (expression.guess) added.set_guess(*expression.guess);
-    if (expression.tolerance) added.set_tolerance(*expression.tolerance);
-  }
+  for (const Expression& expression : query.expressions)
+    *request.add_expressions() = expression.ToProto();
   return request;
+}
+
+// gRPC's own refusal of a long message would look like a spent budget.
+absl::Status CheckLength(const google::protobuf::Message& request) {
+  constexpr size_t kMaxRequestBytes = 3'000'000;
+  if (request.ByteSizeLong() <= kMaxRequestBytes) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("The request is longer than the limit of ", kMaxRequestBytes, " bytes."));
+}
+
+absl::StatusOr<v1::RunResult> SendRun(const Connection& connection, const std::string& session_id,
+                                      const HostedRun& run, bool validate_only) {
+  v1::RunRequest request;
+  request.set_session_id(session_id);
+  *request.mutable_analyst() = run.analyst;
+  request.set_request_id(OrRandom(run.request_id));
+  request.set_validate_only(validate_only);
+  if (absl::Status status = CheckLength(request); !status.ok()) return status;
+  const std::string advice =
+      validate_only ? ""
+                    : absl::StrCat("Repeat the run with --request-id ", request.request_id(),
+                                   " and it goes on, with no round charged twice.");
+  absl::StatusOr<v1::RunResult> result = absl::InternalError("The server's reply has no result.");
+  v1::RunPlan plan;
+  int64_t seen = 0;  // A retry replays the rounds from the first.
+  absl::Status status =
+      connection.Exchange(&AnalystStub::Run, request, run.with, {.if_unknown = advice},
+                          [&](const v1::RunResponse& part) {
+                            if (part.has_plan()) plan = part.plan();
+                            if (part.has_result()) result = part.result();
+                            for (const v1::Round& round : part.progress().rounds()) {
+                              if (round.number() <= seen) continue;
+                              seen = round.number();
+                              if (run.on_round && !run.on_round(plan, round)) return false;
+                            }
+                            return true;
+                          });
+  if (!status.ok()) return status;
+  return result;
 }
 
 absl::StatusOr<v1::QueryResponse> Send(const Connection& connection, v1::QueryRequest request,
                                        const std::optional<File>& with, const CallRules& rules) {
-  // gRPC's own refusal of a long message would look like a spent budget.
-  constexpr size_t kMaxQueryBytes = 3'000'000;
-  if (request.ByteSizeLong() > kMaxQueryBytes) {
-    return absl::InvalidArgumentError(absl::StrCat("The query is longer than the limit of ",
-                                                   kMaxQueryBytes, " bytes. Split it."));
-  }
+  if (absl::Status status = CheckLength(request); !status.ok()) return status;
   if (!with) return connection.Unary(&AnalystStub::Query, request, rules);
   v1::QueryWithFileRequest first;
   *first.mutable_query() = std::move(request);
@@ -49,6 +75,18 @@ absl::StatusOr<v1::Answer> OnlyAnswer(const absl::StatusOr<v1::QueryResponse>& r
 }
 
 }  // namespace
+
+v1::Expression Expression::ToProto() const {
+  v1::Expression message;
+  message.set_text(text);
+  if (range) {
+    message.mutable_range()->set_low(range->low);
+    message.mutable_range()->set_high(range->high);
+  }
+  if (guess) message.set_guess(*guess);
+  if (tolerance) message.set_tolerance(*tolerance);
+  return message;
+}
 
 ClientOptions ClientOptions::FromEnvironment() {
   ClientOptions options;
@@ -145,6 +183,16 @@ absl::StatusOr<v1::QueryResponse> Client::Check(const std::string& session_id,
   v1::QueryRequest request = ToRequest(session_id, query);
   request.set_validate_only(true);
   return Send(*connection_, std::move(request), query.with, {});
+}
+
+absl::StatusOr<v1::RunResult> Client::Run(const std::string& session_id,
+                                          const HostedRun& run) const {
+  return SendRun(*connection_, session_id, run, /*validate_only=*/false);
+}
+
+absl::StatusOr<v1::RunResult> Client::CheckRun(const std::string& session_id,
+                                               const HostedRun& run) const {
+  return SendRun(*connection_, session_id, run, /*validate_only=*/true);
 }
 
 absl::StatusOr<std::vector<v1::LedgerEntry>> Client::ListAnswers(

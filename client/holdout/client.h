@@ -10,6 +10,7 @@
 
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -52,6 +53,8 @@ struct Expression {
   // check need it, and charge little while it is right. The other mechanisms ignore it.
   std::optional<double> guess = {};
   std::optional<double> tolerance = {};  // For guess and check: the half-width to confirm it with.
+
+  v1::Expression ToProto() const;
 };
 
 struct Query {
@@ -61,6 +64,18 @@ struct Query {
   // A repeat of a query with the same id is free, and gets the same answers. A random one is used
   // if this is empty. Set it to make a query safe to repeat after your own program has crashed.
   std::string request_id = {};
+};
+
+// A whole analyst for the server to run. analysts.h has ready-made ones.
+struct HostedRun {
+  v1::HostedAnalyst analyst;
+  std::optional<File> with = {};
+
+  // A repeat with the same id gets the rounds that were charged for free, and goes on from there.
+  std::string request_id = {};
+
+  // If set, called on the calling thread once for each round, in order. False cancels the run.
+  std::function<bool(const v1::RunPlan& plan, const v1::Round& round)> on_round = {};
 };
 
 // Calls block, and may be made from many threads at once. Copies share one connection. Every call
@@ -113,6 +128,14 @@ class Client {
 
   // Fails as Ask would, or else gives the query's `price`. It is free.
   absl::StatusOr<v1::QueryResponse> Check(const std::string& session_id, const Query& query) const;
+
+  // Has the server run the analyst, truncated to its depth. One that does not fit is refused whole
+  // and uncharged. If it is CANCELLED, it has paid for the rounds that the server had finished,
+  // and the message gives the request id with which to go on.
+  absl::StatusOr<v1::RunResult> Run(const std::string& session_id, const HostedRun& run) const;
+
+  // Fails as Run would, or else gives its `plan`, with the depth and the price. It is free.
+  absl::StatusOr<v1::RunResult> CheckRun(const std::string& session_id, const HostedRun& run) const;
 
   // One entry for each query that the session has had answered, oldest first.
   absl::StatusOr<std::vector<v1::LedgerEntry>> ListAnswers(const std::string& session_id) const;

@@ -63,18 +63,40 @@ class Connection {
     absl::Status reading;
     absl::Status status = Call(rules, [&](grpc::ClientContext& context) {
       const auto stream = (std::get<Stub>(stubs_).*method)(&context, &response);
-      Request message = first;
-      *message.mutable_file() = file.options;
-      reading = ForEachChunk(file, [&](v1::FileChunk& chunk) {
-        message.mutable_chunk()->Swap(&chunk);
-        return stream->Write(std::exchange(message, {}));
-      });
+      reading = WriteFile(first, file, *stream);
       stream->WritesDone();
       return stream->Finish();
     });
     if (!reading.ok()) return reading;
     if (!status.ok()) return status;
     return response;
+  }
+
+  // Sends `first`, with a file if there is one, and passes each reply to `receive`. That returns
+  // false to cancel the call.
+  template <typename Stub, typename Request, typename Response, typename Receive>
+  absl::Status Exchange(std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> (
+                            Stub::*method)(grpc::ClientContext*),
+                        const Request& first, const std::optional<File>& file,
+                        const CallRules& rules, Receive receive) const {
+    absl::Status reading;
+    const absl::Status status = Call(rules, [&](grpc::ClientContext& context) {
+      const auto stream = (std::get<Stub>(stubs_).*method)(&context);
+      if (file) {
+        reading = WriteFile(first, *file, *stream);
+      } else {
+        stream->Write(first);
+      }
+      stream->WritesDone();
+      bool wanted = true;
+      for (Response reply; stream->Read(&reply);) {
+        wanted = wanted && receive(reply);
+        if (!wanted) context.TryCancel();
+      }
+      const grpc::Status ending = stream->Finish();
+      return wanted ? ending : grpc::Status(grpc::StatusCode::CANCELLED, "The call was cancelled.");
+    });
+    return reading.ok() ? status : reading;
   }
 
   // Calls a paged method until its last page.
@@ -96,6 +118,15 @@ class Connection {
  private:
   // Stops early, and without an error, if `send` returns false.
   static absl::Status ForEachChunk(const File& file, absl::FunctionRef<bool(v1::FileChunk&)> send);
+
+  template <typename Request, typename Stream>
+  static absl::Status WriteFile(Request message, const File& file, Stream& stream) {
+    *message.mutable_file() = file.options;
+    return ForEachChunk(file, [&](v1::FileChunk& chunk) {
+      message.mutable_chunk()->Swap(&chunk);
+      return stream.Write(std::exchange(message, {}));
+    });
+  }
 
   absl::Status Explain(const grpc::Status& status, bool connected, const std::string& advice) const;
 

@@ -27,6 +27,10 @@ v1::Budget BudgetOf(const SessionRecord& session) {
       EpsilonSpent(policy, session.grant.rows, session.answers_used, session.corrections_used));
   budget.set_epsilon(policy.epsilon());
   budget.set_delta(policy.delta());
+  if (policy.has_analyst_model()) {
+    budget.set_transcript_epsilon(ZcdpEpsilon(
+        GaussianRho(session.grant.rows, policy.sigma(), session.answers_used), policy.delta()));
+  }
   return budget;
 }
 

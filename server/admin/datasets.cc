@@ -60,6 +60,7 @@ void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings
 absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& request) {
   RETURN_IF_ERROR(CheckName("a dataset", request.name()));
   RETURN_IF_ERROR(CheckPolicy(request.policy()));
+  RETURN_IF_ERROR(CheckDeclarable(request.policy()));
   RETURN_IF_ERROR(CheckTotal(request.policy(), CapOf(request)));
   return context.store.Read(
       [&](Transaction& transaction) { return RequireFreeName(transaction, request.name()); });

@@ -57,14 +57,14 @@ absl::StatusOr<v1::Policy> PooledPolicy(const v1::Dataset& dataset, const v1::Po
 
 absl::StatusOr<v1::Policy> GrantPolicy(const DatasetRecord& record, const v1::Policy& requested) {
   const v1::Dataset& dataset = record.description;
+  RETURN_IF_ERROR(CheckDeclarable(requested));
   const v1::Policy wanted = Inherit(record.requested, requested);
   const MechanismKind& kind = KindOf(dataset.policy());
   if (KindOf(wanted).counted != kind.counted) {
     const auto family = [](bool counted) { return counted ? "counted" : "private"; };
     return Invalid(
         "%s was added with %s, so it keeps to the %s family for life, and %s is %s. Neither kind "
-        "of "
-        "guarantee holds once the other's answers are known. Use other rows for it.",
+        "of guarantee holds once the other's answers are known. Use other rows for it.",
         dataset.name(), kind.name, family(kind.counted), KindOf(wanted).name,
         family(!kind.counted));
   }

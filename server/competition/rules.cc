@@ -54,6 +54,7 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, Input input) {
        size(r.range().high() - r.range().low()), "two numbers, the lower first"},
       {"--step", r.has_step(), r.guard() == v1::GUARD_LADDER, size(r.step()), a_size},
       {"--answers", policy.has_max_answers(), false},
+      {"--analyst-model", policy.has_analyst_model(), false},
       {"--sessions", policy.has_sessions() && policy.sessions() != 1, false},
       {"--teams", r.has_teams(), true, count(r.teams()), a_count},
       {"--total-epsilon", r.has_total_epsilon(), gaussian,

@@ -13,9 +13,9 @@
 #include "server/competition/ranking.h"
 #include "server/competition/rules.h"
 #include "server/competition/scorer.h"
+#include "server/guard/digest.h"
 #include "server/guard/path.h"
 #include "server/guard/release.h"
-#include "server/guard/validate.h"
 #include "server/mechanism/ladder.h"
 
 namespace holdout {
@@ -237,8 +237,10 @@ absl::StatusOr<v1::SubmitResponse> Submit(const Context& context, const Caller& 
     return Invalid("A description is at most %d bytes of UTF-8.", kMaxDescriptionBytes);
   }
   std::optional<Upload> file = std::move(upload);
+  RequestDigest digest;
+  digest.Add(file);
   const Envelope envelope = {.request_id = request.request_id(),
-                             .digest = RequestDigest({}, file),
+                             .digest = digest.Finish(),
                              .file_name = file->options.name()};
   SubmissionQuestion question(context, caller, request, *std::move(file));
   ASSIGN_OR_RETURN(const Passed passed, Pass(context, caller, envelope, question));

@@ -33,7 +33,8 @@ OwnColumn Inspect(const Column& values) {
 
 }  // namespace
 
-Warnings Advise(const v1::QueryRequest& request, const ValidQuery& query, const Schema& dataset) {
+Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
+                const ValidQuery& query, const Schema& dataset) {
   std::map<size_t, OwnColumn> own_columns;  // Those that are used.
   const auto column_bounds = [&](size_t column) -> Bounds {
     if (column < dataset.size()) {
@@ -47,8 +48,8 @@ Warnings Advise(const v1::QueryRequest& request, const ValidQuery& query, const 
 
   Examples clamped;
   Examples too_wide;
-  for (int i = 0; i < request.expressions_size(); ++i) {
-    const v1::Expression& expression = request.expressions(i);
+  for (int i = 0; i < expressions.size(); ++i) {
+    const v1::Expression& expression = expressions[i];
     const Range range = query.programs[i].range;
     const Bounds bounds = BoundsOf(query.programs[i].program, column_bounds);
     const bool inside = range.low <= bounds.least && bounds.greatest <= range.high;

@@ -8,6 +8,7 @@ namespace holdout {
 // What may make a valid query's answers mean something else than was intended: a range that does
 // not suit an expression, and missing cells in the analyst's own columns. Of the dataset it sees
 // only the schema.
-Warnings Advise(const v1::QueryRequest& request, const ValidQuery& query, const Schema& dataset);
+Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
+                const ValidQuery& query, const Schema& dataset);
 
 }  // namespace holdout

@@ -1,6 +1,7 @@
 #include "server/guard/note.h"
 
 #include "absl/strings/str_format.h"
+#include "server/policy/model.h"
 
 namespace holdout {
 
@@ -15,6 +16,15 @@ std::string NoteOn(v1::Guarantee guarantee, const v1::Policy& policy, Holds hold
       "With %.10g%% confidence, all of your intervals %s hold their population means at once, %s.",
       100 * policy.confidence(), policy.topped_up() ? "since your last top-up" : "on this dataset",
       policy.pooled() ? "even if analysts share answers" : "if you see no other analyst's answers");
+  if (guarantee == v1::GUARANTEE_ASSUMED) {
+    const v1::AnalystModel& model = policy.analyst_model();
+    absl::StrAppendFormat(
+        &note, " That rests on the owner's word that you are a %s analyst of depth %d%s.",
+        ModelName(model.kind()), model.depth(),
+        model.has_diameter()
+            ? ", and the chance that your state passes its diameter counts against the confidence"
+            : "");
+  }
   if (policy.mechanism() == v1::MECHANISM_LADDER) {
     note += " Each is for the best of your expressions so far.";
   }

@@ -23,7 +23,9 @@ absl::Status OverBudget(const SessionRecord& session, int64_t price) {
                                         budget.answers_used() < policy.max_answers()
                                             ? Count(budget.corrections_used(), "correction")
                                             : Count(budget.answers_used(), "answer"));
-  if (budget.has_epsilon()) {
+  if (policy.has_analyst_model()) {
+    message += ". An analyst model allows no second session on these rows.";
+  } else if (budget.has_epsilon()) {
     absl::StrAppendFormat(&message,
                           " (epsilon %.4g of %g, delta %g). Ask the owner for another session.",
                           budget.epsilon_spent(), budget.epsilon(), budget.delta());

@@ -5,15 +5,32 @@
 
 #include "server/access/budget.h"
 #include "server/access/sessions.h"
+#include "server/base/wording.h"
 #include "server/guard/advice.h"
+#include "server/guard/digest.h"
 #include "server/guard/note.h"
 #include "server/guard/path.h"
 #include "server/guard/release.h"
 #include "server/guard/validate.h"
 #include "server/policy/kind.h"
+#include "server/policy/model.h"
 
 namespace holdout {
 namespace {
+
+absl::Status CheckFitsModel(const v1::QueryRequest& request, const v1::Policy& policy) {
+  if (AwaitsARun(policy)) {
+    return absl::FailedPreconditionError(
+        "This session rounds its answers, which is safe only for an analyst that forgets. It "
+        "allows "
+        "one progressive `holdout run`, and no queries.");
+  }
+  if (policy.has_analyst_model() && request.expressions_size() > DimOf(policy)) {
+    return Invalid("Under this session's model a query is one round of at most %s, not %d.",
+                   Count(DimOf(policy), "expression"), request.expressions_size());
+  }
+  return absl::OkStatus();
+}
 
 class QueryQuestion final : public Question {
  public:
@@ -39,8 +56,9 @@ class QueryQuestion final : public Question {
   bool InTurn() const override { return KindOf(policy_).in_turn; }
 
   absl::Status Validate(const Table& dataset) override {
+    RETURN_IF_ERROR(CheckFitsModel(request_, policy_));
     ASSIGN_OR_RETURN(query_, holdout::Validate(request_, std::move(upload_), dataset, policy_));
-    for (std::string& advice : Advise(request_, query_, dataset.schema)) {
+    for (std::string& advice : Advise(request_.expressions(), query_, dataset.schema)) {
       query_.warnings.push_back(std::move(advice));
     }
     if (!dataset.ids) holds_ = Holds::kNothing;
@@ -48,6 +66,7 @@ class QueryQuestion final : public Question {
   }
 
   int64_t Price() const override {
+    if (policy_.has_analyst_model()) return DimOf(policy_);
     return answers_.empty() ? request_.expressions_size() : std::ssize(answers_);
   }
 
@@ -119,11 +138,14 @@ absl::StatusOr<v1::QueryResponse> AnswerQuery(const Context& context, const Call
                                               const v1::QueryRequest& request,
                                               std::optional<Upload> upload) {
   RETURN_IF_ERROR(RequireAnalyst(caller));
+  RequestDigest digest;
+  for (const v1::Expression& expression : request.expressions()) digest.Add(expression);
+  digest.Add(upload);
   const Envelope envelope = {.line = request.session_id(),
                              .most_answers = request.expressions_size(),
                              .validate_only = request.validate_only(),
                              .request_id = request.request_id(),
-                             .digest = RequestDigest(request, upload),
+                             .digest = digest.Finish(),
                              .file_name = upload ? upload->options.name() : ""};
   QueryQuestion question(caller, request, std::move(upload), context.random);
   ASSIGN_OR_RETURN(const Passed passed, Pass(context, caller, envelope, question));

@@ -9,6 +9,7 @@
 #include "holdout/v1/analyst_service.pb.h"
 #include "server/access/requests.h"
 #include "server/guard/release.h"
+#include "server/query/builder.h"
 #include "server/query/scan.h"
 #include "server/table/table.h"
 
@@ -23,13 +24,17 @@ struct ValidQuery {
   Warnings warnings;
 };
 
+Range RangeOf(const v1::Expression& expression);
+
+// The analyst's columns, in the dataset's row order.
+absl::StatusOr<Table> ReadOwnColumns(Upload upload, const Table& dataset, Warnings& warnings);
+
+// An error's message reads on from "Expression 1, ".
+absl::StatusOr<BoundedProgram> CompileBounded(const v1::Expression& expression, const Scope& scope);
+
 // Reads and joins the analyst's file, if any, and compiles the expressions. Of `dataset` it uses
 // the schema and the ids, never `columns`.
 absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::optional<Upload> upload,
                                     const Table& dataset, const v1::Policy& policy);
-
-// Equal for two requests exactly when they ask the same thing. The file's name does not count.
-// The ledger holds these, so a field added here must leave the digest of older requests as it is.
-std::string RequestDigest(const v1::QueryRequest& request, const std::optional<Upload>& upload);
 
 }  // namespace holdout

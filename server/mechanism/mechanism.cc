@@ -4,6 +4,7 @@
 #include "server/mechanism/guess_and_check.h"
 #include "server/mechanism/ladder.h"
 #include "server/mechanism/laplace.h"
+#include "server/mechanism/rounding.h"
 #include "server/mechanism/thresholdout.h"
 
 namespace holdout {
@@ -22,6 +23,8 @@ absl::StatusOr<std::unique_ptr<Mechanism>> MakeMechanism(const v1::Policy& polic
       return std::make_unique<GuessAndCheck>(rows, policy);
     case v1::MECHANISM_LADDER:
       return std::make_unique<LadderMechanism>(rows, policy.step());
+    case v1::MECHANISM_ROUNDING:
+      return std::make_unique<RoundingMechanism>(rows, policy.step());
     default:
       return absl::InternalError("The session's policy names a mechanism that this server lacks.");
   }

@@ -9,6 +9,7 @@
 #include "server/policy/check.h"
 #include "server/policy/cost.h"
 #include "server/policy/kind.h"
+#include "server/policy/model.h"
 #include "server/privacy/composition.h"
 
 namespace holdout {
@@ -30,7 +31,7 @@ std::vector<std::string> NoiseWarnings(const v1::Policy& policy, int64_t rows) {
   const double least_sigma = MinSigma(budget, steps);
 
   std::vector<std::string> remedies;
-  if (const int64_t fewer = MaxAnswers(budget, kUsefulSigma) / (kind.guesses ? 2 : 1); fewer > 0) {
+  if (const int64_t fewer = CountWithinBudget(policy, rows, kUsefulSigma); fewer > 0) {
     remedies.push_back(least_sigma <= kUsefulSigma
                            ? absl::StrCat("--sigma ", kUsefulSigma)
                            : absl::StrCat(kind.guesses ? "--corrections " : "--answers ", fewer));
@@ -78,7 +79,7 @@ std::vector<std::string> WidthWarnings(const v1::Policy& policy, const Setting& 
           width)};
     }
   }
-  if (certified) return {};
+  if (certified || AwaitsARun(policy)) return {};
   return {absl::StrCat("this policy gives no interval, so its guarantee is NONE. ",
                        policy.pooled() && setting.pool_rho > 0
                            ? "A pool needs a --total-epsilon of about 1 or less."
@@ -95,6 +96,11 @@ std::vector<std::string> PolicyWarnings(const v1::Policy& policy, const Setting&
         KindOf(policy).name,
         " limits overfitting but protects no row, and has no epsilon. Its intervals hold only for "
         "analysts who do not share answers."));
+  }
+  if (HasModel(policy)) {
+    warnings.emplace_back(
+        "the server cannot see whether an analyst fits its model. If it does not, its intervals "
+        "can be wrong. A hosted run needs no such trust.");
   }
   return warnings;
 }

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
 #include "server/policy/kind.h"
+#include "server/policy/model.h"
 
 namespace holdout {
 namespace {
@@ -47,7 +48,7 @@ std::vector<Field> FieldsOf(const v1::Policy& p) {
       CountField("--sessions", p.has_sessions(), true, p.sessions(), kMaxSessions),
       {"--confidence", p.has_confidence(), true, p.confidence(),
        p.confidence() >= 0.5 && p.confidence() < 1, "at least 0.5 and below 1, such as 0.95"},
-      {"--half-width", p.has_half_width(), true, p.half_width(),
+      {"--half-width", p.has_half_width(), !AwaitsARun(p), p.half_width(),
        p.half_width() > 0 && p.half_width() < 1, "a share of the range, above 0 and below 1"},
       CountField("--corrections", p.has_max_corrections(), kind.guesses, p.max_corrections(),
                  kMaxCorrections),
@@ -57,6 +58,29 @@ std::vector<Field> FieldsOf(const v1::Policy& p) {
        steps >= 1 && steps <= 1e6 && std::abs(steps - std::round(steps)) < 1e-6,
        "1 divided by a whole number up to a million, such as 0.005"},
   };
+}
+
+absl::Status CheckUnderModel(const v1::Policy& requested) {
+  RETURN_IF_ERROR(CheckModel(requested.analyst_model()));
+  if (!HasModel(requested)) return absl::OkStatus();
+  v1::Policy implied = requested;
+  implied.clear_mechanism();
+  if (KindOf(requested).id != KindOf(implied).id) {
+    return Invalid("A %s model is proved for --mechanism %s alone, not for %s.",
+                   ModelName(requested.analyst_model().kind()), KindOf(implied).name,
+                   KindOf(requested).name);
+  }
+  if (requested.sessions() > 1 || requested.pooled()) {
+    return Invalid(
+        "An analyst model is for one session of an analyst who sees nothing else, so it allows %s.",
+        requested.pooled() ? "no --pooled" : "no second one");
+  }
+  if (requested.max_answers() % DimOf(requested) != 0) {
+    return Invalid(
+        "Under a model, --answers is the rounds times dim, so %d must be a multiple of %d.",
+        requested.max_answers(), DimOf(requested));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -69,12 +93,17 @@ absl::Status CheckEpsilon(absl::string_view flag, double epsilon) {
 absl::Status CheckPolicy(const v1::Policy& requested) {
   if (!v1::Mechanism_IsValid(requested.mechanism())) return Invalid("The mechanism is unknown.");
   if (!v1::Accountant_IsValid(requested.accountant())) return Invalid("The accountant is unknown.");
+  RETURN_IF_ERROR(CheckUnderModel(requested));
   const MechanismKind& kind = KindOf(requested);
   for (const Field& field : FieldsOf(requested)) {
     if (!field.given) continue;
     if (!field.applies) {
-      return Invalid("%s does not apply to --mechanism %s%s.", field.flag, kind.name,
-                     kind.counted ? ", which adds no noise and holds for one analyst alone" : "");
+      return Invalid(
+          "%s does not apply to --mechanism %s%s.", field.flag, kind.name,
+          AwaitsARun(requested)
+              ? ", which adds no noise and takes its width from an --analyst-model or a hosted run"
+          : kind.counted ? ", which adds no noise and holds for one analyst alone"
+                         : "");
     }
     if (!field.valid) {
       return Invalid("%s must be %s, not %.16g.", field.flag, field.expected, field.value);
@@ -88,6 +117,14 @@ absl::Status CheckPolicy(const v1::Policy& requested) {
   }
   return requested.has_epsilon() ? CheckEpsilon("--epsilon", requested.epsilon())
                                  : absl::OkStatus();
+}
+
+absl::Status CheckDeclarable(const v1::Policy& requested) {
+  if (requested.analyst_model().kind() != v1::MODEL_KIND_CONTINUOUS_B) return absl::OkStatus();
+  return Invalid(
+      "A continuous-b model cannot be declared: its theorem needs continuous noise, and a state of "
+      "unlimited precision can keep every one of this server's answers. Grant an ordinary session, "
+      "and let the analyst use `holdout run`.");
 }
 
 }  // namespace holdout

@@ -19,4 +19,7 @@ absl::Status CheckEpsilon(absl::string_view flag, double epsilon);
 // Checks each field that is set: its value, and that the policy's mechanism has a use for it.
 absl::Status CheckPolicy(const v1::Policy& requested);
 
+// Refuses a model that can be planned for, but not granted.
+absl::Status CheckDeclarable(const v1::Policy& requested);
+
 }  // namespace holdout

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/policy/kind.h"
+#include "server/policy/model.h"
 #include "server/privacy/composition.h"
 #include "server/privacy/grid.h"
 #include "server/privacy/sampler.h"
@@ -16,14 +17,14 @@ PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows) {
 }
 
 int64_t StepsOf(const v1::Policy& policy) {
-  return KindOf(policy).guesses ? 2 * policy.max_corrections() : policy.max_answers();
+  return KindOf(policy).guesses ? 2 * policy.max_corrections() : AnswersRemembered(policy);
 }
 
 double EpsilonSpent(const v1::Policy& policy, int64_t rows, int64_t answers, int64_t corrections) {
   // A round is charged when it opens: with the first answer, and then with each correction.
   const int64_t rounds = answers == 0 ? 0 : std::min(corrections + 1, policy.max_corrections());
   return EpsilonSpent(ToPrivacyBudget(policy, rows), policy.sigma(), StepsOf(policy),
-                      KindOf(policy).guesses ? 2 * rounds : answers);
+                      KindOf(policy).guesses ? 2 * rounds : std::min(answers, StepsOf(policy)));
 }
 
 double SessionEpsilon(const v1::Policy& policy, int64_t rows) {
@@ -32,8 +33,13 @@ double SessionEpsilon(const v1::Policy& policy, int64_t rows) {
 
 double GrantRho(const v1::Policy& policy, int64_t rows) {
   if (!policy.has_sigma()) return 0;
-  return GaussianRho(rows, policy.sigma(), StepsOf(policy)) *
-         static_cast<double>(policy.sessions());
+  const int64_t steps = HasModel(policy) ? policy.max_answers() : StepsOf(policy);
+  return GaussianRho(rows, policy.sigma(), steps) * static_cast<double>(policy.sessions());
+}
+
+int64_t CountWithinBudget(const v1::Policy& policy, int64_t rows, double sigma) {
+  const int64_t steps = MaxAnswers(ToPrivacyBudget(policy, rows), sigma);
+  return KindOf(policy).guesses ? steps / 2 : steps - steps % DimOf(policy);
 }
 
 double MaxSigma(const v1::Policy& policy, int64_t rows) {

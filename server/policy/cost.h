@@ -12,7 +12,8 @@ namespace holdout {
 
 PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows);
 
-// The private steps of a whole session: one for each answer, or two for each round of Thresholdout.
+// The private steps that a whole session is priced as: one for each answer that its analyst can
+// remember, or two for each round of Thresholdout.
 int64_t StepsOf(const v1::Policy& policy);
 
 // Epsilon after this many answers, of which this many were corrections.
@@ -21,8 +22,12 @@ double EpsilonSpent(const v1::Policy& policy, int64_t rows, int64_t answers, int
 // Epsilon after a whole session.
 double SessionEpsilon(const v1::Policy& policy, int64_t rows);
 
-// The cost of all the sessions that the policy allows one analyst. It is 0 without a sigma.
+// The cost of all that the policy lets one analyst be told, whatever its model. It is 0 without a
+// sigma.
 double GrantRho(const v1::Policy& policy, int64_t rows);
+
+// The most that the budget allows at this sigma: corrections, or answers in whole rounds.
+int64_t CountWithinBudget(const v1::Policy& policy, int64_t rows, double sigma);
 
 // The largest sigma that the samplers can serve. The policy needs only its mechanism.
 double MaxSigma(const v1::Policy& policy, int64_t rows);

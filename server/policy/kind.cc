@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "server/policy/model.h"
+
 namespace holdout {
 
 const MechanismKind& KindOf(const v1::Policy& policy) {
@@ -25,14 +27,26 @@ const MechanismKind& KindOf(const v1::Policy& policy) {
        .counted = true,
        .stepped = true,
        .in_turn = true},
+      {.id = v1::MECHANISM_ROUNDING, .name = "rounding", .counted = true, .stepped = true},
   });
   static_assert(kKinds.size() == v1::Mechanism_MAX);
+  const bool by_model = policy.mechanism() == v1::MECHANISM_UNSPECIFIED && HasModel(policy);
+  const v1::Mechanism id =
+      by_model ? MechanismFor(policy.analyst_model().kind()) : policy.mechanism();
   for (const MechanismKind& kind : kKinds) {
-    if (kind.id == policy.mechanism()) return kind;
+    if (kind.id == id) return kind;
   }
   return kKinds[0];
 }
 
-v1::Guarantee GuaranteeOf(const v1::Policy& /*policy*/) { return v1::GUARANTEE_CERTIFIED; }
+bool AwaitsARun(const v1::Policy& policy) {
+  return KindOf(policy).id == v1::MECHANISM_ROUNDING && !HasModel(policy);
+}
+
+v1::Guarantee GuaranteeOf(const v1::Policy& policy) {
+  const bool declared =
+      HasModel(policy) && policy.analyst_model().kind() != v1::MODEL_KIND_CONTINUOUS_B;
+  return declared ? v1::GUARANTEE_ASSUMED : v1::GUARANTEE_CERTIFIED;
+}
 
 }  // namespace holdout

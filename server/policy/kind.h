@@ -16,8 +16,12 @@ struct MechanismKind {
   bool in_turn = false;  // An answer depends on the session's earlier ones.
 };
 
-// Of an unset mechanism, that of the default.
+// Of an unset mechanism, that of the analyst model or else the default.
 const MechanismKind& KindOf(const v1::Policy& policy);
+
+// Whether it is for one hosted, progressive run, from which its step and its half-width will
+// follow.
+bool AwaitsARun(const v1::Policy& policy);
 
 // What the policy's intervals rest on, where it gives any.
 v1::Guarantee GuaranteeOf(const v1::Policy& policy);

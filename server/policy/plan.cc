@@ -8,6 +8,7 @@
 #include "server/policy/check.h"
 #include "server/policy/cost.h"
 #include "server/policy/kind.h"
+#include "server/policy/model.h"
 #include "server/policy/resolve.h"
 #include "server/privacy/baselines.h"
 #include "server/privacy/search.h"
@@ -58,10 +59,62 @@ void AddAccountants(v1::Plan& plan) {
     allowed.set_accountant(accountant);
     allowed.set_epsilon(SessionEpsilon(policy, plan.rows()));
     allowed.set_least_sigma(MinSigma(budget, StepsOf(policy)));
-    const int64_t steps = MaxAnswers(budget, policy.sigma());
-    KindOf(policy).guesses ? allowed.set_max_corrections(steps / 2)
-                           : allowed.set_max_answers(steps);
+    const int64_t most = CountWithinBudget(policy, plan.rows(), policy.sigma());
+    if (KindOf(policy).guesses) {
+      allowed.set_max_corrections(most);
+    } else {
+      allowed.set_max_answers(HasModel(policy) && most >= StepsOf(policy) ? policy.max_answers()
+                                                                          : most);
+    }
   }
+}
+
+void AddArbitrary(const v1::Policy& policy, int64_t rows, v1::ModelPlan& compared) {
+  v1::Policy arbitrary;
+  arbitrary.set_mechanism(v1::MECHANISM_GAUSSIAN);
+  arbitrary.set_accountant(v1::ACCOUNTANT_TIGHT);
+  arbitrary.set_epsilon(kMaxEpsilon);
+  arbitrary.set_sessions(1);
+  arbitrary.set_confidence(policy.confidence());
+  arbitrary.set_max_answers(policy.max_answers());
+  if (policy.has_half_width()) {
+    arbitrary.set_half_width(policy.half_width());
+    if (const auto needed = RowsNeeded(arbitrary, 0)) compared.set_arbitrary_rows(*needed);
+  }
+  arbitrary.set_sigma(NarrowestSigma(arbitrary, {rows}, 1e-9));
+  if (const double width = HalfWidth(arbitrary, {rows}); width < 1)
+    compared.set_arbitrary_half_width(width);
+}
+
+// A conservative run is an ordinary session of its depth's answers, at its best within the budget.
+void AddHosted(v1::Policy policy, int64_t rows, v1::ModelPlan& compared) {
+  if (policy.has_sigma()) {
+    policy.set_max_answers(
+        std::min(policy.max_answers(), policy.analyst_model().depth() * DimOf(policy)));
+    policy.clear_analyst_model();
+    policy.set_sigma(NarrowestSigma(policy, {rows},
+                                    MinSigma(ToPrivacyBudget(policy, rows), policy.max_answers())));
+  }
+  compared.set_hosted_answers(policy.max_answers());
+  if (const double width = HalfWidth(policy, {rows}); width < 1)
+    compared.set_hosted_half_width(width);
+}
+
+void AddModel(v1::Plan& plan) {
+  const v1::Policy& policy = plan.policy();
+  v1::ModelPlan& compared = *plan.mutable_model();
+  plan.set_depth(policy.analyst_model().depth());
+  AddHosted(policy, plan.rows(), compared);
+  AddArbitrary(policy, plan.rows(), compared);
+  if (!policy.has_half_width()) return;
+  if (!policy.has_sigma()) {
+    compared.set_paper_step(policy.half_width() / (2 * static_cast<double>(plan.rows())));
+    return;
+  }
+  compared.set_paper_sigma(
+      PaperSigma(policy.half_width(), policy.max_answers(), 1 - policy.confidence()));
+  compared.set_paper_state_epsilon(PaperStateEpsilon(plan.rows(), compared.paper_sigma(),
+                                                     plan.depth(), DimOf(policy), policy.delta()));
 }
 
 }  // namespace
@@ -70,6 +123,11 @@ absl::StatusOr<v1::Plan> MakePlan(const v1::Policy& requested, std::optional<int
                                   std::optional<double> total_epsilon) {
   RETURN_IF_ERROR(CheckPolicy(requested));
   RETURN_IF_ERROR(CheckTotal(requested, total_epsilon));
+  if (AwaitsARun(requested)) {
+    return Invalid(
+        "The width of --mechanism rounding depends on the analyst. Plan for one with "
+        "--analyst-model progressive:...");
+  }
   if (rows && (*rows < 1 || *rows > kMaxPlanRows)) {
     return Invalid("--rows must be from 1 to %d, not %d.", kMaxPlanRows, *rows);
   }
@@ -91,7 +149,9 @@ absl::StatusOr<v1::Plan> MakePlan(const v1::Policy& requested, std::optional<int
   v1::Plan plan;
   plan.set_rows(setting.rows);
   ASSIGN_OR_RETURN(*plan.mutable_policy(), ResolvePolicy(requested, setting));
-  plan.set_guarantee(plan.policy().has_half_width() ? v1::GUARANTEE_CERTIFIED : v1::GUARANTEE_NONE);
+  plan.set_guarantee(plan.policy().has_half_width() ? GuaranteeOf(plan.policy())
+                                                    : v1::GUARANTEE_NONE);
+  if (HasModel(requested)) AddModel(plan);
   AddBaselines(setting, plan);
   if (plan.policy().has_sigma()) {
     AddNarrowest(requested, setting, plan);

@@ -10,6 +10,7 @@
 #include "server/policy/check.h"
 #include "server/policy/cost.h"
 #include "server/policy/kind.h"
+#include "server/policy/model.h"
 #include "server/privacy/composition.h"
 #include "server/privacy/search.h"
 
@@ -23,7 +24,7 @@ constexpr int64_t kDefaultCorrections = 10;
 // All of the defaults that do not depend on the rest of the policy.
 v1::Policy WithDefaults(const v1::Policy& requested) {
   v1::Policy policy;
-  policy.set_mechanism(v1::MECHANISM_GAUSSIAN);
+  policy.set_mechanism(KindOf(requested).id);
   policy.set_sessions(1);
   policy.set_confidence(kDefaultConfidence);
   if (!KindOf(requested).counted) {
@@ -34,6 +35,11 @@ v1::Policy WithDefaults(const v1::Policy& requested) {
   policy.MergeFrom(requested);
   policy.DiscardUnknownFields();
   policy.clear_topped_up();
+  if (HasModel(policy)) {
+    policy.mutable_analyst_model()->set_dim(DimOf(policy));
+  } else {
+    policy.clear_analyst_model();
+  }
   return policy;
 }
 
@@ -42,6 +48,11 @@ v1::Policy WithDefaults(const v1::Policy& requested) {
 v1::Policy Completed(v1::Policy policy, const Setting& setting) {
   const MechanismKind& kind = KindOf(policy);
   const PrivacyBudget budget = ToPrivacyBudget(policy, setting.rows);
+  if (HasModel(policy)) {
+    policy.mutable_analyst_model()->set_depth(DepthOf(policy.analyst_model(), setting.rows));
+    // Past the depth, rounds cost nothing more, so a budget cannot solve for them.
+    if (!policy.has_max_answers()) policy.set_max_answers(kDefaultAnswers * DimOf(policy));
+  }
   if (!policy.has_max_answers()) {
     const bool by_budget = policy.has_sigma() && !kind.guesses;
     policy.set_max_answers(by_budget ? std::max<int64_t>(MaxAnswers(budget, policy.sigma()), 1)
@@ -71,13 +82,14 @@ bool ReachesHalfWidth(const v1::Policy& requested, const Setting& setting) {
          HalfWidth(policy, setting) <= requested.half_width();
 }
 
-// The greatest value of a count that still reaches the half-width, or 0.
+// The greatest value of a count that still reaches the half-width, in whole rounds, or 0.
 int64_t Greatest(v1::Policy policy, const Setting& setting, void (v1::Policy::*set)(int64_t),
                  int64_t most) {
-  return GreatestThatFits(most, [&](int64_t count) {
-    (policy.*set)(count);
-    return ReachesHalfWidth(policy, setting);
-  });
+  const int64_t dim = DimOf(policy);
+  return dim * GreatestThatFits(most / dim, [&](int64_t count) {
+           (policy.*set)(dim * count);
+           return ReachesHalfWidth(policy, setting);
+         });
 }
 
 // What a half-width buys: corrections under guess and check, where answers are nearly free, and
@@ -88,15 +100,15 @@ void SolveForCount(const Setting& setting, v1::Policy& policy) {
     policy.set_max_corrections(std::max<int64_t>(
         Greatest(policy, setting, &v1::Policy::set_max_corrections, kMaxCorrections), 1));
   } else if (!policy.has_max_answers()) {
-    policy.set_max_answers(
-        std::max<int64_t>(Greatest(policy, setting, &v1::Policy::set_max_answers, kMaxAnswers), 1));
+    policy.set_max_answers(std::max<int64_t>(
+        Greatest(policy, setting, &v1::Policy::set_max_answers, kMaxAnswers), DimOf(policy)));
   }
 }
 
 absl::Status DoesNotFit(const v1::Policy& policy, int64_t rows) {
   const PrivacyBudget budget = ToPrivacyBudget(policy, rows);
   const bool guesses = KindOf(policy).guesses;
-  const int64_t fewer = MaxAnswers(budget, policy.sigma()) / (guesses ? 2 : 1);
+  const int64_t fewer = CountWithinBudget(policy, rows, policy.sigma());
   const double more_noise = MinSigma(budget, StepsOf(policy));
   std::vector<std::string> remedies;
   if (fewer > 0) remedies.push_back(absl::StrCat(guesses ? "--corrections " : "--answers ", fewer));
@@ -156,8 +168,15 @@ v1::Policy Inherit(const v1::Policy& inherited, const v1::Policy& requested) {
   v1::Policy policy = inherited;
   const MechanismKind& before = KindOf(inherited);
   const MechanismKind& after = KindOf(requested);
-  if (requested.mechanism() != v1::MECHANISM_UNSPECIFIED &&
-      (before.laplace != after.laplace || before.guesses != after.guesses)) {
+  const bool names_mechanism =
+      requested.mechanism() != v1::MECHANISM_UNSPECIFIED || HasModel(requested);
+  if (names_mechanism || requested.has_analyst_model()) {
+    // Where the model goes, the mechanism that it implied stays, unless the grant names another.
+    policy.set_mechanism(names_mechanism ? after.id : before.id);
+    if (requested.has_analyst_model() || before.id != after.id) policy.clear_analyst_model();
+  }
+  if (HasModel(requested)) policy.clear_sessions();
+  if (names_mechanism && (before.laplace != after.laplace || before.guesses != after.guesses)) {
     policy.clear_sigma();
     policy.clear_max_corrections();
     policy.clear_threshold();
@@ -188,6 +207,7 @@ absl::StatusOr<v1::Policy> ResolvePolicy(const v1::Policy& requested, const Sett
   if (counts.has_half_width() && !(HalfWidth(policy, setting) <= counts.half_width())) {
     return TooWide(counts, policy, setting);
   }
+  if (AwaitsARun(policy)) return policy;
   const MechanismKind& kind = KindOf(policy);
   if (kind.guesses && !kind.counted) policy.set_threshold(ThresholdOf(policy, rows));
   if (kind.stepped) policy.set_step(1 / static_cast<double>(GridStepsOf(policy, rows)));
@@ -200,7 +220,7 @@ absl::StatusOr<v1::Policy> ResolvePolicy(const v1::Policy& requested, const Sett
 std::optional<int64_t> RowsNeeded(const v1::Policy& requested, double pool_rho) {
   constexpr int64_t kMostRows = 10'000'000'000;
   v1::Policy policy = WithDefaults(requested);
-  if (!policy.has_max_answers()) policy.set_max_answers(kDefaultAnswers);
+  if (!policy.has_max_answers()) policy.set_max_answers(kDefaultAnswers * DimOf(policy));
   const int64_t too_few = GreatestThatFits(kMostRows, [&](int64_t rows) {
     return !ReachesHalfWidth(policy, {rows, pool_rho});
   });

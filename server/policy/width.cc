@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "server/policy/cost.h"
+#include "server/policy/model.h"
 #include "server/privacy/baselines.h"
 #include "server/privacy/certificate.h"
 #include "server/privacy/counting.h"
@@ -16,6 +17,10 @@ double CountedWidth(const v1::Policy& policy, int64_t rows, int64_t steps) {
   const double beta = 1 - policy.confidence();
   if (policy.mechanism() == v1::MECHANISM_LADDER) {
     return LadderWidth(rows, policy.max_answers(), steps, beta);
+  }
+  if (policy.mechanism() == v1::MECHANISM_ROUNDING) {
+    return ProgressiveWidth(rows, static_cast<double>(AnswersRemembered(policy)),
+                            static_cast<double>(policy.max_answers()), steps, beta);
   }
   // The last answer is the widest. Its width rises with the corrections before it, to one peak.
   const auto after = [&](int64_t corrected) {
@@ -36,6 +41,10 @@ double ThresholdOf(const v1::Policy& policy, int64_t rows) {
 
 int64_t GridStepsOf(const v1::Policy& policy, int64_t rows) {
   if (policy.has_step()) return std::llround(1 / policy.step());
+  if (policy.mechanism() == v1::MECHANISM_ROUNDING) {
+    return ProgressiveSteps(rows, static_cast<double>(AnswersRemembered(policy)),
+                            static_cast<double>(policy.max_answers()), 1 - policy.confidence());
+  }
   int64_t best = 10;
   for (int64_t power = 10; power <= 100'000; power *= 10) {
     for (const int64_t steps : {2 * power, 5 * power, 10 * power}) {
@@ -59,6 +68,12 @@ double HalfWidth(const v1::Policy& policy, const Setting& setting) {
 
   const double answers = CountInAll(policy, setting, policy.max_answers());
   const double beta = 1 - policy.confidence();
+  if (HasModel(policy)) {
+    const auto remembered = static_cast<double>(AnswersRemembered(policy));
+    return policy.analyst_model().kind() == v1::MODEL_KIND_CONTINUOUS_B
+               ? GaussianWidth(rows, policy.sigma(), remembered, beta)
+               : ConservativeWidth(rows, policy.sigma(), remembered, answers, beta);
+  }
   switch (policy.mechanism()) {
     case v1::MECHANISM_GAUSSIAN:
     case v1::MECHANISM_TRUNCATED_GAUSSIAN:

@@ -18,8 +18,8 @@ struct Setting {
 // error, and lets noise alone use up less than half of the corrections.
 double ThresholdOf(const v1::Policy& policy, int64_t rows);
 
-// How many steps lie between 0 and 1: by the policy's `step`, or else the round number that makes
-// its intervals narrowest.
+// How many steps lie between 0 and 1: by the policy's `step`, or else the number that makes its
+// intervals narrowest. Where a person reads the answers, that is a round one.
 int64_t GridStepsOf(const v1::Policy& policy, int64_t rows);
 
 // A session's count of answers or corrections, times all of the grant's sessions, or all that the

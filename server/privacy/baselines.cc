@@ -33,4 +33,13 @@ double JungWidth(int64_t rows, double sigma, int64_t answers, double beta) {
   return width(ArgMin(1e-12 * beta, beta, width));
 }
 
+double PaperSigma(double accuracy, int64_t answers, double beta) {
+  return accuracy / std::sqrt(2 * std::log(2 * static_cast<double>(answers) / beta));
+}
+
+double PaperStateEpsilon(int64_t rows, double sigma, int64_t depth, int64_t dim, double delta) {
+  const double alpha = GaussianAlpha(rows, sigma, delta / (2 * static_cast<double>(depth)), dim);
+  return StrongComposition(alpha, depth, delta / 2);
+}
+
 }  // namespace holdout

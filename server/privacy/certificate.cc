@@ -35,6 +35,13 @@ double GaussianWidth(int64_t rows, double sigma, double answers, double beta) {
   return noise + LeakOfSteps(rows, sigma, answers, beta) + kGridStep;
 }
 
+double ConservativeWidth(int64_t rows, double sigma, double remembered, double answers,
+                         double beta) {
+  const double noise = sigma * std::sqrt(2 * std::log(2 * answers / beta));
+  return std::min(noise + LeakOfSteps(rows, sigma, remembered, beta / answers) + kGridStep,
+                  GaussianWidth(rows, sigma, answers, beta));
+}
+
 double LaplaceWidth(int64_t rows, double scale, double answers, double beta) {
   return WorstLaplace(scale, answers, beta) + LeakOfSteps(rows, scale, answers, beta) + kGridStep;
 }

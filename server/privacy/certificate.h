@@ -18,6 +18,11 @@ double Leak(double r, double beta);
 
 double GaussianWidth(int64_t rows, double sigma, double answers, double beta);
 
+// Gaussian answers, each of which, together with its query, depends on `remembered` answers at
+// most. It is the lesser of a union bound over them, and the width for any analyst.
+double ConservativeWidth(int64_t rows, double sigma, double remembered, double answers,
+                         double beta);
+
 double LaplaceWidth(int64_t rows, double scale, double answers, double beta);
 
 double ThresholdoutWidth(int64_t rows, double scale, double threshold, double corrections,

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "server/privacy/grid.h"
+#include "server/privacy/search.h"
 
 namespace holdout {
 namespace {
@@ -66,6 +67,20 @@ double LadderDeviation(int64_t rows, int64_t answers, int64_t steps, double beta
 
 double LadderWidth(int64_t rows, int64_t answers, int64_t steps, double beta) {
   return 1 / static_cast<double>(steps) + LadderDeviation(rows, answers, steps, beta);
+}
+
+double ProgressiveWidth(int64_t rows, double remembered, double answers, int64_t steps,
+                        double beta) {
+  return HoeffdingWidth(rows, remembered * std::log(steps + 1) + std::log(2 * answers / beta)) +
+         0.5 / static_cast<double>(steps) + kGridStep;
+}
+
+int64_t ProgressiveSteps(int64_t rows, double remembered, double answers, double beta) {
+  const auto width = [&](int64_t steps) {
+    return ProgressiveWidth(rows, remembered, answers, steps, beta);
+  };
+  return 1 +
+         GreatestThatFits(99'997, [&](int64_t steps) { return width(steps + 1) < width(steps); });
 }
 
 }  // namespace holdout

@@ -36,4 +36,12 @@ double LadderDeviation(int64_t rows, int64_t answers, int64_t steps, double beta
 // and Hardt, 2015).
 double LadderWidth(int64_t rows, int64_t answers, int64_t steps, double beta);
 
+// Of `answers` means rounded to multiples of 1/steps, where each query is fixed by its place and by
+// `remembered` earlier answers (Lemma 1 of Zrnic and Hardt, 2019).
+double ProgressiveWidth(int64_t rows, double remembered, double answers, int64_t steps,
+                        double beta);
+
+// The steps, below 100,000, that make that least.
+int64_t ProgressiveSteps(int64_t rows, double remembered, double answers, double beta);
+
 }  // namespace holdout

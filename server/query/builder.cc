@@ -1,6 +1,7 @@
 #include "server/query/builder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -45,6 +46,7 @@ absl::StatusOr<Term> ProgramBuilder::Text(const std::string& literal, Place plac
 }
 
 absl::StatusOr<Term> ProgramBuilder::ColumnNamed(absl::string_view name, Place place) {
+  if (scope_.fit != nullptr && name == "fit") return Inline(*scope_.fit, place);
   const auto find_own = [&](absl::string_view wanted) {
     return scope_.own != nullptr ? scope_.own->Find(wanted) : std::nullopt;
   };
@@ -69,6 +71,17 @@ absl::StatusOr<Term> ProgramBuilder::ColumnNamed(absl::string_view name, Place p
   return NoSuchColumn(name, place);
 }
 
+absl::StatusOr<Term> ProgramBuilder::State(double entry, Place place) {
+  if (scope_.state == 0) {
+    return ErrorAt(text_, place, "only the queries and scores of a hosted run have a state h.");
+  }
+  if (entry != std::floor(entry) || entry >= static_cast<double>(scope_.state)) {
+    return ErrorAt(text_, place,
+                   absl::StrCat("the state's entries are h[0] to h[", scope_.state - 1, "]."));
+  }
+  return Emit({.op = Op::kState, .column = static_cast<size_t>(entry)}, ColumnType::kNumber, place);
+}
+
 absl::StatusOr<Term> ProgramBuilder::Apply(Op op, const std::vector<Term>& operands) {
   ASSIGN_OR_RETURN(const ColumnType type, ResultType(op, operands));
   Instruction instruction = {.op = op};
@@ -90,6 +103,18 @@ Term ProgramBuilder::Emit(Instruction instruction, ColumnType type, Place place)
 Term ProgramBuilder::Load(const Schema& schema, size_t column, Place place) {
   const size_t first = &schema == scope_.own ? scope_.dataset.size() : 0;
   return Emit({.op = Op::kColumn, .column = first + column}, schema.type(column), place);
+}
+
+Term ProgramBuilder::Inline(const Program& program, Place place) {
+  if (!inlined_) {
+    const size_t offset = program_.size();
+    for (Instruction instruction : program) {
+      for (size_t i = 0; i < OperandCount(instruction.op); ++i) instruction.operands[i] += offset;
+      program_.push_back(instruction);
+    }
+    inlined_ = program_.size() - 1;
+  }
+  return {*inlined_, ColumnType::kNumber, place};
 }
 
 absl::Status ProgramBuilder::NoSuchColumn(absl::string_view name, Place place) const {

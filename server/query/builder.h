@@ -17,7 +17,9 @@ namespace holdout {
 // The columns that an expression may name. It holds no rows, so no error can depend on one.
 struct Scope {
   const Schema& dataset;
-  const Schema* own = nullptr;  // The analyst's own columns, if it brought any.
+  const Schema* own = nullptr;   // The analyst's own columns, if it brought any.
+  size_t state = 0;              // How many entries h has, in a hosted run.
+  const Program* fit = nullptr;  // What the name `fit` stands for, if anything.
 };
 
 // A checked part of an expression.
@@ -39,6 +41,9 @@ class ProgramBuilder {
   // A name that both the dataset and the analyst's file have needs the prefix "data." or "with.".
   absl::StatusOr<Term> ColumnNamed(absl::string_view name, Place place);
 
+  // h[entry].
+  absl::StatusOr<Term> State(double entry, Place place);
+
   // Needs OperandCount(op) operands.
   absl::StatusOr<Term> Apply(Op op, const std::vector<Term>& operands);
 
@@ -51,6 +56,7 @@ class ProgramBuilder {
  private:
   Term Emit(Instruction instruction, ColumnType type, Place place);
   Term Load(const Schema& schema, size_t column, Place place);
+  Term Inline(const Program& program, Place place);
   absl::Status NoSuchColumn(absl::string_view name, Place place) const;
 
   absl::Status RequireAlike(const Term& a, const Term& b) const;
@@ -60,6 +66,7 @@ class ProgramBuilder {
   absl::string_view text_;
   const Scope& scope_;
   Program program_;
+  std::optional<size_t> inlined_;  // The last instruction of `fit`, once it has been used.
 };
 
 }  // namespace holdout

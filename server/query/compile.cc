@@ -223,6 +223,13 @@ class Parser {
     }
     if (token.kind == Token::Kind::kText) return builder_.Text(token.text, token.place);
     if (token.kind == Token::Kind::kWord && Accept("(")) return Call(token);
+    if (token.kind == Token::Kind::kWord && token.text == "h" && Accept("[")) {
+      if (Peek().kind != Token::Kind::kNumber)
+        return Error("expected a whole number here, as in h[0].");
+      const double entry = Take().number;
+      RETURN_IF_ERROR(Expect("]"));
+      return builder_.State(entry, Since(token.place));
+    }
     return builder_.ColumnNamed(token.text, token.place);
   }
 

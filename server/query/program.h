@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 namespace holdout {
@@ -12,6 +14,7 @@ enum class Op {
   // No operand.
   kConstant,
   kColumn,
+  kState,  // An entry of a hosted analyst's state, which must be bound before a scan.
   // One.
   kNegate,
   kNot,
@@ -55,10 +58,22 @@ struct Instruction {
   Op op = Op::kConstant;
   std::array<size_t, 3> operands = {};  // The places of earlier instructions.
   double constant = 0;                  // For kConstant.
-  size_t column = 0;                    // For kColumn: the dataset's, then the analyst's own.
+  size_t column = 0;  // For kColumn: the dataset's, then the analyst's own. Or kState's entry.
 };
 
 // A checked expression as straight-line code, with no jump. Its value is the last instruction's.
 using Program = std::vector<Instruction>;
+
+inline bool UsesState(const Program& program) {
+  return std::any_of(program.begin(), program.end(),
+                     [](const Instruction& each) { return each.op == Op::kState; });
+}
+
+// Makes a constant of each use of the state.
+inline void Bind(std::span<const double> state, Program& program) {
+  for (Instruction& each : program) {
+    if (each.op == Op::kState) each = {.op = Op::kConstant, .constant = state[each.column]};
+  }
+}
 
 }  // namespace holdout

@@ -2,6 +2,7 @@
 #include "server/access/catalog.h"
 #include "server/access/sessions.h"
 #include "server/guard/query.h"
+#include "server/natural/run.h"
 #include "server/rpc/calls.h"
 #include "server/rpc/services.h"
 
@@ -71,6 +72,26 @@ class AnalystService final : public v1::AnalystService::Service {
                            AnswerQuery(context_, caller, first.query(), std::move(upload)));
           return reply;
         });
+  }
+
+  grpc::Status Run(grpc::ServerContext* call,
+                   grpc::ServerReaderWriter<v1::RunResponse, v1::RunRequest>* stream) override {
+    v1::RunResponse last;
+    grpc::Status status = Handle(
+        *call, *last.mutable_result(), [&](const Caller& caller) -> absl::StatusOr<v1::RunResult> {
+          v1::RunRequest first;
+          if (!stream->Read(&first)) return Invalid("The stream held no message.");
+          std::optional<Upload> upload;
+          if (first.has_file()) {
+            ASSIGN_OR_RETURN(upload, ReceiveFile(first, *stream, kMaxAnalystFileBytes));
+          }
+          return RunAnalyst(context_, caller, first, std::move(upload),
+                            [&](const v1::RunResponse& part) {
+                              return stream->Write(part) && !call->IsCancelled();
+                            });
+        });
+    if (status.ok()) stream->Write(last);
+    return status;
   }
 
   grpc::Status ListAnswers(grpc::ServerContext* call, const v1::ListAnswersRequest* request,

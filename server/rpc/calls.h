@@ -38,9 +38,8 @@ grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allo
 }
 
 // Collects the file of a stream whose `first` message has been read.
-template <typename Request>
-absl::StatusOr<Upload> ReceiveFile(const Request& first, grpc::ServerReader<Request>& stream,
-                                   int64_t max_bytes) {
+template <typename Request, typename Stream>
+absl::StatusOr<Upload> ReceiveFile(const Request& first, Stream& stream, int64_t max_bytes) {
   Upload upload = {first.file(), first.chunk().data()};
   Request next;
   for (bool last = first.chunk().last(); !last; last = next.chunk().last()) {

@@ -24,7 +24,8 @@ TEST_F(Cli, DoesTheMainJobInJson) {
   const std::string id = Parsed(token, {"session", "open", "d"})["session_id"];
   EXPECT_EQ(Parsed(token, {"budget", id}),
             Json::parse(R"({"answers_used": 0, "answers_left": 3, "epsilon_spent": 0, "epsilon": 1,
-                            "delta": 1e-6, "corrections_used": null, "corrections_left": null})"));
+                            "delta": 1e-6, "corrections_used": null, "corrections_left": null,
+                            "transcript_epsilon": null})"));
   EXPECT_EQ(Parsed(token, {"check", id, "churned", "age > 1"})["price"], 2);
 
   const Words ask = {"query", id,        "churned", "-age",         "--range",

@@ -89,7 +89,7 @@ TEST(Kernels, MatchTheirScalarDefinitions) {
     b.push_back(wide(engine));
   }
   const auto definitions = Definitions();
-  ASSERT_EQ(definitions.size(), static_cast<int>(Op::kIf) - static_cast<int>(Op::kColumn));
+  ASSERT_EQ(definitions.size(), static_cast<int>(Op::kIf) - static_cast<int>(Op::kState));
 
   OnEveryInstructionSet([&] {
     std::vector<double> out(a.size());

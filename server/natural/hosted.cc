@@ -1,0 +1,211 @@
+#include "server/natural/hosted.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/base/status.h"
+#include "server/guard/advice.h"
+#include "server/guard/digest.h"
+#include "server/natural/analysis.h"
+#include "server/natural/regression.h"
+#include "server/natural/truncated.h"
+#include "server/policy/kind.h"
+#include "server/policy/model.h"
+#include "server/policy/width.h"
+#include "server/query/compile.h"
+
+namespace holdout {
+namespace {
+
+// A run's arithmetic, in operations on one number: about a minute without scans, and some more in
+// them.
+constexpr double kMaxUpdateWork = 1e11;
+constexpr double kMaxScanWork = 1e13;
+
+// A batch ends at about a tenth of a second of work, or at this much in the ledger.
+constexpr double kBatchWork = 3e8;
+constexpr double kBatchBytes = 100'000;
+
+std::optional<double> IfSet(bool set, double value) {
+  return set ? std::optional(value) : std::nullopt;
+}
+
+absl::StatusOr<Asking> CompileAll(
+    absl::string_view noun, const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
+    const Scope& scope) {
+  Asking asking = {expressions};
+  for (const v1::Expression& expression : expressions) {
+    absl::StatusOr<BoundedProgram> bounded = CompileBounded(expression, scope);
+    if (expression.has_guess() || expression.has_tolerance())
+      bounded = Invalid("a guess: a hosted run takes none.");
+    if (!bounded.ok())
+      return Invalid("%s %d, %s", noun, asking.programs.size() + 1, bounded.status().message());
+    asking.programs.push_back(*std::move(bounded));
+  }
+  return asking;
+}
+
+absl::Status CheckServes(const v1::Policy& policy, v1::ModelKind kind) {
+  const MechanismKind& mechanism = KindOf(policy);
+  if (HasModel(policy)) {
+    return absl::FailedPreconditionError(
+        "This session is for a declared analyst, which must see nothing else. A hosted run needs a "
+        "grant without --analyst-model.");
+  }
+  const bool progressive = kind == v1::MODEL_KIND_PROGRESSIVE;
+  if (progressive ? AwaitsARun(policy) : !mechanism.counted && !mechanism.guesses)
+    return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrFormat(
+      "A %s run needs a grant with --mechanism %s, but this session has %s.", ModelName(kind),
+      progressive ? "rounding" : "gaussian, truncated-gaussian or laplace", mechanism.name));
+}
+
+// The scores count as one more round, as they too depend on the last K alone.
+v1::Policy ProgressivePolicy(v1::Policy policy, const v1::RunPlan& plan, int64_t rows) {
+  *policy.mutable_analyst_model() = plan.model();
+  policy.set_max_answers(plan.price());
+  policy.set_step(1 / static_cast<double>(GridStepsOf(policy, rows)));
+  Certify({rows}, policy);
+  policy.clear_analyst_model();  // It is enforced, and not assumed.
+  return policy;
+}
+
+absl::Status SizeUp(int64_t rows, ValidRun& run) {
+  double scan = 0;
+  double bytes = 0;
+  for (int i = 0; i < run.queries.expressions.size(); ++i) {
+    scan += static_cast<double>(run.queries.programs[i].program.size()) * static_cast<double>(rows);
+    bytes += 100 + static_cast<double>(run.queries.expressions[i].text().size());
+  }
+  const auto rounds = static_cast<double>(run.plan.last_round() - run.plan.first_round() + 1);
+  const double updates = TruncatedAnalyst(run.system, run.plan).Updates() *
+                         static_cast<double>(500 + run.system.a.size() + run.system.b.size());
+  if (updates > kMaxUpdateWork || scan * rounds > kMaxScanWork) {
+    return Invalid(
+        "This run is %.2g times the work that the server allows one. Use fewer rounds, or a larger "
+        "resolution.",
+        std::max(updates / kMaxUpdateWork, scan * rounds / kMaxScanWork));
+  }
+  bytes += 8 * static_cast<double>(run.system.c.size());
+  run.batch_rounds = std::max<int64_t>(
+      std::llround(std::min(kBatchWork / (scan + updates / rounds), kBatchBytes / bytes)), 1);
+  return absl::OkStatus();
+}
+
+// Of what the analyst wrote itself, and for a regression that is its features and its target.
+void AddAdvice(const v1::HostedAnalyst& analyst, const Scope& scope, ValidRun& run) {
+  auto written =
+      analyst.has_system() ? analyst.system().queries() : analyst.regression().features();
+  if (analyst.has_regression()) *written.Add() = analyst.regression().target();
+  written.MergeFrom(analyst.scores());
+  ValidQuery all = {.programs = CompileAll("", written, scope).value().programs,
+                    .own = std::move(run.own)};
+  for (const std::string& advice : Advise(written, all, scope.dataset))
+    run.plan.add_warnings(advice);
+  run.own = std::move(all.own);
+}
+
+void AddMatrix(absl::string_view label, const v1::Matrix& matrix, RequestDigest& digest) {
+  for (const v1::MatrixRow& row : matrix.rows()) {
+    digest.Add(label, row.values_size());
+    for (const double value : row.values()) digest.AddNumber("", value);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<ValidRun> ValidateRun(const v1::HostedAnalyst& analyst, std::optional<Upload> upload,
+                                     const Table& dataset, const v1::Policy& policy) {
+  if (!analyst.has_system() && !analyst.has_regression())
+    return Invalid("The analyst needs a `system` or a `regression`.");
+  if (analyst.scores_size() > kMaxStateSize)
+    return Invalid("An analyst has at most %d scores, not %d.", kMaxStateSize,
+                   analyst.scores_size());
+  ValidRun run;
+  Warnings warnings;
+  if (upload) {
+    ASSIGN_OR_RETURN(run.own, ReadOwnColumns(*std::move(upload), dataset, warnings));
+  }
+  const std::optional<Schema> own = run.own ? std::optional(run.own->schema) : std::nullopt;
+  Scope scope = {dataset.schema, own ? &*own : nullptr};
+  v1::LinearSystem given = analyst.system();
+  if (analyst.has_regression()) {
+    ASSIGN_OR_RETURN(given, ToSystem(analyst.regression(), scope));
+  }
+  ASSIGN_OR_RETURN(run.system, ReadSystem(given, analyst.rounds()));
+  RETURN_IF_ERROR(CheckServes(policy, given.kind()));
+  scope.state = run.system.c.size();
+  ASSIGN_OR_RETURN(run.queries, CompileAll("Query", given.queries(), scope));
+  Program fit;
+  if (analyst.has_regression()) {
+    ASSIGN_OR_RETURN(fit, Compile(FitText(analyst.regression()), scope));
+    scope.fit = &fit;
+  }
+  ASSIGN_OR_RETURN(run.scores, CompileAll("Score", analyst.scores(), scope));
+
+  const auto& programs = run.queries.programs;
+  const bool closed_loop =
+      std::any_of(programs.begin(), programs.end(),
+                  [](const BoundedProgram& each) { return UsesState(each.program); });
+  const Premises premises = {dataset.rows,
+                             IfSet(analyst.has_resolution(), analyst.resolution()),
+                             closed_loop,
+                             IfSet(given.has_rate(), given.rate()),
+                             IfSet(given.has_diameter(), given.diameter()),
+                             analyst.has_regression()};
+  ASSIGN_OR_RETURN(run.plan, Analyse(run.system, premises));
+  if (closed_loop && run.plan.first_round() > 1 &&
+      policy.mechanism() == v1::MECHANISM_TRUNCATED_GAUSSIAN) {
+    run.plan.set_distance_is_claimed(true);
+    *run.plan.mutable_distance_note() +=
+        " It also needs every answer to stay clear of the ends of its range, where this session's "
+        "mechanism clamps the noise.";
+  }
+  RETURN_IF_ERROR(SizeUp(dataset.rows, run));
+  run.plan.set_price((run.plan.last_round() - run.plan.first_round() + 1) * given.queries_size() +
+                     analyst.scores_size());
+  run.policy = AwaitsARun(policy) ? ProgressivePolicy(policy, run.plan, dataset.rows) : policy;
+  if (run.policy.has_half_width()) run.plan.set_half_width(run.policy.half_width());
+  run.plan.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  AddAdvice(analyst, scope, run);
+  return run;
+}
+
+std::string RunDigest(const v1::HostedAnalyst& analyst, const std::optional<Upload>& upload) {
+  RequestDigest digest;
+  const auto add_all = [&](absl::string_view label, const auto& expressions) {
+    digest.Add(label, expressions.size());
+    for (const v1::Expression& expression : expressions) digest.Add(expression);
+  };
+  const auto add_if = [&](absl::string_view label, bool set, double value) {
+    if (set) digest.AddNumber(label, value);
+  };
+  digest.Add("rounds", analyst.rounds());
+  add_if("resolution", analyst.has_resolution(), analyst.resolution());
+  add_all("scores", analyst.scores());
+
+  const v1::LinearSystem& system = analyst.system();
+  digest.Add("kind", system.kind());
+  add_all("queries", system.queries());
+  AddMatrix("a", system.a(), digest);
+  AddMatrix("b", system.b(), digest);
+  for (const double value : system.c()) digest.AddNumber("c", value);
+  for (const double value : system.start()) digest.AddNumber("start", value);
+  add_if("eta0", system.steps().has_eta0(), system.steps().eta0());
+  add_if("ratio", system.steps().has_ratio(), system.steps().ratio());
+  add_if("power", system.steps().has_power(), system.steps().power());
+  add_if("radius", system.has_radius(), system.radius());
+  add_if("rate", system.has_rate(), system.rate());
+  add_if("diameter", system.has_diameter(), system.diameter());
+
+  const v1::Regression& regression = analyst.regression();
+  digest.Add("loss", regression.loss());
+  digest.Add(regression.target());
+  add_all("features", regression.features());
+  add_if("ridge", regression.has_ridge(), regression.ridge());
+  add_if("max residual", regression.has_max_residual(), regression.max_residual());
+  digest.Add(upload);
+  return digest.Finish();
+}
+
+}  // namespace holdout

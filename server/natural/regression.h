@@ -1,0 +1,21 @@
+// Ridge regression as a linear system. v1::Regression says what is fitted.
+
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "holdout/v1/run.pb.h"
+#include "server/query/builder.h"
+
+namespace holdout {
+
+// Gradient descent on the loss, with a `rate` that holds on any rows. `scope` has no state, so that
+// no feature can use it.
+absl::StatusOr<v1::LinearSystem> ToSystem(const v1::Regression& regression, const Scope& scope);
+
+// The prediction as an expression: over h if `state` is empty, and else with its numbers in place.
+std::string FitText(const v1::Regression& regression, std::span<const double> state = {});
+
+}  // namespace holdout
