@@ -50,7 +50,8 @@ absl::Status ShowAnalyst(const Invocation& call) {
 absl::Status AddGrant(const Invocation& call) {
   const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
   if (!policy.ok()) return policy.status();
-  return call.Show(call.owner().AddGrant(call.Text("NAME"), call.Text("--dataset"), *policy),
+  const auto grant = call.Has("--replace") ? &Owner::ReplaceGrant : &Owner::AddGrant;
+  return call.Show((call.owner().*grant)(call.Text("NAME"), call.Text("--dataset"), *policy),
                    [](const v1::AddGrantResponse& added) { return DescribeGrant(added.grant()); });
 }
 
@@ -117,7 +118,10 @@ Command GrantCommands() {
           .about = "Give a registered analyst more (owner)",
           .commands = {
               {"add", "Grant an analyst another dataset", "holdout grant add team-a --dataset bank",
-               AnalystAndDataset() + PolicyFlags(), AddGrant},
+               AnalystAndDataset() +
+                   Parameters{{"--replace", "", "In place of a grant that has had no answer yet"}} +
+                   PolicyFlags(),
+               AddGrant},
               {"add-sessions", "Let a grant open more sessions",
                "holdout grant add-sessions team-a --dataset adult --sessions 2",
                AnalystAndDataset() + Parameters{{"--sessions", "N", "How many more. Default: 1"}},

@@ -45,7 +45,7 @@ std::string DescribePolicy(const v1::Policy& policy) {
                           ChoiceName(*v1::ModelKind_descriptor(), model.kind()), model.depth());
   }
   if (policy.has_epsilon()) {
-    absl::StrAppendFormat(&text, "%s costs epsilon %g and delta %g, by the %s accountant.\n",
+    absl::StrAppendFormat(&text, "%s is within epsilon %g and delta %g, by the %s accountant.\n",
                           policy.has_analyst_model() ? "Its state" : "A session", policy.epsilon(),
                           policy.delta(),
                           ChoiceName(*v1::Accountant_descriptor(), policy.accountant()));
@@ -82,9 +82,10 @@ std::string DescribeBudget(const v1::Budget& budget) {
                           budget.epsilon(), budget.delta());
   }
   if (budget.has_transcript_epsilon()) {
-    absl::StrAppendFormat(
-        &text, ".\nThat epsilon is for the analyst's state. The whole transcript has cost %.4g",
-        budget.transcript_epsilon());
+    absl::StrAppendFormat(&text,
+                          ".\nThat epsilon is for the analyst's state. By the tight accountant, "
+                          "the whole transcript has cost %.4g",
+                          budget.transcript_epsilon());
   }
   return text + ".\n";
 }

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -32,7 +33,12 @@ absl::StatusOr<std::vector<Cells>> ReadChoices(const Invocation& call, const v1:
       }
     }
     if (found < 0)
-      return BadValue("--value", "COLUMN=VALUE, for a column other than the ids", value);
+      return BadValue("--value",
+                      "COLUMN=VALUE, for a column that the dataset has, other than its ids", value);
+    if (double number = 0; dataset.columns(found).type() == v1::COLUMN_TYPE_NUMBER &&
+                           !absl::SimpleAtod(value.substr(length), &number)) {
+      return BadValue("--value", "one number at a time for this column", value);
+    }
     choices[found].push_back(CsvCell(value.substr(length)));
   }
   return choices;
@@ -80,10 +86,11 @@ absl::Status Mock(const Invocation& call) {
     absl::StrAppend(&csv, absl::StrJoin(cells, ","), "\n");
   }
   call.Print(file, csv);
-  std::cerr
-      << "These rows are made up. To practise on them, start a holdoutd of your own and run:\n"
-         "  holdout dataset add practice FILE --answers 1e6 --epsilon 1e6 --accountant tight"
-      << (id_column.empty() ? "\n" : " --id COLUMN\n");
+  std::cerr << "These rows are made up. Numbers are fractions, so a 0/1 label needs --value y=0 "
+               "--value y=1.\n"
+               "To practise on them, start a holdoutd of your own and run:\n"
+               "  holdout dataset add practice FILE --answers 1e6 --epsilon 1e6 --accountant tight"
+            << (id_column.empty() ? "\n" : " --id COLUMN\n");
   return absl::OkStatus();
 }
 

@@ -3,6 +3,7 @@
 #include "client/cli/describe.h"
 #include "client/cli/policy_flags.h"
 #include "client/cli/terminal.h"
+#include "server/base/wording.h"
 #include "server/policy/plan.h"
 
 namespace holdout::cli {
@@ -17,7 +18,7 @@ std::string DescribeComparison(const v1::Plan& plan) {
     rows.push_back(
         {FigureCell(true, narrowest.half_width()),
          absl::StrFormat("This mechanism at its best, --sigma %.3g, which costs epsilon %.3g",
-                         narrowest.sigma(), narrowest.epsilon())});
+                         RoundedUp(narrowest.sigma()), RoundedUp(narrowest.epsilon()))});
   }
   if (plan.has_model()) {
     const v1::ModelPlan& model = plan.model();
@@ -88,7 +89,10 @@ absl::Status Plan(const Invocation& call) {
   call.Print(
       *plan,
       absl::StrCat(rows ? "On " : "It takes ", Count(plan->rows(), "row"), rows ? ", a" : ". A",
-                   " grant has ", DescribePolicy(plan->policy()), "\n", DescribeComparison(*plan),
+                   plan->policy().analyst_model().kind() == v1::MODEL_KIND_CONTINUOUS_B
+                       ? " hosted run stands for "
+                       : " grant has ",
+                   DescribePolicy(plan->policy()), "\n", DescribeComparison(*plan),
                    DescribePaper(plan->model()), DescribeAccountants(*plan)),
       &plan->warnings(), /*flatten=*/"policy");
   return absl::OkStatus();

@@ -58,10 +58,6 @@ std::string PrintableLines(absl::string_view text) {
                        [](std::string* out, absl::string_view line) { *out += Printable(line); });
 }
 
-std::string Count(int64_t count, absl::string_view noun) {
-  return absl::StrFormat("%d %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 std::string Wrap(absl::string_view text) {
   constexpr size_t kColumns = 100;
   std::string lines;

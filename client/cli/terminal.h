@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "server/base/wording.h"
 
 namespace holdout::cli {
 
@@ -17,9 +18,6 @@ std::string Printable(absl::string_view text);
 
 // The same, but line ends stay.
 std::string PrintableLines(absl::string_view text);
-
-// "1 row", "3 rows".
-std::string Count(int64_t count, absl::string_view noun);
 
 // Broken into lines at spaces, and ended with one.
 std::string Wrap(absl::string_view text);

@@ -7,6 +7,15 @@ namespace {
 
 using OwnerStub = v1::OwnerService::Stub;
 
+v1::AddGrantRequest GrantRequest(const std::string& analyst, const std::string& dataset,
+                                 const v1::Policy& policy) {
+  v1::AddGrantRequest request;
+  request.set_analyst(analyst);
+  request.set_dataset(dataset);
+  *request.mutable_policy() = policy;
+  return request;
+}
+
 }  // namespace
 
 absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& dataset,
@@ -35,10 +44,15 @@ absl::StatusOr<v1::AddAnalystResponse> Owner::AddAnalyst(const std::string& name
 absl::StatusOr<v1::AddGrantResponse> Owner::AddGrant(const std::string& analyst,
                                                      const std::string& dataset,
                                                      const v1::Policy& policy) const {
-  v1::AddGrantRequest request;
-  *request.mutable_policy() = policy;
-  request.set_analyst(analyst);
-  request.set_dataset(dataset);
+  return connection_->Unary(&OwnerStub::AddGrant, GrantRequest(analyst, dataset, policy),
+                            OnlyOnce());
+}
+
+absl::StatusOr<v1::AddGrantResponse> Owner::ReplaceGrant(const std::string& analyst,
+                                                         const std::string& dataset,
+                                                         const v1::Policy& policy) const {
+  v1::AddGrantRequest request = GrantRequest(analyst, dataset, policy);
+  request.set_replace(true);
   return connection_->Unary(&OwnerStub::AddGrant, request, OnlyOnce());
 }
 

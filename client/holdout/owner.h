@@ -43,6 +43,11 @@ class Owner {
                                                 const std::string& dataset,
                                                 const v1::Policy& policy = {}) const;
 
+  // The same, in place of a grant that has had no answer yet.
+  absl::StatusOr<v1::AddGrantResponse> ReplaceGrant(const std::string& analyst,
+                                                    const std::string& dataset,
+                                                    const v1::Policy& policy) const;
+
   // Lets a grant open this many more sessions.
   absl::StatusOr<v1::AddSessionsResponse> AddSessions(const std::string& analyst,
                                                       const std::string& dataset,

@@ -9,6 +9,7 @@
 #include "server/policy/cost.h"
 #include "server/policy/kind.h"
 #include "server/policy/resolve.h"
+#include "server/store/sessions.h"
 
 namespace holdout {
 namespace {
@@ -74,21 +75,44 @@ absl::StatusOr<v1::Policy> GrantPolicy(const DatasetRecord& record, const v1::Po
   return ResolvePolicy(wanted, SettingOf(dataset));
 }
 
+// While the analyst has learned nothing, a new policy is still fixed in advance.
+absl::Status CheckReplaceable(Transaction& transaction, const GrantRecord& grant,
+                              const v1::Policy& policy) {
+  const v1::Grant& terms = grant.terms;
+  ASSIGN_OR_RETURN(const auto sessions, SessionsOf(transaction, terms.analyst(), terms.dataset()));
+  for (const SessionRecord& session : sessions) {
+    if (session.grant.id != grant.id || session.answers_used == 0) continue;
+    return absl::FailedPreconditionError(
+        absl::StrFormat("%s has had answers on %s, so its policy is fixed. `holdout grant "
+                        "add-sessions` gives it more sessions.",
+                        terms.analyst(), terms.dataset()));
+  }
+  if (policy.sessions() >= terms.sessions_opened()) return absl::OkStatus();
+  return Invalid("%s has opened %d sessions, so the new policy needs as many --sessions.",
+                 terms.analyst(), terms.sessions_opened());
+}
+
 // Makes the grant of an AddAnalyst or AddGrant request, and describes it in the response.
 template <typename Request, typename Response>
 absl::Status MakeGrant(const Context& context, Transaction& transaction,
-                       const AnalystRecord& analyst, const Request& request, Response& response) {
+                       const AnalystRecord& analyst, const Request& request, bool replace,
+                       Response& response) {
   ASSIGN_OR_RETURN(const DatasetRecord dataset, RequireDataset(transaction, request.dataset()));
   ASSIGN_OR_RETURN(const auto existing, FindGrant(transaction, analyst.id, request.dataset()));
-  if (existing) {
-    return absl::AlreadyExistsError(absl::StrFormat(
-        "%s has a grant on %s already. `holdout grant add-sessions` gives it more sessions.",
-        analyst.name, request.dataset()));
+  if (existing && !replace) {
+    return absl::AlreadyExistsError(
+        absl::StrFormat("%s has a grant on %s already. --replace changes one that is unspent, and "
+                        "`holdout grant add-sessions` gives it more sessions.",
+                        analyst.name, request.dataset()));
   }
   v1::Grant& terms = *response.mutable_grant();
   terms.set_analyst(analyst.name);
   terms.set_dataset(request.dataset());
   ASSIGN_OR_RETURN(*terms.mutable_policy(), GrantPolicy(dataset, request.policy()));
+  if (existing) {
+    RETURN_IF_ERROR(CheckReplaceable(transaction, *existing, terms.policy()));
+    terms.set_sessions_opened(existing->terms.sessions_opened());
+  }
   // The owner has had those of the dataset's own policy.
   if (request.policy().ByteSizeLong() > 0) {
     for (const std::string& warning :
@@ -125,7 +149,7 @@ absl::StatusOr<v1::AddAnalystResponse> AddAnalyst(const Context& context,
         ASSIGN_OR_RETURN(const auto analyst,
                          InsertAnalyst(transaction, request.name(), context.now()));
         ASSIGN_OR_RETURN(*response.mutable_token(), IssueToken(context, transaction, analyst));
-        return MakeGrant(context, transaction, analyst, request, response);
+        return MakeGrant(context, transaction, analyst, request, /*replace=*/false, response);
       }));
   return response;
 }
@@ -136,7 +160,7 @@ absl::StatusOr<v1::AddGrantResponse> AddGrant(const Context& context,
   RETURN_IF_ERROR(
       WriteGrant(context, request.dataset(), request.analyst(), [&](Transaction& transaction) {
         ASSIGN_OR_RETURN(const auto analyst, RequireAnalystNamed(transaction, request.analyst()));
-        return MakeGrant(context, transaction, analyst, request, response);
+        return MakeGrant(context, transaction, analyst, request, request.replace(), response);
       }));
   return response;
 }

@@ -81,11 +81,12 @@ void Certify(const Scorer& scorer, v1::Competition& competition) {
     return;
   }
   competition.set_note(absl::StrFormat(
-      "With %.10g%% confidence, %s. Each is for the expected score%s on the Public rows, with "
-      "their targets drawn afresh.",
+      "With %.10g%% confidence, %s. Each is for the %s%s on the Public rows, with their targets "
+      "drawn afresh.",
       100 * rules.policy().confidence(),
       rules.policy().pooled() ? "all teams' intervals hold at once"
                               : "all of a team's intervals hold at once, if teams share no scores",
+      scorer.metric().is_row_mean ? "expected score" : "score of the expected means",
       rules.guard() == v1::GUARD_LADDER ? " of the team's best submission so far," : ""));
 }
 

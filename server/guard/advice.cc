@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "server/base/status.h"
 #include "server/base/wording.h"
 #include "server/query/bounds.h"
 
@@ -31,27 +32,55 @@ OwnColumn Inspect(const Column& values) {
   return column;
 }
 
+// Bounds on expressions, from the schema and the analyst's own columns.
+class Inspector {
+ public:
+  Inspector(const ValidQuery& query, const Schema& dataset) : query_(query), dataset_(dataset) {}
+
+  Bounds Of(size_t expression) {
+    return BoundsOf(query_.programs[expression].program, [&](size_t column) -> Bounds {
+      if (column < dataset_.size()) {
+        return dataset_.type(column) == ColumnType::kBoolean ? Bounds{0, 1}
+                                                             : Bounds{-kInfinity, kInfinity};
+      }
+      const auto [entry, fresh] = used_.try_emplace(column - dataset_.size());
+      if (fresh) entry->second = Inspect(query_.own->columns[entry->first]);
+      return entry->second.bounds;
+    });
+  }
+
+  const std::map<size_t, OwnColumn>& used() const { return used_; }
+
+ private:
+  const ValidQuery& query_;
+  const Schema& dataset_;
+  std::map<size_t, OwnColumn> used_;
+};
+
 }  // namespace
+
+absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
+                           const ValidQuery& query, const Schema& dataset) {
+  Inspector inspector(query, dataset);
+  for (int i = 0; i < expressions.size(); ++i) {
+    const Bounds bounds = inspector.Of(i);
+    if (expressions[i].has_range() || (bounds.least >= 0 && bounds.greatest <= 1)) continue;
+    return Invalid(
+        R"(%s may lie outside 0:1, so it needs a range, as in {"text": ..., "range": [0, 100]}.)",
+        Quoted(expressions[i].text()));
+  }
+  return absl::OkStatus();
+}
 
 Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                 const ValidQuery& query, const Schema& dataset) {
-  std::map<size_t, OwnColumn> own_columns;  // Those that are used.
-  const auto column_bounds = [&](size_t column) -> Bounds {
-    if (column < dataset.size()) {
-      return dataset.type(column) == ColumnType::kBoolean ? Bounds{0, 1}
-                                                          : Bounds{-kInfinity, kInfinity};
-    }
-    const auto [entry, fresh] = own_columns.try_emplace(column - dataset.size());
-    if (fresh) entry->second = Inspect(query.own->columns[entry->first]);
-    return entry->second.bounds;
-  };
-
+  Inspector inspector(query, dataset);
   Examples clamped;
   Examples too_wide;
   for (int i = 0; i < expressions.size(); ++i) {
     const v1::Expression& expression = expressions[i];
     const Range range = query.programs[i].range;
-    const Bounds bounds = BoundsOf(query.programs[i].program, column_bounds);
+    const Bounds bounds = inspector.Of(i);
     const bool inside = range.low <= bounds.least && bounds.greatest <= range.high;
     if (!expression.has_range() && !inside) clamped.Add([&] { return Quoted(expression.text()); });
     const double needed = bounds.greatest - bounds.least;
@@ -63,7 +92,7 @@ Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expres
     }
   }
   Examples gaps;
-  for (const auto& entry : own_columns) {
+  for (const auto& entry : inspector.used()) {
     if (entry.second.missing == 0) continue;
     gaps.Add([&] {
       return absl::StrCat(entry.second.missing, " in ",
@@ -78,8 +107,7 @@ Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expres
   };
   warn("each row's value of ", clamped,
        " is clamped to 0:1, and may lie outside it. --range LOW:HIGH sets the ends.");
-  warn("a narrower range would give less noise: ", too_wide,
-       ". Each expression can have its own --range.");
+  warn("a narrower range would give less noise: ", too_wide, ". Each expression can have its own.");
   warn("your file has missing cells: ", gaps,
        ". A row whose value is missing counts as the low end of the range, which makes a loss look "
        "smaller, and a comparison with a missing cell is false.");

@@ -11,4 +11,8 @@ namespace holdout {
 Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                 const ValidQuery& query, const Schema& dataset);
 
+// Where a warning would come too late: refuses an expression that has no range, and may leave 0:1.
+absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
+                           const ValidQuery& query, const Schema& dataset);
+
 }  // namespace holdout

@@ -103,8 +103,10 @@ class Passage {
   absl::Status Commit(Transaction& transaction) {
     RETURN_IF_ERROR(Authenticate(transaction, caller_.token_hash).status());
     const int64_t used_before = session_.answers_used;
+    const std::string policy_before = session_.grant.terms.policy().SerializeAsString();
     RETURN_IF_ERROR(Look(transaction));
     if (earlier_) return absl::OkStatus();
+    if (session_.grant.terms.policy().SerializeAsString() != policy_before) return PolicyChanged();
     RETURN_IF_ERROR(Admit());
     if (question_.InTurn() && session_.answers_used != used_before) {
       return absl::UnavailableError("Another request of this session came between. Send it again.");
@@ -130,6 +132,10 @@ class Passage {
 };
 
 }  // namespace
+
+absl::Status PolicyChanged() {
+  return absl::UnavailableError("The owner has just changed the grant. Send the request again.");
+}
 
 absl::StatusOr<Passed> Pass(const Context& context, const Caller& caller, const Envelope& envelope,
                             Question& question) {

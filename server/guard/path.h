@@ -54,13 +54,16 @@ struct Passed {
   std::optional<v1::LedgerEntry> earlier;  // If the request id had been answered already.
 };
 
+// UNAVAILABLE, for answers that were made under a policy which no longer holds.
+absl::Status PolicyChanged();
+
 // The one path from rows to answers:
 //
 //   validate -> admit -> scan -> release -> commit
 //
-// The commit checks the token, the dataset, the request id and the limits again, and stores the
-// charge, the answers and the mechanism's state in one transaction. The result is OK only once that
-// is on disk. A refusal goes in the ledger too.
+// The commit checks the token, the dataset, the policy, the request id and the limits again, and
+// stores the charge, the answers and the mechanism's state in one transaction. The result is OK
+// only once that is on disk. A refusal goes in the ledger too.
 absl::StatusOr<Passed> Pass(const Context& context, const Caller& caller, const Envelope& envelope,
                             Question& question);
 

@@ -25,7 +25,8 @@ v1::Answer InUnits(const Released& released, Range range, const v1::Policy& poli
   const double half_width =
       released.half_width.value_or(policy.has_half_width() ? policy.half_width() : 1);
   const double lower = released.value - half_width;
-  const double upper = released.value + half_width;
+  const bool may_be_worse = released.outcome == v1::OUTCOME_NO_IMPROVEMENT;
+  const double upper = may_be_worse ? 1 : released.value + half_width;
   if (half_width >= 1 || (lower <= 0 && upper >= 1)) return answer;
   answer.set_lower(std::clamp(std::nextafter(at(lower), -INFINITY), range.low, range.high));
   answer.set_upper(std::clamp(std::nextafter(at(upper), INFINITY), range.low, range.high));

@@ -17,9 +17,9 @@
 namespace holdout {
 namespace {
 
-// A run's arithmetic, in operations on one number: about a minute without scans, and some more in
-// them.
+// In operations on one number. Rounds without an answer cannot be cancelled, and so must be brief.
 constexpr double kMaxUpdateWork = 1e11;
+constexpr double kMaxBlankWork = 2e9;
 constexpr double kMaxScanWork = 1e13;
 
 // A batch ends at about a tenth of a second of work, or at this much in the ledger.
@@ -56,8 +56,11 @@ absl::Status CheckServes(const v1::Policy& policy, v1::ModelKind kind) {
   if (progressive ? AwaitsARun(policy) : !mechanism.counted && !mechanism.guesses)
     return absl::OkStatus();
   return absl::FailedPreconditionError(absl::StrFormat(
-      "A %s run needs a grant with --mechanism %s, but this session has %s.", ModelName(kind),
-      progressive ? "rounding" : "gaussian, truncated-gaussian or laplace", mechanism.name));
+      "A %s run needs a grant with --mechanism %s, but this session has %s.%s", ModelName(kind),
+      progressive ? "rounding" : "gaussian, truncated-gaussian or laplace", mechanism.name,
+      progressive != mechanism.counted
+          ? " The two cannot share a dataset, so the owner must add other rows for it."
+          : ""));
 }
 
 // The scores count as one more round, as they too depend on the last K alone.
@@ -80,11 +83,13 @@ absl::Status SizeUp(int64_t rows, ValidRun& run) {
   const auto rounds = static_cast<double>(run.plan.last_round() - run.plan.first_round() + 1);
   const double updates = TruncatedAnalyst(run.system, run.plan).Updates() *
                          static_cast<double>(500 + run.system.a.size() + run.system.b.size());
-  if (updates > kMaxUpdateWork || scan * rounds > kMaxScanWork) {
+  const double most =
+      run.system.kind == v1::MODEL_KIND_CONSERVATIVE_A ? kMaxBlankWork : kMaxUpdateWork;
+  if (const double excess = std::max(updates / most, scan * rounds / kMaxScanWork); excess > 1) {
     return Invalid(
         "This run is %.2g times the work that the server allows one. Use fewer rounds, or a larger "
         "resolution.",
-        std::max(updates / kMaxUpdateWork, scan * rounds / kMaxScanWork));
+        excess);
   }
   bytes += 8 * static_cast<double>(run.system.c.size());
   run.batch_rounds = std::max<int64_t>(
@@ -93,16 +98,21 @@ absl::Status SizeUp(int64_t rows, ValidRun& run) {
 }
 
 // Of what the analyst wrote itself, and for a regression that is its features and its target.
-void AddAdvice(const v1::HostedAnalyst& analyst, const Scope& scope, ValidRun& run) {
+absl::Status Review(const v1::HostedAnalyst& analyst, Scope scope, ValidRun& run) {
   auto written =
       analyst.has_system() ? analyst.system().queries() : analyst.regression().features();
-  if (analyst.has_regression()) *written.Add() = analyst.regression().target();
-  written.MergeFrom(analyst.scores());
-  ValidQuery all = {.programs = CompileAll("", written, scope).value().programs,
-                    .own = std::move(run.own)};
+  if (analyst.regression().loss() == v1::LOSS_SQUARED)
+    *written.Add() = analyst.regression().target();
+  scope.fit = nullptr;
+  ASSIGN_OR_RETURN(Asking compiled, CompileAll("Feature", written, scope));
+  ValidQuery all = {.programs = std::move(compiled.programs), .own = std::move(run.own)};
+  written.MergeFrom(run.scores.expressions);
+  all.programs.insert(all.programs.end(), run.scores.programs.begin(), run.scores.programs.end());
+  RETURN_IF_ERROR(RequireRanges(written, all, scope.dataset));
   for (const std::string& advice : Advise(written, all, scope.dataset))
     run.plan.add_warnings(advice);
   run.own = std::move(all.own);
+  return absl::OkStatus();
 }
 
 void AddMatrix(absl::string_view label, const v1::Matrix& matrix, RequestDigest& digest) {
@@ -121,7 +131,7 @@ absl::StatusOr<ValidRun> ValidateRun(const v1::HostedAnalyst& analyst, std::opti
   if (analyst.scores_size() > kMaxStateSize)
     return Invalid("An analyst has at most %d scores, not %d.", kMaxStateSize,
                    analyst.scores_size());
-  ValidRun run;
+  ValidRun run = {.granted = policy};
   Warnings warnings;
   if (upload) {
     ASSIGN_OR_RETURN(run.own, ReadOwnColumns(*std::move(upload), dataset, warnings));
@@ -167,7 +177,7 @@ absl::StatusOr<ValidRun> ValidateRun(const v1::HostedAnalyst& analyst, std::opti
   run.policy = AwaitsARun(policy) ? ProgressivePolicy(policy, run.plan, dataset.rows) : policy;
   if (run.policy.has_half_width()) run.plan.set_half_width(run.policy.half_width());
   run.plan.mutable_warnings()->Add(warnings.begin(), warnings.end());
-  AddAdvice(analyst, scope, run);
+  RETURN_IF_ERROR(Review(analyst, scope, run));
   return run;
 }
 

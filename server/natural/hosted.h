@@ -25,7 +25,8 @@ struct ValidRun {
   Asking scores;
   std::optional<Table> own;
   v1::RunPlan plan;
-  v1::Policy policy;  // The session's. For a progressive run, it has the run's step and half-width.
+  v1::Policy granted;
+  v1::Policy policy;         // The same, but for a progressive run's step and half-width.
   int64_t batch_rounds = 1;  // How many to charge at a time.
 };
 

@@ -9,6 +9,7 @@
 #include "server/base/status.h"
 #include "server/guard/validate.h"
 #include "server/natural/system.h"
+#include "server/query/compile.h"
 
 namespace holdout {
 namespace {
@@ -92,6 +93,10 @@ absl::StatusOr<v1::LinearSystem> ToSystem(const v1::Regression& regression, cons
           : absl::StrFormat("clamp(%s - %s, -%s, %s)", Margin(regression, {}), Scaled(target),
                             Literal(reach), Literal(reach));
 
+  if (2 * residual.size() > kMaxExpressionBytes) {
+    return Invalid("The features and the target are too long together: at most %d bytes.",
+                   kMaxExpressionBytes / 2);
+  }
   v1::LinearSystem system;
   system.set_kind(v1::MODEL_KIND_CONSERVATIVE_B);
   for (int j = 0; j <= regression.features_size(); ++j) {

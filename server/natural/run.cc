@@ -62,6 +62,9 @@ class Batch final : public Question {
   int64_t Price() const override { return rounds_ * asking_.expressions.size(); }
 
   absl::Status Admit() const override {
+    if (paid_ == 0 &&
+        session_.grant.terms.policy().SerializeAsString() != run_.granted.SerializeAsString())
+      return PolicyChanged();
     const v1::Budget budget = BudgetOf(session_);
     if (InTurn() && session_.answers_used != paid_) {
       return Refusal(absl::StrFormat("Session %s has had its one progressive run. Whoever has read "
@@ -74,7 +77,8 @@ class Batch final : public Question {
     if (needed <= budget.answers_left()) return absl::OkStatus();
     return Refusal(
         absl::StrFormat("The run has a depth of %d and needs %s%s, but session %s has %d left. %s, "
-                        "or ask the owner for a grant of --answers %d.",
+                        "or ask the owner to replace the grant with one of --answers %d. `holdout "
+                        "plan` shows the interval that so many would give.",
                         run_.plan.model().depth(), Count(needed, "answer"),
                         paid_ > 0 ? " more" : "", session_.id, budget.answers_left(),
                         InTurn() ? "Use fewer rounds" : "Use a larger resolution or fewer rounds",

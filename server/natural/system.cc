@@ -88,7 +88,7 @@ absl::StatusOr<System> ReadSystem(const v1::LinearSystem& given, int64_t rounds)
         "The system needs a kind: progressive, conservative-a, conservative-b or continuous-b.");
   }
   if (rounds < 1 || rounds > kMaxRounds)
-    return Invalid("The analyst's rounds must be from 1 to %d, not %d.", kMaxRounds, rounds);
+    return Invalid("The analyst needs `rounds`, from 1 to %d, not %d.", kMaxRounds, rounds);
   if (given.b().rows().empty()) return Invalid("The system needs `b`, the matrix on the answers.");
   const int dim = given.queries_size();
   const int size = IsScalar(given.b()) ? dim : given.b().rows_size();

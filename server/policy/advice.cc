@@ -9,7 +9,6 @@
 #include "server/policy/check.h"
 #include "server/policy/cost.h"
 #include "server/policy/kind.h"
-#include "server/policy/model.h"
 #include "server/privacy/composition.h"
 
 namespace holdout {
@@ -86,6 +85,18 @@ std::vector<std::string> WidthWarnings(const v1::Policy& policy, const Setting& 
                            : "`holdout plan` shows the rows or the fewer answers that would.")};
 }
 
+std::vector<std::string> ModelWarnings(const v1::Policy& policy, int64_t rows) {
+  if (GuaranteeOf(policy) != v1::GUARANTEE_ASSUMED) return {};
+  std::string warning =
+      "the server cannot see whether an analyst fits its model. If it does not, its intervals can "
+      "be wrong";
+  if (policy.has_sigma()) {
+    absl::StrAppendFormat(&warning, ", and it can learn up to epsilon %.3g",
+                          ZcdpEpsilon(GrantRho(policy, rows), policy.delta()));
+  }
+  return {warning + ". A hosted run needs no such trust."};
+}
+
 std::vector<std::string> PolicyWarnings(const v1::Policy& policy, const Setting& setting) {
   std::vector<std::string> warnings = NoiseWarnings(policy, setting.rows);
   for (const std::string& warning :
@@ -97,11 +108,8 @@ std::vector<std::string> PolicyWarnings(const v1::Policy& policy, const Setting&
         " limits overfitting but protects no row, and has no epsilon. Its intervals hold only for "
         "analysts who do not share answers."));
   }
-  if (HasModel(policy)) {
-    warnings.emplace_back(
-        "the server cannot see whether an analyst fits its model. If it does not, its intervals "
-        "can be wrong. A hosted run needs no such trust.");
-  }
+  for (const std::string& warning : ModelWarnings(policy, setting.rows))
+    warnings.push_back(warning);
   return warnings;
 }
 

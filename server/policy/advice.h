@@ -18,7 +18,10 @@ std::vector<std::string> NoiseWarnings(const v1::Policy& policy, int64_t rows);
 std::vector<std::string> WidthWarnings(const v1::Policy& policy, const Setting& setting,
                                        const std::string& and_flags = "");
 
-// Both, and that a counted mechanism protects no row.
+// What a declared model takes on trust.
+std::vector<std::string> ModelWarnings(const v1::Policy& policy, int64_t rows);
+
+// All three, and that a counted mechanism protects no row.
 std::vector<std::string> PolicyWarnings(const v1::Policy& policy, const Setting& setting);
 
 // If one grant alone would pass a dataset's cap, says so.

@@ -43,7 +43,7 @@ void AddNarrowest(const v1::Policy& requested, const Setting& setting, v1::Plan&
   if (!requested.has_threshold()) policy.clear_threshold();
   policy.set_sigma(NarrowestSigma(policy, setting, 1e-9));
   const double width = HalfWidth(policy, setting);
-  if (!(width < 1)) return;
+  if (!(width < 1) || (policy.has_half_width() && width > 1.001 * policy.half_width())) return;
   v1::Narrowest& narrowest = *plan.mutable_narrowest();
   narrowest.set_sigma(policy.sigma());
   narrowest.set_epsilon(SessionEpsilon(policy, setting.rows));
@@ -141,8 +141,11 @@ absl::StatusOr<v1::Plan> MakePlan(const v1::Policy& requested, std::optional<int
     }
     rows = RowsNeeded(requested, setting.pool_rho);
     if (!rows) {
-      return Invalid("No number of rows up to 1e10 gives this policy a half-width of %g.",
-                     requested.half_width());
+      return Invalid("No number of rows up to 1e10 gives this policy a half-width of %g.%s",
+                     requested.half_width(),
+                     requested.pooled()
+                         ? " A pool's width is set by its cap: use a smaller --total-epsilon."
+                         : "");
     }
     setting.rows = *rows;
   }
@@ -157,13 +160,14 @@ absl::StatusOr<v1::Plan> MakePlan(const v1::Policy& requested, std::optional<int
     AddNarrowest(requested, setting, plan);
     AddAccountants(plan);
   }
-  for (const std::string& warning : NoiseWarnings(plan.policy(), setting.rows)) {
-    plan.add_warnings(warning);
-  }
-  if (total_epsilon) {
-    for (const std::string& warning : CapWarnings(plan.policy(), setting.rows, *total_epsilon))
-      plan.add_warnings(warning);
-  }
+  const auto warn = [&](const std::vector<std::string>& warnings) {
+    plan.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  };
+  warn(NoiseWarnings(plan.policy(), setting.rows));
+  warn(ModelWarnings(plan.policy(), setting.rows));
+  if (requested.pooled() && !plan.policy().has_half_width())
+    warn(WidthWarnings(plan.policy(), setting));
+  if (total_epsilon) warn(CapWarnings(plan.policy(), setting.rows, *total_epsilon));
   return plan;
 }
 

@@ -135,7 +135,8 @@ absl::Status TooWide(const v1::Policy& requested, const v1::Policy& policy,
   if (requested.has_sigma()) remedies.emplace_back("another --sigma, or none");
   if (policy.pooled()) remedies.emplace_back("a smaller --total-epsilon");
   const std::optional<int64_t> rows = RowsNeeded(requested, setting.pool_rho);
-  remedies.push_back(rows ? Count(*rows, "row") : "a much wider --half-width");
+  if (rows) remedies.push_back(Count(*rows, "row"));
+  if (remedies.empty()) remedies.emplace_back("a much wider --half-width");
   return Invalid("A half-width of %g is out of reach for %s on %s, which %s. Use %s.",
                  requested.half_width(), Count(policy.max_answers(), "answer"),
                  Count(setting.rows, "row"),

@@ -151,7 +151,10 @@ void RunCheats() {
                        [&](const v1::Answer& last) { return analyst.Next(last.value()); });
   });
   const auto host = [&](double rate, double resolution) {
-    const CoinServer::Seat seat = server.Sit(kRows, RoundingPolicy());
+    v1::Policy policy = RoundingPolicy();
+    policy.set_step(
+        0.01);  // The server's own choice would round the deeper one's answers to nothing.
+    const CoinServer::Seat seat = server.Sit(kRows, policy);
     return seat.client.Run(seat.session.session_id(), {ShiftRegister(rate, resolution)});
   };
   ReportCheat("Hosted, resolution 0.001", [&] { return Must(host(0.5, 1e-3)).scores(0); });

@@ -243,7 +243,8 @@ TEST_F(Intervals, TheLadderGivesTheBestLossSoFar) {
   EXPECT_EQ(response.answers(0).value(), 0.5);
   EXPECT_EQ(response.answers(1).value(), 0.2);
   EXPECT_THAT(HalfWidthOf(response.answers(1)), Near(LadderWidth(kRows, 100, 100, 0.05)));
-  EXPECT_THAT(response.note(), HasSubstr("the best of your expressions"));
+  EXPECT_EQ(response.answers(0).upper(), 1);
+  EXPECT_THAT(response.note(), HasSubstr("lower is better"));
   EXPECT_TRUE(IsInvalid(Send("expressions { text: 'age' range { high: 100 } }"), "losses in 0:1"));
 }
 

@@ -1,5 +1,6 @@
 #include "server/natural/run.h"
 
+#include "server/admin/grants.h"
 #include "tests/support/core.h"
 #include "tests/support/matchers.h"
 
@@ -90,6 +91,22 @@ TEST_F(Hosted, ARunThatDoesNotFitIsRefusedWhole) {
   EXPECT_EQ(Ledger().back().event(), v1::EVENT_REFUSED);
 }
 
+TEST_F(Hosted, AGrantCanBeResizedUntilItsFirstAnswer) {
+  Open("max_answers: 9");
+  const auto resize = [&](const std::string& answers) {
+    return AddGrant(
+        context(),
+        Parse<v1::AddGrantRequest>(
+            "analyst: 'a' dataset: 'd' replace: true policy { max_answers: " + answers + " }"));
+  };
+  // An answer with the smaller grant's noise must not count under the larger.
+  on_next_draw = [&] { Must(resize("10")); };
+  EXPECT_TRUE(Fails(Ask(seat, {"churned"}), Code::kUnavailable, "changed the grant"));
+  EXPECT_EQ(Must(Send(Linear("CONSERVATIVE_B", above + halves + "rate: 0.5 radius: 1"))).charged(),
+            10);
+  EXPECT_TRUE(Fails(resize("20"), Code::kFailedPrecondition, "policy is fixed"));
+}
+
 TEST_F(Hosted, AProgressiveRunIsTheSessionsOnlyAccessAndGoesOnAfterACancel) {
   Open(rounding);
   const std::string analyst = Linear("PROGRESSIVE", above + halves, 2000);
@@ -134,7 +151,7 @@ TEST_F(Hosted, ARidgeFitFindsThePenalizedOptimum) {
       Must(Send("rounds: 1000000 regression { loss: LOSS_SQUARED ridge: 0.25 target { text: 'y' "
                 "range { high: 8 } } "
                 "features { text: 'x' range { high: 10 } } } scores { text: 'fit' range { high: 8 "
-                "} } scores { text: 'fit - fit + 1' }"));
+                "} } scores { text: 'fit - fit + 1' range { high: 1 } }"));
   EXPECT_NEAR(result.state(0), 0.25 / 1.25, 0.003);
   EXPECT_NEAR(result.state(1), 0.5 / 1.25, 0.003);
   EXPECT_NEAR(result.scores(0).value(), 4.8, 0.02);
@@ -153,7 +170,7 @@ TEST_F(Hosted, BadSystemsAreRefusedWithTheirCauseAndCostNothing) {
       "rounds: 1 regression { loss: LOSS_LOGISTIC target { text: 'churned' } ";
   for (const auto& [analyst, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "needs a `system`"},
-           {Linear("CONSERVATIVE_B", above + halves, 0), "rounds must be"},
+           {Linear("CONSERVATIVE_B", above + halves, 0), "needs `rounds`"},
            {Linear("CONSERVATIVE_B", above + halves + "radius: 1"), "Give the system a `rate`"},
            {Linear("CONSERVATIVE_B", above + halves + "rate: 0.5"), "needs a `radius`"},
            {Linear("CONSERVATIVE_B", above + halves + "rate: 1 radius: 1"), "no contraction"},
@@ -172,6 +189,10 @@ TEST_F(Hosted, BadSystemsAreRefusedWithTheirCauseAndCostNothing) {
            {Linear("CONTINUOUS_B", two + "b { rows { values: [1, 2] } rows { values: [2, 1] } }"),
             "from -1 to 3"},
            {logistic + "features { text: 'h[0]' } }", "Feature 1, character 1: only"},
+           {logistic + "features { text: 'age' } }", "'age' may lie outside 0:1"},
+           {logistic + "features { text: 'churned' guess: 0.5 } }", "takes none"},
+           {logistic + "features { text: 'age" + std::string(200'000, ' ') + "' } }",
+            "too long together"},
            {logistic + "features { text: 'age' } ridge: 0 }", "never forgets"}}) {
     EXPECT_TRUE(IsInvalid(Send(analyst), cause)) << analyst;
   }
