@@ -29,8 +29,10 @@ holdout_program(server_tests
           server/guard/intervals_test.cc
           server/guard/models_test.cc
           server/guard/neighbours_test.cc
+          server/guard/query_queue_test.cc
           server/guard/query_test.cc
           server/mechanism/attacks_test.cc
+          server/mechanism/noise_test.cc
           server/mechanism/thresholdout_test.cc
           server/natural/lemmas_test.cc
           server/natural/run_test.cc
@@ -71,6 +73,15 @@ foreach(lab competition_lab interval_lab natural_lab)
   target_compile_options(${lab} PRIVATE -O2)
   add_dependencies(${lab} holdoutd)
 endforeach()
+
+# tests/bench/run.sh builds it. The fused loops that it compares with are for this machine alone.
+holdout_program(bench
+  SOURCES bench/files.cc bench/floors.cc bench/leaks.cc bench/main.cc bench/scans.cc bench/traffic.cc
+  LIBRARIES holdout_stubs holdout_test_programs holdout_privacy holdout_system hwy::hwy SQLite::SQLite3)
+set_target_properties(bench PROPERTIES EXCLUDE_FROM_ALL ON)
+target_compile_options(bench PRIVATE -O3)
+set_source_files_properties(bench/floors.cc PROPERTIES COMPILE_OPTIONS -march=native)
+add_dependencies(bench holdoutd)
 
 foreach(program server_tests e2e_tests)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST TEST_FILTER -UnderValgrind.*

@@ -117,7 +117,7 @@ absl::StatusOr<v1::ListIdsResponse> ListIds(const Context& context, const Caller
   RETURN_IF_ERROR(RequireIds(*table));
   v1::ListIdsResponse response;
   for (size_t bytes = 0; row < table->rows && bytes < kPageBytes; ++row) {
-    const std::string& id = table->ids->all()[row];
+    const std::string id(table->ids->all()[row]);
     response.add_ids(id);
     bytes += id.size() + 2;  // With its tag and length.
   }

@@ -5,6 +5,7 @@
 #include "absl/time/time.h"
 #include "server/access/in_flight.h"
 #include "server/base/random_source.h"
+#include "server/mechanism/noise.h"
 #include "server/store/store.h"
 #include "server/store/table_cache.h"
 
@@ -16,6 +17,7 @@ struct Context {
   TableCache& tables;
   InFlight& in_flight;
   RandomSource& random;
+  NoiseSource& noise;
   std::function<absl::Time()> now;
 };
 

@@ -67,10 +67,11 @@ absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& reque
 }
 
 absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
-                                                  const v1::NewDataset& request, Upload upload) {
+                                                  const v1::NewDataset& request,
+                                                  const v1::FileOptions& file, Pieces bytes) {
   RETURN_IF_ERROR(CheckNewDataset(context, request));
-  ASSIGN_OR_RETURN(const ReadOptions options, ToReadOptions(upload.options, kMaxDatasetBytes));
-  ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
+  ASSIGN_OR_RETURN(const ReadOptions options, ToReadOptions(file, kMaxDatasetBytes));
+  ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));
   Warnings warnings = std::move(sheet.warnings);
   ASSIGN_OR_RETURN(Table table, MakeTable(std::move(sheet)));
   ASSIGN_OR_RETURN(DatasetRecord dataset, Describe(context, request, table));

@@ -5,6 +5,7 @@
 #include "holdout/v1/owner_service.pb.h"
 #include "server/access/context.h"
 #include "server/access/requests.h"
+#include "server/table/pieces.h"
 
 namespace holdout {
 
@@ -12,7 +13,8 @@ namespace holdout {
 absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& request);
 
 absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
-                                                  const v1::NewDataset& request, Upload upload);
+                                                  const v1::NewDataset& request,
+                                                  const v1::FileOptions& file, Pieces bytes);
 
 // Erases the rows of the dataset or competition `name`, whose id `find` gives.
 absl::Status EraseRows(const Context& context, const std::string& name,

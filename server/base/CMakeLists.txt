@@ -6,8 +6,8 @@ holdout_library(base
 if(HOLDOUT_BUILD_SERVER)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-  holdout_library(crypto
-    SOURCES crypto.cc
+  holdout_library(system
+    SOURCES crypto.cc thread_pool.cc
     PUBLIC holdout_base absl::synchronization
     PRIVATE PkgConfig::sodium)
 endif()

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "server/base/thread_pool.h"
 
 namespace holdout {
 namespace {
@@ -44,6 +46,14 @@ std::string Digest(absl::string_view bytes) {
   std::array<unsigned char, 32> digest = {};
   crypto_generichash_blake2b(digest.data(), digest.size(), Bytes(bytes), bytes.size(), nullptr, 0);
   return {digest.begin(), digest.end()};
+}
+
+std::string LongDigest(absl::string_view bytes) {
+  constexpr size_t kPiece = size_t{1} << 20;
+  std::vector<std::string> digests((bytes.size() + kPiece - 1) / kPiece);
+  ThreadPool::Shared().ForEach(
+      digests.size(), [&](size_t i) { digests[i] = Digest(bytes.substr(i * kPiece, kPiece)); });
+  return Digest(absl::StrJoin(digests, ""));
 }
 
 uint64_t StableHash(absl::string_view bytes) {

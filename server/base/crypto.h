@@ -30,6 +30,9 @@ std::string RandomHex(RandomSource& random, int words);
 // BLAKE2b-256, as 32 raw bytes. Stores hold these, so the function must never change.
 std::string Digest(absl::string_view bytes);
 
+// The Digest of the Digests of each mebibyte, which are made in parallel.
+std::string LongDigest(absl::string_view bytes);
+
 // SipHash-2-4 under an all-zero key: quick, and stable across releases, but not secret.
 uint64_t StableHash(absl::string_view bytes);
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <new>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -36,6 +37,16 @@ namespace holdout {
 template <typename... Args>
 absl::Status Invalid(const absl::FormatSpec<Args...>& format, const Args&... args) {
   return absl::InvalidArgumentError(absl::StrFormat(format, args...));
+}
+
+// What `work` returns, which is a Status or a StatusOr, or else INTERNAL.
+template <typename Work>
+auto UnlessOutOfMemory(Work work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return absl::InternalError("The server ran out of memory.");
+  }
 }
 
 }  // namespace holdout

@@ -37,6 +37,11 @@ class Examples {
     if (count_++ < kShown) shown_.push_back(describe());
   }
 
+  void Append(const Examples& later) {
+    for (const std::string& example : later.shown_) Add([&] { return example; });
+    count_ += later.count_ - std::ssize(later.shown_);
+  }
+
   int64_t count() const { return count_; }
   bool empty() const { return count_ == 0; }
 

@@ -23,8 +23,8 @@ absl::StatusOr<Table> TypicalPredictions(const v1::Competition& competition,
                                          const Table& solution) {
   Upload sample = {.bytes = SampleHeader(competition)};
   const std::string cells = SampleCells(competition);
-  for (const std::string& id : solution.ids->all())
-    absl::StrAppend(&sample.bytes, CsvCell(id), cells);
+  for (int64_t row = 0; row < solution.rows; ++row)
+    absl::StrAppend(&sample.bytes, CsvCell(solution.ids->all()[row]), cells);
   sample.options.set_separator(",");
   sample.options.set_header_line(1);
   Warnings ignored;

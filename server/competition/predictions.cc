@@ -23,9 +23,10 @@ Column CheckedColumn(const Sheet& sheet, size_t column, const std::string& expec
                      std::vector<std::string>& problems, const std::vector<bool>& skip,
                      Convert convert) {
   Column values;
+  values.reserve(sheet.lines.size());
   Examples wrong;
   for (size_t row = 0; row < sheet.lines.size(); ++row) {
-    const std::string& cell = sheet.cells[column][row];
+    absl::string_view cell = sheet.cells[column][row];
     const std::optional<double> value = convert(cell, sheet.columns[column][row]);
     values.push_back(value.value_or(0));
     if (value || (!skip.empty() && skip[row])) continue;
@@ -97,7 +98,7 @@ Table Convert(const v1::Competition& competition, const Sheet& sheet,
   if (input == Input::kList) {
     std::vector<std::vector<std::string>> lists;
     CheckedColumn(sheet, columns[0], "a list of labels", problems, {},
-                  [&](const std::string& cell, double /*number*/) {
+                  [&](absl::string_view cell, double /*number*/) {
                     lists.push_back(SplitLabels(cell));
                     return sheet.schema.IsMissing(cell) ? std::nullopt : std::optional(0.0);
                   });
@@ -108,7 +109,7 @@ Table Convert(const v1::Competition& competition, const Sheet& sheet,
   } else if (competition.prediction_type() == v1::COLUMN_TYPE_TEXT) {
     table.schema.Add("prediction", ColumnType::kText);
     table.columns.push_back(CheckedColumn(
-        sheet, columns[0], "a text", problems, {}, [](const std::string& cell, double /*number*/) {
+        sheet, columns[0], "a text", problems, {}, [](absl::string_view cell, double /*number*/) {
           return cell.empty() ? std::nullopt : std::optional(Fingerprint(cell));
         }));
   } else {
@@ -134,7 +135,7 @@ absl::StatusOr<Table> ReadPredictions(const v1::Competition& competition, const 
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
   ASSIGN_OR_RETURN(const std::vector<size_t> columns, FindColumns(competition, sheet));
   std::vector<std::string> problems;
-  const std::vector<size_t> order = MatchRows(sheet, ids, problems);
+  const RowOrder order = MatchRows(sheet, ids, problems);
   Table table = Convert(competition, sheet, columns, problems);
   if (!problems.empty()) {
     return Invalid("%s: %s. `holdout competition sample %s` writes a valid file.", sheet.name,
@@ -150,7 +151,7 @@ std::string PredictionsDigest(const Table& predictions) {
   std::string digests;
   for (const Column& column : predictions.columns) {
     digests +=
-        Digest({reinterpret_cast<const char*>(column.data()), column.size() * sizeof(double)});
+        LongDigest({reinterpret_cast<const char*>(column.data()), column.size() * sizeof(double)});
   }
   return Digest(digests);
 }
@@ -176,7 +177,7 @@ std::string SampleCells(const v1::Competition& competition) {
 Column LabelColumn(const Sheet& sheet, size_t column, const Labels& labels,
                    std::vector<std::string>& problems, const std::vector<bool>& skip) {
   return CheckedColumn(sheet, column, labels.expected(), problems, skip,
-                       [&](const std::string& cell, double /*number*/) {
+                       [&](absl::string_view cell, double /*number*/) {
                          return labels.size() == 0 && sheet.schema.IsMissing(cell)
                                     ? std::nullopt
                                     : labels.Value(cell);
@@ -187,8 +188,9 @@ Column NumberColumn(const Sheet& sheet, size_t column, Range allowed,
                     std::vector<std::string>& problems, const std::vector<bool>& skip) {
   return CheckedColumn(
       sheet, column, absl::StrFormat("a number from %g to %g", allowed.low, allowed.high), problems,
-      skip, [&](const std::string& cell, double number) -> std::optional<double> {
-        if (const std::optional<bool> truth = ParseBoolean(cell)) return *truth ? 1 : 0;
+      skip, [&](absl::string_view cell, double number) -> std::optional<double> {
+        if (const auto truth = std::isnan(number) ? ParseBoolean(cell) : std::nullopt)
+          return *truth ? 1 : 0;
         if (!(number >= allowed.low && number <= allowed.high)) return std::nullopt;
         return number + 0.0;  // Without the sign of a zero.
       });

@@ -1,6 +1,9 @@
 #include "server/competition/scorer.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <numeric>
 
@@ -12,13 +15,12 @@ namespace holdout {
 namespace {
 
 // The first `columns` columns of those rows.
-Table Select(const Table& table, size_t columns, const std::vector<size_t>& rows) {
+Table Select(const Table& table, size_t columns, const RowOrder& rows) {
   Table part = {.schema = Schema(table.schema.missing()), .rows = std::ssize(rows)};
   for (size_t i = 0; i < columns; ++i) {
     part.schema.Add(table.schema.names()[i], table.schema.type(i));
-    part.columns.push_back(table.columns[i]);
+    part.columns.push_back(Gather(table.columns[i], rows));
   }
-  Reorder(rows, part.columns);
   return part;
 }
 
@@ -45,15 +47,18 @@ double ExactMean(const Column& values) {
 }
 
 Column Ranks(const Column& values) {
-  std::vector<size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](size_t a, size_t b) { return values[a] < values[b]; });
+  // The high half sorts as the value does, and the low half is its row.
+  LongVector<hwy::uint128_t> sorted(values.size());
+  for (size_t row = 0; row < values.size(); ++row) {
+    const auto bits = std::bit_cast<uint64_t>(values[row] + 0.0);
+    sorted[row] = {row, bits >> 63 != 0 ? ~bits : bits | uint64_t{1} << 63};
+  }
+  hwy::Sorter()(sorted.data(), sorted.size(), hwy::SortAscending());
   Column ranks(values.size());
-  for (size_t first = 0, end = 0; first < order.size(); first = end) {
-    while (end < order.size() && values[order[end]] == values[order[first]]) ++end;
-    for (size_t i = first; i < end; ++i) {
-      ranks[order[i]] = static_cast<double>(first + end) / static_cast<double>(2 * order.size());
-    }
+  for (size_t first = 0, end = 0; first < sorted.size(); first = end) {
+    while (end < sorted.size() && sorted[end].hi == sorted[first].hi) ++end;
+    const double rank = static_cast<double>(first + end) / static_cast<double>(2 * sorted.size());
+    for (size_t i = first; i < end; ++i) ranks[sorted[i].lo] = rank;
   }
   return ranks;
 }
@@ -62,10 +67,13 @@ absl::StatusOr<Scorer> Scorer::Make(const v1::Competition& competition, const Ta
                                     const Table& predictions, Part part, Bounded bounded) {
   const double usage =
       part == Part::kPrivate && competition.private_rows() > 0 ? kPrivateRow : kPublicRow;
-  std::vector<size_t> rows;
+  RowOrder rows(solution.rows + 1);
+  size_t count = 0;
   for (int64_t row = 0; row < solution.rows; ++row) {
-    if (solution.columns.back()[row] == usage) rows.push_back(row);
+    rows[count] = row;
+    count += solution.columns.back()[row] == usage ? 1 : 0;
   }
+  rows.resize(count);
   Scorer scorer;
   scorer.metric_ = FindMetric(competition.rules().metric());
   scorer.targets_ = Select(solution, solution.columns.size() - 1, rows);
@@ -73,10 +81,16 @@ absl::StatusOr<Scorer> Scorer::Make(const v1::Competition& competition, const Ta
   if (scorer.metric_->input == Input::kRanking) {
     scorer.predictions_.columns[0] = Ranks(scorer.predictions_.columns[0]);
   }
-  scorer.means_ = scorer.metric_->means(ShapeOf(competition.rules(), scorer.targets_, bounded));
-  for (const Mean& mean : scorer.means_) {
+  RETURN_IF_ERROR(scorer.Bound(competition, bounded));
+  return scorer;
+}
+
+absl::Status Scorer::Bound(const v1::Competition& competition, Bounded bounded) {
+  programs_.clear();
+  means_ = metric_->means(ShapeOf(competition.rules(), targets_, bounded));
+  for (const Mean& mean : means_) {
     absl::StatusOr<Program> program =
-        Compile(mean.expression, {scorer.targets_.schema, &scorer.predictions_.schema});
+        Compile(mean.expression, {targets_.schema, &predictions_.schema});
     if (!program.ok()) return Invalid("The metric's expression, %s", program.status().message());
     // A team can make a row's value missing, as with a log of a negative, and must not gain by it.
     const size_t value = program->size() - 1;
@@ -84,9 +98,9 @@ absl::StatusOr<Scorer> Scorer::Make(const v1::Competition& competition, const Ta
         {.op = Op::kConstant,
          .constant = competition.higher_is_better() ? mean.range.low : mean.range.high});
     program->push_back({.op = Op::kCoalesce, .operands = {value, value + 1}});
-    scorer.programs_.push_back({*std::move(program), mean.range});
+    programs_.push_back({*std::move(program), mean.range});
   }
-  return scorer;
+  return absl::OkStatus();
 }
 
 size_t Scorer::once() const {

@@ -25,6 +25,9 @@ class Scorer {
   static absl::StatusOr<Scorer> Make(const v1::Competition& competition, const Table& solution,
                                      const Table& predictions, Part part, Bounded bounded);
 
+  // Changes the bounds, and keeps the rows.
+  absl::Status Bound(const v1::Competition& competition, Bounded bounded);
+
   const Metric& metric() const { return *metric_; }
   const std::vector<Mean>& means() const { return means_; }
   const std::vector<BoundedProgram>& programs() const { return programs_; }  // One for each mean.

@@ -77,14 +77,13 @@ absl::StatusOr<Roles> FindRoles(const Sheet& sheet, const std::string& id, const
 absl::StatusOr<Column> ReadUsage(const Sheet& sheet, size_t column) {
   Column usage;
   Examples wrong;
-  for (const std::string& cell : sheet.cells[column]) {
+  for (size_t row = 0; row < sheet.lines.size(); ++row) {
+    const absl::string_view cell = sheet.cells[column][row];
     const std::string word = absl::AsciiStrToLower(cell);
     const bool is_public = word == "public" || word == "publictest";
     const bool is_private = word == "private" || word == "privatetest";
     if (!is_public && !is_private && word != "ignored") {
-      wrong.Add([&] {
-        return absl::StrFormat("line %d has %s", sheet.lines[usage.size()], Quoted(cell));
-      });
+      wrong.Add([&] { return absl::StrFormat("line %d has %s", sheet.lines[row], Quoted(cell)); });
     }
     usage.push_back(is_public ? kPublicRow : (is_private ? kPrivateRow : kIgnoredRow));
   }
@@ -107,7 +106,7 @@ Column RandomUsage(size_t rows, double fraction, RandomSource& random) {
 
 absl::Status SettleLabels(const Sheet& sheet, size_t column, const std::vector<bool>& ignored,
                           v1::Rules& rules) {
-  const std::vector<std::string>& cells = sheet.cells[column];
+  const TextColumn& cells = sheet.cells[column];
 
   if (rules.labels().empty() && !rules.hide_labels()) {
     std::vector<std::string> scored;
@@ -115,7 +114,7 @@ absl::Status SettleLabels(const Sheet& sheet, size_t column, const std::vector<b
       // "NA" and a spreadsheet's errors are no class, and are then refused by their line.
       const bool absent = sheet.schema.IsMissing(cells[row]) ||
                           (absl::StartsWith(cells[row], "#") && IsPlaceholder(cells[row]));
-      if (!ignored[row] && !absent) scored.push_back(cells[row]);
+      if (!ignored[row] && !absent) scored.emplace_back(cells[row]);
     }
     const std::vector<std::string> labels = DistinctLabels(scored);
     // Where labels seldom repeat, they are answers, and a list of them gives the solution away.
@@ -160,8 +159,8 @@ absl::Status KeepTargets(const Roles& roles, const std::vector<bool>& ignored, v
     schema.Add("count", ColumnType::kNumber);
     Column& counts = columns.emplace_back();
     size_t longest = 1;
-    for (const std::string& cell : sheet.cells[roles.target]) {
-      const std::vector<std::string>& list = lists.emplace_back(SplitLabels(cell));
+    for (size_t row = 0; row < ignored.size(); ++row) {
+      const auto& list = lists.emplace_back(SplitLabels(sheet.cells[roles.target][row]));
       counts.push_back(static_cast<double>(std::set(list.begin(), list.end()).size()));
       longest = std::max(longest, list.size());
     }
@@ -224,7 +223,7 @@ absl::StatusOr<Table> ReadSolution(Upload upload, RandomSource& random,
   sheet.schema.Add("",
                    ColumnType::kNumber);  // No file has this name, and so no expression reads it.
   sheet.columns.push_back(std::move(usage));
-  sheet.ids = std::move(sheet.cells[roles.id]);
+  if (sheet.id_column != roles.id) sheet.ids = std::move(sheet.cells[roles.id]);
   sheet.id_column = 0;
   ASSIGN_OR_RETURN(Table table, MakeTable(std::move(sheet)));
   table.id_column = competition.id_column();

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/access/audit.h"
 #include "server/access/catalog.h"
+#include "server/base/thread_pool.h"
 #include "server/base/wording.h"
 #include "server/competition/certificate.h"
 #include "server/competition/predictions.h"
@@ -92,14 +93,21 @@ class SubmissionQuestion final : public Question {
   }
 
   absl::Status Release(const Table& solution, const v1::Policy& policy) override {
-    ASSIGN_OR_RETURN(scorer_, Scorer::Make(competition_, solution, predictions_,
-                                           Scorer::Part::kPublic, Scorer::Bounded::kByTheRules));
-    ASSIGN_OR_RETURN(const double on_public,
-                     ExactScore(competition_, solution, predictions_, Scorer::Part::kPublic));
-    ASSIGN_OR_RETURN(const double on_private,
-                     ExactScore(competition_, solution, predictions_, Scorer::Part::kPrivate));
+    absl::StatusOr<Scorer> public_part;
+    absl::StatusOr<double> on_private;
+    ThreadPool::Shared().ForEach(2, [&](size_t part) {
+      if (part == 0)
+        on_private = ExactScore(competition_, solution, predictions_, Scorer::Part::kPrivate);
+      if (part == 1)
+        public_part = Scorer::Make(competition_, solution, predictions_, Scorer::Part::kPublic,
+                                   Scorer::Bounded::kNo);
+    });
+    RETURN_IF_ERROR(on_private.status());
+    ASSIGN_OR_RETURN(scorer_, std::move(public_part));
+    const double on_public = scorer_.Score(scorer_.ExactMeans());
+    RETURN_IF_ERROR(scorer_.Bound(competition_, Scorer::Bounded::kByTheRules));
     submission_.set_exact_public_score(on_public);
-    submission_.set_private_score(on_private);
+    submission_.set_private_score(*on_private);
     switch (competition_.rules().guard()) {
       case v1::GUARD_GAUSSIAN:
         return AddNoise(policy);
@@ -155,7 +163,7 @@ class SubmissionQuestion final : public Question {
                                              scorer_.programs().end());
     Memory unused;
     ASSIGN_OR_RETURN(answers_, ScanAndRelease({unpaid, scorer_.targets(), &scorer_.predictions()},
-                                              policy, unused, context_.random));
+                                              policy, unused, context_.noise));
     std::vector<double> means = state_;
     for (v1::Answer& answer : answers_) {
       answer.set_expression(scorer_.means()[means.size()].name);
@@ -185,7 +193,7 @@ class SubmissionQuestion final : public Question {
       const double size = std::abs(ExactMean(losses));
       const bool own_units =
           (input == Input::kNumber || input == Input::kAnything) && size > 1e-100;
-      better = FreeLadderStep(best, {state_.begin(), state_.end() - (best ? 1 : 0)}, losses,
+      better = FreeLadderStep(best, {state_.data(), state_.size() - (best ? 1 : 0)}, losses,
                               own_units ? std::pow(10, std::floor(std::log10(size))) : 1);
     }
     const Range limits = scorer_.metric().limits;
@@ -195,7 +203,7 @@ class SubmissionQuestion final : public Question {
     submission_.set_no_improvement(!better);
     CertifyLadder(competition_, scorer_, released, submission_);
     if (!better) return;
-    new_state_ = std::move(losses);
+    new_state_.assign(losses.begin(), losses.end());
     new_state_.push_back(*better);
   }
 

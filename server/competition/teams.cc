@@ -17,7 +17,7 @@
 namespace holdout {
 namespace {
 
-absl::StatusOr<std::vector<std::string>> NamesInFile(const std::string& bytes) {
+absl::StatusOr<TextColumn> NamesInFile(const std::string& bytes) {
   ReadOptions options = {.name = "The list of teams", .keep_cells = true, .all_numbers = true};
   const absl::StatusOr<Sheet> table = ReadSheet(bytes, options);
   const auto headings = {"team", "team name", "team_name", "name"};
@@ -84,11 +84,11 @@ absl::Status RequireRoom(Transaction& transaction, const CompetitionRecord& reco
 
 absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
                                               const v1::AddTeamsRequest& request) {
-  std::vector<std::string> names;
+  std::vector<std::string> names(request.names().begin(), request.names().end());
   if (request.has_file()) {
-    ASSIGN_OR_RETURN(names, NamesInFile(request.file()));
+    ASSIGN_OR_RETURN(const TextColumn listed, NamesInFile(request.file()));
+    for (size_t row = 0; row < listed.size(); ++row) names.emplace_back(listed[row]);
   }
-  names.insert(names.begin(), request.names().begin(), request.names().end());
   if (names.empty()) return Invalid("No team was named.");
   v1::AddTeamsResponse response;
   const absl::Status status = context.store.Write([&](Transaction& transaction) {

@@ -62,7 +62,9 @@ absl::Status RunDaemon(const DaemonOptions& options) {
   TableCache tables(**store);
   InFlight in_flight;
   SystemRandom random;
-  const Context context = {**store, tables, in_flight, random, absl::Now};
+  FreshNoise fresh(random);
+  StockedNoise noise(fresh);
+  const Context context = {**store, tables, in_flight, random, noise, absl::Now};
   RETURN_IF_ERROR(SetUpOwner(context, *folder, options.replace_owner_token));
 
   ASSIGN_OR_RETURN(const std::unique_ptr<RpcServer> server,

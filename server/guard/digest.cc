@@ -25,7 +25,7 @@ void RequestDigest::Add(const v1::Expression& expression) {
 void RequestDigest::Add(const std::optional<Upload>& upload) {
   if (!upload) return;
   const v1::FileOptions& options = upload->options;
-  Add("file", Digest(upload->bytes));
+  Add("file", LongDigest(upload->bytes));
   Add("id", options.id_column());
   for (const v1::Column& column : options.types())
     Add("type", absl::StrCat(column.type(), " ", column.name()));

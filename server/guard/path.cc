@@ -48,13 +48,16 @@ class Passage {
                                 envelope_.validate_only ? 0 : envelope_.most_answers);
     const auto look = [&](Transaction& transaction) { return Look(transaction); };
     RETURN_IF_ERROR(context_.store.Read(look));
-    if (!earlier_ &&
-        !(question_.InTurn() ? place.WasFirst() : place.IsSafe(AnswersLeft(session_)))) {
+    if (!earlier_ && !place.WasFirst() &&
+        (question_.InTurn() || !place.IsSafe(AnswersLeft(session_)))) {
+      if (envelope_.in_a_group) return TooSlowForAGroup();
       place.WaitForThoseAhead();
       RETURN_IF_ERROR(context_.store.Read(look));
     }
     if (earlier_) return absl::OkStatus();
 
+    if (envelope_.in_a_group && !context_.tables.Holds(session_.grant.dataset_id))
+      return TooSlowForAGroup();
     ASSIGN_OR_RETURN(const auto dataset, context_.tables.Get(session_.grant.dataset_id));
     RETURN_IF_ERROR(question_.Validate(*dataset));
     if (question_.Price() == 0) return absl::OkStatus();
@@ -132,6 +135,8 @@ class Passage {
 };
 
 }  // namespace
+
+absl::Status TooSlowForAGroup() { return absl::AbortedError("It must go alone."); }
 
 absl::Status PolicyChanged() {
   return absl::UnavailableError("The owner has just changed the grant. Send the request again.");

@@ -47,12 +47,16 @@ struct Envelope {
   std::string request_id;
   std::string digest;  // Tells a retry from another request with the same id.
   std::string file_name;
+  bool in_a_group = false;  // The caller is in Store::Together, and so must not be kept waiting.
 };
 
 struct Passed {
   SessionRecord session;                   // After the charge.
   std::optional<v1::LedgerEntry> earlier;  // If the request id had been answered already.
 };
+
+// ABORTED, with nothing done, for a question that would hold up its group.
+absl::Status TooSlowForAGroup();
 
 // UNAVAILABLE, for answers that were made under a policy which no longer holds.
 absl::Status PolicyChanged();

@@ -18,6 +18,10 @@
 namespace holdout {
 namespace {
 
+// About as long as a sync takes.
+constexpr double kMostWorkInAGroup = 1e6;
+constexpr size_t kMostBytesInAGroup = 2000;
+
 absl::Status CheckFitsModel(const v1::QueryRequest& request, const v1::Policy& policy) {
   if (AwaitsARun(policy)) {
     return absl::FailedPreconditionError(
@@ -35,11 +39,12 @@ absl::Status CheckFitsModel(const v1::QueryRequest& request, const v1::Policy& p
 class QueryQuestion final : public Question {
  public:
   QueryQuestion(const Caller& caller, const v1::QueryRequest& request, std::optional<Upload> upload,
-                RandomSource& random)
+                bool in_a_group, NoiseSource& noise)
       : caller_(caller),
         request_(request),
         upload_(std::move(upload)),
-        random_(random),
+        in_a_group_(in_a_group),
+        noise_(noise),
         holds_(upload_ ? Holds::kOwnColumns : Holds::kIds) {}
 
   absl::StatusOr<SessionRecord> Locate(Transaction& transaction) override {
@@ -58,6 +63,8 @@ class QueryQuestion final : public Question {
   absl::Status Validate(const Table& dataset) override {
     RETURN_IF_ERROR(CheckFitsModel(request_, policy_));
     ASSIGN_OR_RETURN(query_, holdout::Validate(request_, std::move(upload_), dataset, policy_));
+    if (in_a_group_ && WorkOf(query_.programs, dataset.rows) > kMostWorkInAGroup)
+      return TooSlowForAGroup();
     for (std::string& advice : Advise(request_.expressions(), query_, dataset.schema)) {
       query_.warnings.push_back(std::move(advice));
     }
@@ -76,7 +83,7 @@ class QueryQuestion final : public Question {
     after_ = before_;
     const Work work = {query_.programs, dataset, query_.own ? &*query_.own : nullptr,
                        query_.guesses};
-    ASSIGN_OR_RETURN(answers_, ScanAndRelease(work, policy, after_, random_));
+    ASSIGN_OR_RETURN(answers_, ScanAndRelease(work, policy, after_, noise_));
     for (int i = 0; i < std::ssize(answers_); ++i) {
       answers_[i].set_expression(request_.expressions(i).text());
     }
@@ -120,7 +127,8 @@ class QueryQuestion final : public Question {
   const Caller& caller_;
   const v1::QueryRequest& request_;
   std::optional<Upload> upload_;
-  RandomSource& random_;
+  bool in_a_group_;
+  NoiseSource& noise_;
   Holds holds_;  // A replay reads no table, and so takes it that there are ids.
 
   v1::Policy policy_;  // As last located.
@@ -132,11 +140,9 @@ class QueryQuestion final : public Question {
   Memory after_;
 };
 
-}  // namespace
-
-absl::StatusOr<v1::QueryResponse> AnswerQuery(const Context& context, const Caller& caller,
-                                              const v1::QueryRequest& request,
-                                              std::optional<Upload> upload) {
+absl::StatusOr<v1::QueryResponse> PassQuery(const Context& context, const Caller& caller,
+                                            const v1::QueryRequest& request,
+                                            std::optional<Upload> upload, bool in_a_group) {
   RETURN_IF_ERROR(RequireAnalyst(caller));
   RequestDigest digest;
   for (const v1::Expression& expression : request.expressions()) digest.Add(expression);
@@ -146,10 +152,25 @@ absl::StatusOr<v1::QueryResponse> AnswerQuery(const Context& context, const Call
                              .validate_only = request.validate_only(),
                              .request_id = request.request_id(),
                              .digest = digest.Finish(),
-                             .file_name = upload ? upload->options.name() : ""};
-  QueryQuestion question(caller, request, std::move(upload), context.random);
+                             .file_name = upload ? upload->options.name() : "",
+                             .in_a_group = in_a_group};
+  QueryQuestion question(caller, request, std::move(upload), in_a_group, context.noise);
   ASSIGN_OR_RETURN(const Passed passed, Pass(context, caller, envelope, question));
   return question.Reply(passed);
+}
+
+}  // namespace
+
+absl::StatusOr<v1::QueryResponse> AnswerQuery(const Context& context, const Caller& caller,
+                                              const v1::QueryRequest& request,
+                                              std::optional<Upload> upload) {
+  return PassQuery(context, caller, request, std::move(upload), /*in_a_group=*/false);
+}
+
+absl::StatusOr<v1::QueryResponse> AnswerInAGroup(const Context& context, const Caller& caller,
+                                                 const v1::QueryRequest& request) {
+  if (request.ByteSizeLong() > kMostBytesInAGroup) return TooSlowForAGroup();
+  return PassQuery(context, caller, request, std::nullopt, /*in_a_group=*/true);
 }
 
 }  // namespace holdout

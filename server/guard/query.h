@@ -14,4 +14,8 @@ absl::StatusOr<v1::QueryResponse> AnswerQuery(const Context& context, const Call
                                               const v1::QueryRequest& request,
                                               std::optional<Upload> upload = std::nullopt);
 
+// The same from within Store::Together. It is ABORTED, with nothing done, if it would take long.
+absl::StatusOr<v1::QueryResponse> AnswerInAGroup(const Context& context, const Caller& caller,
+                                                 const v1::QueryRequest& request);
+
 }  // namespace holdout

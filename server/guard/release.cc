@@ -37,7 +37,7 @@ v1::Answer InUnits(const Released& released, Range range, const v1::Policy& poli
 }  // namespace
 
 absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v1::Policy& policy,
-                                                       Memory& memory, RandomSource& random) {
+                                                       Memory& memory, NoiseSource& noise) {
   ASSIGN_OR_RETURN(const auto mechanism, MakeMechanism(policy, work.dataset.rows));
   const bool guesses = KindOf(policy).guesses;
   const std::vector<int64_t> sums = Scan(work.programs, work.dataset, work.own);
@@ -52,7 +52,7 @@ absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v
       if (guess.tolerance) asked.tolerance = *guess.tolerance / (range.high - range.low);
     }
     v1::Answer& answer =
-        answers.emplace_back(InUnits(mechanism->Release(asked, memory, random), range, policy));
+        answers.emplace_back(InUnits(mechanism->Release(asked, memory, noise), range, policy));
     if (guesses) answer.set_guess(work.guesses[i].value);
     if (answer.outcome() == v1::OUTCOME_CONFIRMED) answer.set_value(answer.guess());
   }

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "holdout/v1/types.pb.h"
-#include "server/base/random_source.h"
 #include "server/mechanism/mechanism.h"
+#include "server/mechanism/noise.h"
 #include "server/query/scan.h"
 
 namespace holdout {
@@ -28,6 +28,6 @@ struct Work {
 // answers lack their `expression`. They are not yet paid for, and must be dropped unless their
 // charge commits, together with `memory`.
 absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v1::Policy& policy,
-                                                       Memory& memory, RandomSource& random);
+                                                       Memory& memory, NoiseSource& noise);
 
 }  // namespace holdout

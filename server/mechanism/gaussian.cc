@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
-#include "server/privacy/sampler.h"
-
 namespace holdout {
 
 Released GaussianMechanism::Decide(const Asked& asked, Memory& /*memory*/,
-                                   RandomSource& random) const {
-  const double value = sums_.Mean(asked.sum + DiscreteGaussian(sums_.NoiseScale(sigma_), random));
+                                   NoiseSource& noise) const {
+  const double value =
+      sums_.Mean(asked.sum + noise.Draw(Noise::kGaussian, sums_.NoiseScale(sigma_)));
   return {truncated_ ? std::clamp(value, 0.0, 1.0) : value, sigma_};
 }
 

@@ -13,7 +13,7 @@ class GaussianMechanism final : public Mechanism {
       : sums_(rows), sigma_(sigma), truncated_(truncated) {}
 
  private:
-  Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const override;
+  Released Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const override;
 
   Sums sums_;
   double sigma_;

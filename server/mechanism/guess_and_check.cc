@@ -16,7 +16,7 @@ GuessAndCheck::GuessAndCheck(int64_t rows, const v1::Policy& policy)
       beta_(1 - policy.confidence()),
       widest_(policy.has_half_width() ? policy.half_width() - kGridStep : 1) {}
 
-Released GuessAndCheck::Decide(const Asked& asked, Memory& memory, RandomSource& /*random*/) const {
+Released GuessAndCheck::Decide(const Asked& asked, Memory& memory, NoiseSource& /*noise*/) const {
   const GuessHistory history = {memory.answers, memory.corrections, steps_ + 1};
   const double surprise = GuessSurprise(history, beta_);
   // Three standard errors of the gap between this sample and another of its size.

@@ -12,7 +12,7 @@ class GuessAndCheck final : public Mechanism {
   GuessAndCheck(int64_t rows, const v1::Policy& policy);
 
  private:
-  Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const override;
+  Released Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const override;
 
   int64_t rows_;
   int64_t steps_;

@@ -19,9 +19,8 @@ std::optional<double> LadderStep(std::optional<double> best, double loss, double
   return Climb(best, loss, step, step);
 }
 
-std::optional<double> FreeLadderStep(std::optional<double> best,
-                                     const std::vector<double>& best_rows,
-                                     const std::vector<double>& rows, double unit) {
+std::optional<double> FreeLadderStep(std::optional<double> best, std::span<const double> best_rows,
+                                     std::span<const double> rows, double unit) {
   const auto n = static_cast<double>(rows.size());
   double sum = 0;
   double squares = 0;
@@ -35,8 +34,7 @@ std::optional<double> FreeLadderStep(std::optional<double> best,
                unit / n);
 }
 
-Released LadderMechanism::Decide(const Asked& asked, Memory& memory,
-                                 RandomSource& /*random*/) const {
+Released LadderMechanism::Decide(const Asked& asked, Memory& memory, NoiseSource& /*noise*/) const {
   const auto best = memory.answers == 0 ? std::nullopt : std::optional(memory.state.at(0));
   const std::optional<double> better = LadderStep(best, sums_.Mean(asked.sum), step_);
   if (better) memory.state = {*better};

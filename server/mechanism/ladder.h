@@ -4,7 +4,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "server/mechanism/mechanism.h"
 #include "server/mechanism/sums.h"
@@ -17,9 +17,8 @@ std::optional<double> LadderStep(std::optional<double> best, double loss, double
 
 // The parameter-free Ladder, which has no proof. Its margin is the standard error of the paired
 // differences from the best submission's row losses. It rounds to `unit` divided by the rows.
-std::optional<double> FreeLadderStep(std::optional<double> best,
-                                     const std::vector<double>& best_rows,
-                                     const std::vector<double>& rows, double unit);
+std::optional<double> FreeLadderStep(std::optional<double> best, std::span<const double> best_rows,
+                                     std::span<const double> rows, double unit);
 
 // LadderStep on a session's expressions. The state is the released best.
 class LadderMechanism final : public Mechanism {
@@ -27,7 +26,7 @@ class LadderMechanism final : public Mechanism {
   LadderMechanism(int64_t rows, double step) : sums_(rows), step_(step) {}
 
  private:
-  Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const override;
+  Released Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const override;
 
   Sums sums_;
   double step_;

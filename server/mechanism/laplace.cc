@@ -2,13 +2,11 @@
 
 #include <numbers>
 
-#include "server/privacy/sampler.h"
-
 namespace holdout {
 
 Released LaplaceMechanism::Decide(const Asked& asked, Memory& /*memory*/,
-                                  RandomSource& random) const {
-  return {sums_.Mean(asked.sum + DiscreteLaplace(sums_.NoiseScale(scale_), random)),
+                                  NoiseSource& noise) const {
+  return {sums_.Mean(asked.sum + noise.Draw(Noise::kLaplace, sums_.NoiseScale(scale_))),
           std::numbers::sqrt2 * scale_};
 }
 

@@ -11,7 +11,7 @@ class LaplaceMechanism final : public Mechanism {
   LaplaceMechanism(int64_t rows, double scale) : sums_(rows), scale_(scale) {}
 
  private:
-  Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const override;
+  Released Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const override;
 
   Sums sums_;
   double scale_;

@@ -7,7 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "holdout/v1/types.pb.h"
-#include "server/base/random_source.h"
+#include "server/mechanism/noise.h"
 
 namespace holdout {
 
@@ -39,8 +39,8 @@ class Mechanism {
 
   // Every call must be charged as one answer, and `memory` stored, before its result leaves the
   // server. The caller stops at the policy's last answer or correction.
-  Released Release(const Asked& asked, Memory& memory, RandomSource& random) const {
-    const Released released = Decide(asked, memory, random);
+  Released Release(const Asked& asked, Memory& memory, NoiseSource& noise) const {
+    const Released released = Decide(asked, memory, noise);
     ++memory.answers;
     memory.corrections += released.outcome == v1::OUTCOME_CORRECTED ? 1 : 0;
     return released;
@@ -48,7 +48,7 @@ class Mechanism {
 
  private:
   // It may change the memory's state, and leaves its counts alone.
-  virtual Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const = 0;
+  virtual Released Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const = 0;
 };
 
 // For a complete policy.

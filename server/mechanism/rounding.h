@@ -14,7 +14,7 @@ class RoundingMechanism final : public Mechanism {
   RoundingMechanism(int64_t rows, double step) : sums_(rows), steps_(std::round(1 / step)) {}
 
  private:
-  Released Decide(const Asked& asked, Memory& /*memory*/, RandomSource& /*random*/) const override {
+  Released Decide(const Asked& asked, Memory& /*memory*/, NoiseSource& /*noise*/) const override {
     return {std::round(sums_.Mean(asked.sum) * steps_) / steps_};
   }
 

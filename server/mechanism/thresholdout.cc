@@ -4,8 +4,6 @@
 #include <numbers>
 
 #include "absl/numeric/int128.h"
-#include "server/privacy/sampler.h"
-
 namespace holdout {
 namespace {
 
@@ -23,17 +21,17 @@ int64_t FromState(const std::vector<double>& state) {
 
 }  // namespace
 
-Released Thresholdout::Decide(const Asked& asked, Memory& memory, RandomSource& random) const {
+Released Thresholdout::Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const {
   const int64_t scale = sums_.NoiseScale(scale_);
-  if (memory.answers == 0) memory.state = ToState(DiscreteLaplace(2 * scale, random));
+  if (memory.answers == 0) memory.state = ToState(noise.Draw(Noise::kLaplace, 2 * scale));
   const absl::int128 allowed = absl::int128(sums_.Nearest(threshold_)) + FromState(memory.state) +
-                               DiscreteLaplace(4 * scale, random);
+                               noise.Draw(Noise::kLaplace, 4 * scale);
   if (std::abs(asked.sum - sums_.Nearest(asked.guess)) <= allowed) {
     return {asked.guess, std::numbers::sqrt2 * std::hypot(2 * scale_, 4 * scale_),
             v1::OUTCOME_CONFIRMED};
   }
-  memory.state = ToState(DiscreteLaplace(2 * scale, random));
-  return {sums_.Mean(asked.sum + DiscreteLaplace(scale, random)), std::numbers::sqrt2 * scale_,
+  memory.state = ToState(noise.Draw(Noise::kLaplace, 2 * scale));
+  return {sums_.Mean(asked.sum + noise.Draw(Noise::kLaplace, scale)), std::numbers::sqrt2 * scale_,
           v1::OUTCOME_CORRECTED};
 }
 

@@ -16,7 +16,7 @@ class Thresholdout final : public Mechanism {
       : sums_(rows), scale_(scale), threshold_(threshold) {}
 
  private:
-  Released Decide(const Asked& asked, Memory& memory, RandomSource& random) const override;
+  Released Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const override;
 
   Sums sums_;
   double scale_;

@@ -74,12 +74,10 @@ v1::Policy ProgressivePolicy(v1::Policy policy, const v1::RunPlan& plan, int64_t
 }
 
 absl::Status SizeUp(int64_t rows, ValidRun& run) {
-  double scan = 0;
+  const double scan = WorkOf(run.queries.programs, rows);
   double bytes = 0;
-  for (int i = 0; i < run.queries.expressions.size(); ++i) {
-    scan += static_cast<double>(run.queries.programs[i].program.size()) * static_cast<double>(rows);
-    bytes += 100 + static_cast<double>(run.queries.expressions[i].text().size());
-  }
+  for (const v1::Expression& query : run.queries.expressions)
+    bytes += 100 + static_cast<double>(query.text().size());
   const auto rounds = static_cast<double>(run.plan.last_round() - run.plan.first_round() + 1);
   const double updates = TruncatedAnalyst(run.system, run.plan).Updates() *
                          static_cast<double>(500 + run.system.a.size() + run.system.b.size());

@@ -39,13 +39,13 @@ Eigen::VectorXd ValuesOf(const Answers& answers, int first, int count) {
 class Batch final : public Question {
  public:
   Batch(const Caller& caller, const v1::RunRequest& request, const ValidRun& run,
-        TruncatedAnalyst analyst, int64_t paid, RandomSource& random)
+        TruncatedAnalyst analyst, int64_t paid, NoiseSource& noise)
       : caller_(caller),
         request_(request),
         run_(run),
         analyst_(std::move(analyst)),
         paid_(paid),
-        random_(random),
+        noise_(noise),
         asking_(analyst_.done() ? run.scores : run.queries),
         first_round_(analyst_.round()),
         rounds_(analyst_.done()
@@ -94,7 +94,7 @@ class Batch final : public Question {
       Memory none;
       ASSIGN_OR_RETURN(std::vector<v1::Answer> answers,
                        ScanAndRelease({programs, dataset, run_.own ? &*run_.own : nullptr},
-                                      run_.policy, none, random_));
+                                      run_.policy, none, noise_));
       for (int i = 0; i < dim; ++i) {
         answers[i].set_expression(asking_.expressions[i].text());
         answers_.Add(std::move(answers[i]));
@@ -119,7 +119,7 @@ class Batch final : public Question {
   const ValidRun& run_;
   TruncatedAnalyst analyst_;
   int64_t paid_;  // By the run's earlier batches.
-  RandomSource& random_;
+  NoiseSource& noise_;
   const Asking& asking_;
   int64_t first_round_;
   int64_t rounds_;
@@ -171,7 +171,7 @@ class Runner {
 
  private:
   absl::StatusOr<Answers> NextBatch() {
-    Batch batch(caller_, request_, run_, analyst_, paid_, context_.random);
+    Batch batch(caller_, request_, run_, analyst_, paid_, context_.noise);
     Envelope envelope = envelope_;
     envelope.most_answers = batch.Price();
     // The first has the run's own id, so that no other request can take that.

@@ -1,5 +1,6 @@
 holdout_library(query
-  SOURCES bounds.cc builder.cc compile.cc habits.cc kernels.cc lexer.cc scan.cc source.cc
+  SOURCES bounds.cc builder.cc compile.cc habits.cc kernels.cc lexer.cc merge.cc pipeline.cc
+          scan.cc source.cc
   PUBLIC holdout_table
   PRIVATE FastFloat::fast_float hwy::hwy)
 # Highway includes this file in itself, once for each instruction set.

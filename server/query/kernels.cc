@@ -1,7 +1,7 @@
 #include "server/query/kernels.h"
 
+#include <algorithm>
 #include <limits>
-#include <numeric>
 
 #include "server/privacy/grid.h"
 
@@ -21,6 +21,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using D = hn::ScalableTag<double>;
 using V = hn::Vec<D>;
 using M = hn::Mask<D>;
+using Integers = hn::RebindToSigned<D>;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
@@ -96,6 +97,16 @@ HWY_INLINE V Unary(V a) {
 }
 
 template <Op kOp>
+HWY_INLINE M Condition(V a, V b) {
+  if constexpr (kOp == Op::kLess) return hn::Lt(a, b);
+  if constexpr (kOp == Op::kLessOrEqual) return hn::Le(a, b);
+  if constexpr (kOp == Op::kEqual) return hn::Eq(a, b);
+  if constexpr (kOp == Op::kNotEqual) return hn::Not(hn::Eq(a, b));
+  if constexpr (kOp == Op::kAnd) return hn::And(True(a), True(b));
+  if constexpr (kOp == Op::kOr) return hn::Or(True(a), True(b));
+}
+
+template <Op kOp>
 HWY_INLINE V Binary(V a, V b) {
   if constexpr (kOp == Op::kAdd) return hn::Add(a, b);
   if constexpr (kOp == Op::kSubtract) return hn::Sub(a, b);
@@ -106,53 +117,98 @@ HWY_INLINE V Binary(V a, V b) {
   if constexpr (kOp == Op::kMin) return hn::IfThenElse(hn::Or(hn::Lt(a, b), Missing(a)), a, b);
   if constexpr (kOp == Op::kMax) return hn::IfThenElse(hn::Or(hn::Gt(a, b), Missing(a)), a, b);
   if constexpr (kOp == Op::kCoalesce) return hn::IfThenElse(Missing(a), b, a);
-  if constexpr (kOp == Op::kLess) return ZeroOrOne(hn::Lt(a, b));
-  if constexpr (kOp == Op::kLessOrEqual) return ZeroOrOne(hn::Le(a, b));
-  if constexpr (kOp == Op::kEqual) return ZeroOrOne(hn::Eq(a, b));
-  if constexpr (kOp == Op::kNotEqual) return ZeroOrOne(hn::Not(hn::Eq(a, b)));
-  if constexpr (kOp == Op::kAnd) return ZeroOrOne(hn::And(True(a), True(b)));
-  if constexpr (kOp == Op::kOr) return ZeroOrOne(hn::Or(True(a), True(b)));
+  if constexpr (IsCondition(kOp)) return ZeroOrOne(Condition<kOp>(a, b));
 }
 
-// Tries each operation from kOp on, so that every one gets a loop of its own.
 template <Op kOp>
-void ApplyFrom(Op op, const std::array<const double*, 3>& operands, double* out) {
-  if constexpr (kOp != Op::kIf) {
-    if (op != kOp) return ApplyFrom<static_cast<Op>(static_cast<int>(kOp) + 1)>(op, operands, out);
+HWY_INLINE V Ternary(V a, V b, V c) {
+  if constexpr (kOp == Op::kIf) return hn::IfThenElse(True(a), b, c);
+  if constexpr (kOp == Op::kAddProduct) return hn::Add(c, hn::Mul(a, b));
+  if constexpr (kOp == Op::kSubtractProduct) return hn::Sub(c, hn::Mul(a, b));
+}
+
+HWY_INLINE V At(Operand operand, size_t row) {
+  return hn::LoadU(D(), operand.values + (row & operand.mask));
+}
+
+// Without the fetch, the processor would wait for memory in one kernel and idle it in the next.
+template <typename Visit>
+HWY_INLINE void ForEachVector(const double* ahead, Visit visit) {
+  if (ahead == nullptr) {
+#pragma GCC unroll 2
+    for (size_t row = 0; row < kBlockRows; row += hn::Lanes(D())) visit(row);
+    return;
   }
-  const D d;
-  const double* a = operands[0];
-  const double* b = operands[1];
-  const double* c = operands[2];
-  for (size_t i = 0; i < kBlockRows; i += hn::Lanes(d)) {
-    const V first = hn::LoadU(d, a + i);
+  for (size_t row = 0; row < kBlockRows; row += hn::Lanes(D())) {
+    __builtin_prefetch(ahead + row);
+    visit(row);
+  }
+}
+
+template <Op kOp>
+void Apply(const KernelCall& call, double* out) {
+  const std::array<Operand, 3> in = call.operands;
+  ForEachVector(call.ahead, [&](size_t row) HWY_ATTR {
     if constexpr (OperandCount(kOp) == 1) {
-      hn::StoreU(Unary<kOp>(first), d, out + i);
+      hn::StoreU(Unary<kOp>(At(in[0], row)), D(), out + row);
     } else if constexpr (OperandCount(kOp) == 2) {
-      hn::StoreU(Binary<kOp>(first, hn::LoadU(d, b + i)), d, out + i);
+      hn::StoreU(Binary<kOp>(At(in[0], row), At(in[1], row)), D(), out + row);
     } else {
-      hn::StoreU(hn::IfThenElse(True(first), hn::LoadU(d, b + i), hn::LoadU(d, c + i)), d, out + i);
+      hn::StoreU(Ternary<kOp>(At(in[0], row), At(in[1], row), At(in[2], row)), D(), out + row);
+    }
+  });
+}
+
+template <Op kOp>
+int64_t CountWhere(const KernelCall& call) {
+  const std::array<Operand, 3> in = call.operands;
+  auto counts = hn::Zero(Integers());
+  ForEachVector(call.ahead, [&](size_t row) HWY_ATTR {
+    const M holds = Condition<kOp>(At(in[0], row), At(in[1], row));
+    counts = hn::Sub(counts, hn::BitCast(Integers(), hn::VecFromMask(D(), holds)));
+  });
+  return hn::GetLane(hn::SumOfLanes(Integers(), counts));
+}
+
+// Each tries the operations from kOp on, so that every one gets a loop of its own.
+template <Op kOp>
+Kernel KernelFrom(Op op) {
+  if constexpr (kOp != Op::kSubtractProduct) {
+    if (op != kOp) return KernelFrom<static_cast<Op>(static_cast<int>(kOp) + 1)>(op);
+  }
+  return Apply<kOp>;
+}
+
+template <Op kOp>
+Counter CounterFrom(Op op) {
+  if constexpr (kOp != Op::kOr) {
+    if (op != kOp) return CounterFrom<static_cast<Op>(static_cast<int>(kOp) + 1)>(op);
+  }
+  return CountWhere<kOp>;
+}
+
+Kernel FindKernel(Op op) { return KernelFrom<Op::kNegate>(op); }
+Counter FindCounter(Op op) { return CounterFrom<Op::kLess>(op); }
+
+int64_t Sum(const KernelCall& call, size_t rows, double low, double scale) {
+  const Operand values = call.operands[0];
+  const auto on_grid = [&](size_t row) HWY_ATTR {
+    // Adding 2^52 leaves the nearest integer in the low bits of a double.
+    const V shift = All(0x1p52);
+    const V scaled = hn::Mul(hn::Sub(At(values, row), All(low)), All(scale));
+    const V shifted = hn::Add(Within(scaled, 0, kGrid), shift);
+    return hn::Sub(hn::BitCast(Integers(), shifted), hn::BitCast(Integers(), shift));
+  };
+  auto sums = hn::Zero(Integers());
+  if (rows == kBlockRows) {
+    ForEachVector(call.ahead, [&](size_t row) HWY_ATTR { sums = hn::Add(sums, on_grid(row)); });
+  } else {
+    for (size_t row = 0; row < rows; row += hn::Lanes(D())) {
+      const auto inside = hn::FirstN(Integers(), std::min(rows - row, hn::Lanes(D())));
+      sums = hn::Add(sums, hn::IfThenElseZero(inside, on_grid(row)));
     }
   }
-}
-
-void Apply(Op op, const std::array<const double*, 3>& operands, double* out) {
-  ApplyFrom<Op::kNegate>(op, operands, out);
-}
-
-int64_t Sum(const double* values, size_t rows, double low, double scale) {
-  const D d;
-  const hn::RebindToSigned<D> integers;
-  // Adding 2^52 leaves the nearest integer in the low bits of a double.
-  const V shift = All(0x1p52);
-  std::array<int64_t, kBlockRows> steps;
-  for (size_t i = 0; i < kBlockRows; i += hn::Lanes(d)) {
-    const V scaled = hn::Mul(hn::Sub(hn::LoadU(d, values + i), All(low)), All(scale));
-    const V shifted = hn::Add(Within(scaled, 0, kGrid), shift);
-    hn::StoreU(hn::Sub(hn::BitCast(integers, shifted), hn::BitCast(integers, shift)), integers,
-               steps.data() + i);
-  }
-  return std::accumulate(steps.begin(), steps.begin() + rows, int64_t{0});
+  return hn::GetLane(hn::SumOfLanes(Integers(), sums));
 }
 
 }  // namespace holdout::HWY_NAMESPACE
@@ -161,15 +217,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace holdout {
 
-HWY_EXPORT(Apply);
+HWY_EXPORT(FindKernel);
+HWY_EXPORT(FindCounter);
 HWY_EXPORT(Sum);
 
-void ApplyToBlock(Op op, const std::array<const double*, 3>& operands, double* out) {
-  HWY_DYNAMIC_DISPATCH(Apply)(op, operands, out);
-}
+Kernel KernelFor(Op op) { return HWY_DYNAMIC_DISPATCH(FindKernel)(op); }
 
-int64_t SumOnGrid(const double* values, size_t rows, double low, double scale) {
-  return HWY_DYNAMIC_DISPATCH(Sum)(values, rows, low, scale);
+Counter CounterFor(Op op) { return HWY_DYNAMIC_DISPATCH(FindCounter)(op); }
+
+int64_t SumOnGrid(const KernelCall& call, size_t rows, double low, double scale) {
+  return HWY_DYNAMIC_DISPATCH(Sum)(call, rows, low, scale);
 }
 
 }  // namespace holdout

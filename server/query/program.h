@@ -46,6 +46,10 @@ enum class Op {
   kOr,
   // Three.
   kIf,
+  // The third plus or minus the product of the first two, each step rounded. No expression compiles
+  // to these: a scan makes them.
+  kAddProduct,
+  kSubtractProduct,
 };
 
 constexpr size_t OperandCount(Op op) {
@@ -53,6 +57,9 @@ constexpr size_t OperandCount(Op op) {
   if (op < Op::kAdd) return 1;
   return op < Op::kIf ? 2 : 3;
 }
+
+// Whether its value is always 0 or 1, from two operands.
+constexpr bool IsCondition(Op op) { return op >= Op::kLess && op <= Op::kOr; }
 
 struct Instruction {
   Op op = Op::kConstant;

@@ -5,12 +5,11 @@
 #endif
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <cmath>
 
 #include "server/base/status.h"
-#include "server/privacy/grid.h"
-#include "server/query/kernels.h"
+#include "server/query/pipeline.h"
 
 namespace holdout {
 namespace {
@@ -29,79 +28,23 @@ class FlushSubnormals {
 #endif
 };
 
-struct alignas(64) Block {
-  std::array<double, kBlockRows> values = {};
-};
+// Below this many operations on cells, waking a thread takes longer than the work.
+constexpr double kWorkToShare = 1e6;
 
-// The block of scratch space that each instruction writes. A block is used again after its last
-// reader, so a long expression needs few, and they stay in the cache.
-std::vector<size_t> AssignBlocks(const Program& program) {
-  std::vector<size_t> readers(program.size());
-  for (const Instruction& instruction : program) {
-    for (size_t i = 0; i < OperandCount(instruction.op); ++i) ++readers[instruction.operands[i]];
-  }
-  std::vector<size_t> blocks;
-  std::vector<size_t> spare;
-  size_t made = 0;
-  for (const Instruction& instruction : program) {
-    for (size_t i = 0; i < OperandCount(instruction.op); ++i) {
-      const size_t operand = instruction.operands[i];
-      if (--readers[operand] == 0) spare.push_back(blocks[operand]);
+std::vector<Pipeline> PipelinesOf(std::span<const BoundedProgram> programs, const Table& dataset,
+                                  const Table* own) {
+  std::vector<Pipeline> pipelines;
+  while (!programs.empty()) {
+    size_t count = 1;
+    for (size_t size = programs[0].program.size(); count < programs.size(); ++count) {
+      size += programs[count].program.size();
+      if (size > kMostShared) break;
     }
-    if (spare.empty()) spare.push_back(made++);
-    blocks.push_back(spare.back());
-    spare.pop_back();
+    pipelines.emplace_back(programs.first(count), dataset, own);
+    programs = programs.subspan(count);
   }
-  return blocks;
+  return pipelines;
 }
-
-class BlockEvaluator {
- public:
-  BlockEvaluator(const Table& dataset, const Table* own) : dataset_(dataset), own_(own) {}
-
-  // Makes room for a program, and returns its blocks.
-  std::vector<size_t> Prepare(const Program& program) {
-    std::vector<size_t> blocks = AssignBlocks(program);
-    scratch_.resize(std::max(scratch_.size(), 1 + *std::max_element(blocks.begin(), blocks.end())));
-    results_.resize(std::max(results_.size(), blocks.size()));
-    return blocks;
-  }
-
-  // A whole block of the program's values, of which the first `rows` belong to the rows from
-  // `first` on. It is valid until the next call.
-  const double* Evaluate(const Program& program, const std::vector<size_t>& blocks, size_t first,
-                         size_t rows) {
-    for (size_t i = 0; i < blocks.size(); ++i) {
-      const Instruction& instruction = program[i];
-      double* out = scratch_[blocks[i]].values.data();
-      results_[i] = out;
-      if (instruction.op == Op::kConstant) {
-        std::fill_n(out, kBlockRows, instruction.constant);
-      } else if (instruction.op != Op::kColumn) {
-        const std::array<size_t, 3>& operands = instruction.operands;
-        ApplyToBlock(instruction.op,
-                     {results_[operands[0]], results_[operands[1]], results_[operands[2]]}, out);
-      } else if (rows == kBlockRows) {
-        results_[i] = Values(instruction.column) + first;
-      } else {
-        std::copy_n(Values(instruction.column) + first, rows, out);
-      }
-    }
-    return results_[blocks.size() - 1];
-  }
-
- private:
-  const double* Values(size_t column) const {
-    const size_t in_dataset = dataset_.columns.size();
-    return (column < in_dataset ? dataset_.columns[column] : own_->columns[column - in_dataset])
-        .data();
-  }
-
-  const Table& dataset_;
-  const Table* own_;
-  std::vector<Block> scratch_;
-  std::vector<const double*> results_;  // By instruction.
-};
 
 }  // namespace
 
@@ -117,36 +60,50 @@ absl::Status CheckRange(Range range) {
   return absl::OkStatus();
 }
 
-std::vector<int64_t> Scan(const std::vector<BoundedProgram>& programs, const Table& dataset,
-                          const Table* own) {
-  BlockEvaluator evaluator(dataset, own);
-  std::vector<std::vector<size_t>> blocks;
-  blocks.reserve(programs.size());
-  for (const BoundedProgram& bounded : programs)
-    blocks.push_back(evaluator.Prepare(bounded.program));
+double WorkOf(const std::vector<BoundedProgram>& programs, int64_t rows) {
+  size_t instructions = 0;
+  for (const BoundedProgram& bounded : programs) instructions += bounded.program.size();
+  return static_cast<double>(instructions) * static_cast<double>(rows);
+}
 
-  [[maybe_unused]] const FlushSubnormals flush;
-  std::vector<int64_t> sums(programs.size());
-  const auto all_rows = static_cast<size_t>(dataset.rows);
-  for (size_t first = 0; first < all_rows; first += kBlockRows) {
-    const size_t rows = std::min(kBlockRows, all_rows - first);
-    for (size_t i = 0; i < programs.size(); ++i) {
-      const Range range = programs[i].range;
-      sums[i] += SumOnGrid(evaluator.Evaluate(programs[i].program, blocks[i], first, rows), rows,
-                           range.low, kGrid / (range.high - range.low));
+std::vector<int64_t> Scan(const std::vector<BoundedProgram>& programs, const Table& dataset,
+                          const Table* own, ThreadPool& pool) {
+  const std::vector<Pipeline> pipelines = PipelinesOf(programs, dataset, own);
+  const auto rows = static_cast<size_t>(dataset.rows);
+  const size_t workers = WorkOf(programs, dataset.rows) < kWorkToShare ? 1 : pool.threads();
+  // Workers take long stretches of rows, but enough of them that all end at about the same time.
+  const size_t stretch =
+      kBlockRows * std::clamp<size_t>(rows / kBlockRows / (16 * workers), 1, 256);
+  std::atomic<size_t> next = 0;
+  std::vector<std::atomic<int64_t>> all_sums(programs.size());
+  pool.ForEach(workers, [&](size_t /*worker*/) {
+    [[maybe_unused]] const FlushSubnormals flush;
+    Pipeline::Workspace workspace;
+    std::vector<int64_t> sums(programs.size());
+    for (size_t begin = 0; (begin = next.fetch_add(stretch)) < rows;) {
+      for (size_t first = begin; first < std::min(begin + stretch, rows); first += kBlockRows) {
+        int64_t* its_sums = sums.data();
+        for (const Pipeline& pipeline : pipelines) {
+          pipeline.AddSums(first, workspace, its_sums);
+          its_sums += pipeline.programs();
+        }
+      }
     }
-  }
-  return sums;
+    for (size_t i = 0; i < sums.size(); ++i) all_sums[i] += sums[i];
+  });
+  return {all_sums.begin(), all_sums.end()};
 }
 
 Column RowValues(const Program& program, const Table& dataset, const Table* own) {
-  BlockEvaluator evaluator(dataset, own);
-  const std::vector<size_t> blocks = evaluator.Prepare(program);
+  const BoundedProgram bounded = {program};
+  const Pipeline pipeline({&bounded, 1}, dataset, own);
+  Pipeline::Workspace workspace;
   [[maybe_unused]] const FlushSubnormals flush;
   Column values(dataset.rows);
   for (size_t first = 0; first < values.size(); first += kBlockRows) {
+    const Operand block = pipeline.Values(first, workspace);
     const size_t rows = std::min(kBlockRows, values.size() - first);
-    std::copy_n(evaluator.Evaluate(program, blocks, first, rows), rows, &values[first]);
+    for (size_t row = 0; row < rows; ++row) values[first + row] = block.values[row & block.mask];
   }
   return values;
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "server/base/thread_pool.h"
 #include "server/query/program.h"
 #include "server/table/table.h"
 
@@ -23,14 +24,18 @@ struct BoundedProgram {
   Range range;  // Must have passed CheckRange.
 };
 
+// What a scan costs, in operations on one cell. It follows from public facts.
+double WorkOf(const std::vector<BoundedProgram>& programs, int64_t rows);
+
 // For each program, the sum over all rows of its value, clamped to its range and rounded to an
 // integer in 0..kGrid. Missing counts as 0. Each row is treated alike wherever it stands, so the
-// sums do not depend on the order of the rows, and one row moves each by at most kGrid.
+// sums do not depend on the order of the rows or on the threads, and one row moves each by at most
+// kGrid.
 //
 // The sums are exact, and so secret. `own` holds the analyst's columns, or is null; the tables must
 // be those whose schemas the programs were compiled against.
 std::vector<int64_t> Scan(const std::vector<BoundedProgram>& programs, const Table& dataset,
-                          const Table* own = nullptr);
+                          const Table* own = nullptr, ThreadPool& pool = ThreadPool::Shared());
 
 // A program's value on each row, unclamped, for what the owner has chosen to have scored exactly.
 Column RowValues(const Program& program, const Table& dataset, const Table* own);

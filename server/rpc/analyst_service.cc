@@ -2,6 +2,7 @@
 #include "server/access/catalog.h"
 #include "server/access/sessions.h"
 #include "server/guard/query.h"
+#include "server/guard/query_queue.h"
 #include "server/natural/run.h"
 #include "server/rpc/calls.h"
 #include "server/rpc/services.h"
@@ -9,9 +10,10 @@
 namespace holdout {
 namespace {
 
-class AnalystService final : public v1::AnalystService::Service {
+class AnalystService final
+    : public v1::AnalystService::WithCallbackMethod_Query<v1::AnalystService::Service> {
  public:
-  explicit AnalystService(const Context& context) : context_(context) {}
+  explicit AnalystService(const Context& context) : context_(context), queue_(context) {}
 
   grpc::Status ListDatasets(grpc::ServerContext* call, const v1::ListDatasetsRequest* /*request*/,
                             v1::ListDatasetsResponse* response) override {
@@ -54,10 +56,14 @@ class AnalystService final : public v1::AnalystService::Service {
     });
   }
 
-  grpc::Status Query(grpc::ServerContext* call, const v1::QueryRequest* request,
-                     v1::QueryResponse* response) override {
-    return Handle(*call, *response,
-                  [&](const Caller& caller) { return AnswerQuery(context_, caller, *request); });
+  grpc::ServerUnaryReactor* Query(grpc::CallbackServerContext* call,
+                                  const v1::QueryRequest* request,
+                                  v1::QueryResponse* response) override {
+    grpc::ServerUnaryReactor* reactor = call->DefaultReactor();
+    queue_.Ask(AuthorizationOf(*call), *request, [=](absl::StatusOr<v1::QueryResponse> result) {
+      reactor->Finish(Deliver(std::move(result), *response));
+    });
+    return reactor;
   }
 
   grpc::Status QueryWithFile(grpc::ServerContext* call,
@@ -108,6 +114,7 @@ class AnalystService final : public v1::AnalystService::Service {
   }
 
   const Context& context_;
+  QueryQueue queue_;
 };
 
 }  // namespace

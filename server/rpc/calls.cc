@@ -17,11 +17,10 @@ std::string Shortened(absl::string_view message) {
 
 }  // namespace
 
-absl::StatusOr<Caller> Identify(const Context& context, const grpc::ServerContext& call,
-                                Allow allow) {
+std::string AuthorizationOf(const grpc::ServerContextBase& call) {
   const auto header = call.client_metadata().find("authorization");
-  if (header == call.client_metadata().end()) return Authorize(context.store, "", allow);
-  return Authorize(context.store, {header->second.data(), header->second.size()}, allow);
+  if (header == call.client_metadata().end()) return "";
+  return {header->second.data(), header->second.size()};
 }
 
 grpc::Status ToGrpc(const absl::Status& status) {

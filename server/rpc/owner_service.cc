@@ -19,9 +19,8 @@ class OwnerService final : public v1::OwnerService::Service {
     return Handle(*call, *response, [&]() -> absl::StatusOr<v1::AddDatasetResponse> {
       v1::AddDatasetRequest first;
       if (!stream->Read(&first)) return Invalid("The stream held no message.");
-      RETURN_IF_ERROR(CheckNewDataset(context_, first.dataset()));
-      ASSIGN_OR_RETURN(Upload upload, ReceiveFile(first, *stream, kMaxDatasetBytes));
-      return holdout::AddDataset(context_, first.dataset(), std::move(upload));
+      return holdout::AddDataset(context_, first.dataset(), first.file(),
+                                 ChunksOf(first, *stream, kMaxDatasetBytes));
     });
   }
 

@@ -50,12 +50,17 @@ absl::Status SaveSubmission(Transaction& transaction, const SubmissionRecord& re
 absl::StatusOr<std::vector<SubmissionRecord>> SubmissionsOf(Transaction& transaction,
                                                             int64_t competition_id,
                                                             int64_t team_id) {
-  return transaction.All(
-      ReadSubmission,
-      "SELECT s.team_id, s.digest, s.submission FROM analysts a "
-      "JOIN submissions s ON s.team_id = a.id "
-      "WHERE a.competition_id = $1 AND $2 IN (0, a.id) ORDER BY a.name, s.number",
-      {competition_id, team_id});
+  if (team_id != 0) {
+    return transaction.All(
+        ReadSubmission,
+        "SELECT team_id, digest, submission FROM submissions WHERE team_id = $1 ORDER BY number",
+        {team_id});
+  }
+  return transaction.All(ReadSubmission,
+                         "SELECT s.team_id, s.digest, s.submission FROM analysts a "
+                         "JOIN submissions s ON s.team_id = a.id "
+                         "WHERE a.competition_id = $1 ORDER BY a.name, s.number",
+                         {competition_id});
 }
 
 }  // namespace holdout

@@ -27,6 +27,12 @@ class Store {
     return Run(Mode::kWrite, work);
   }
 
+  // Makes all the transactions that this thread runs in `work` share one sync. Each still succeeds
+  // or fails alone, but none is on disk, and nothing that one has read may leave the server, unless
+  // this then returns OK. Other threads may have to wait meanwhile, so `work` must not wait for
+  // one.
+  virtual absl::Status Together(absl::FunctionRef<void()> work) = 0;
+
   // Removes the copies of deleted records that linger in the database's log.
   virtual absl::Status Scrub() = 0;
 

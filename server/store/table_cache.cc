@@ -21,6 +21,11 @@ absl::StatusOr<std::shared_ptr<const Table>> TableCache::Get(int64_t dataset_id)
   return table;
 }
 
+bool TableCache::Holds(int64_t dataset_id) {
+  std::shared_ptr<const Table> unused;
+  return Lookup(dataset_id, unused);
+}
+
 void TableCache::Put(int64_t dataset_id, Table table) {
   auto shared = std::make_shared<const Table>(std::move(table));
   const absl::MutexLock lock(&mutex_);

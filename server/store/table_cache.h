@@ -15,6 +15,9 @@ class TableCache {
  public:
   explicit TableCache(Store& store) : store_(store) {}
 
+  // Whether Get would return at once.
+  bool Holds(int64_t dataset_id);
+
   // Not to be called inside a transaction.
   absl::StatusOr<std::shared_ptr<const Table>> Get(int64_t dataset_id);
 

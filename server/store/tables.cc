@@ -1,10 +1,10 @@
 #include "server/store/tables.h"
 
 #include <bit>
-#include <cstring>
 #include <utility>
 
-#include "absl/strings/str_join.h"
+#include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "server/store/datasets.h"
 
@@ -29,14 +29,31 @@ absl::Status SaveParts(Transaction& transaction, int64_t dataset_id, int64_t ind
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> LoadParts(Transaction& transaction, int64_t dataset_id, int64_t index) {
-  ASSIGN_OR_RETURN(const std::vector<SqlRow> parts,
-                   transaction.Select("SELECT bytes FROM column_parts "
-                                      "WHERE dataset_id = $1 AND column_index = $2 ORDER BY part",
-                                      {dataset_id, index}));
-  std::string bytes;
-  for (const SqlRow& part : parts) bytes += part[0].bytes;
-  return bytes;
+// Visits each of a column's parts in turn, so that only one is held beside the result.
+absl::Status LoadParts(Transaction& transaction, int64_t dataset_id, int64_t index,
+                       absl::FunctionRef<void(absl::string_view)> visit) {
+  for (int64_t part = 0;; ++part) {
+    ASSIGN_OR_RETURN(const std::vector<SqlRow> found,
+                     transaction.Select("SELECT bytes FROM column_parts WHERE dataset_id = $1 AND "
+                                        "column_index = $2 AND part = $3",
+                                        {dataset_id, index, part}));
+    if (found.empty()) return absl::OkStatus();
+    visit(found[0][0].bytes);
+  }
+}
+
+absl::StatusOr<Column> LoadColumn(Transaction& transaction, int64_t dataset_id, int64_t index,
+                                  size_t rows) {
+  Column column(rows);
+  const size_t size = rows * sizeof(double);
+  size_t loaded = 0;
+  RETURN_IF_ERROR(LoadParts(transaction, dataset_id, index, [&](absl::string_view part) {
+    if (loaded + part.size() <= size)
+      part.copy(reinterpret_cast<char*>(column.data()) + loaded, part.size());
+    loaded += part.size();
+  }));
+  if (loaded != size) return DamagedStore("column");
+  return column;
 }
 
 }  // namespace
@@ -74,8 +91,10 @@ absl::Status SaveTable(Transaction& transaction, int64_t dataset_id, const Table
                   {reinterpret_cast<const char*>(column.data()), column.size() * sizeof(double)}));
   }
   if (!table.ids) return absl::OkStatus();
-  return SaveParts(transaction, dataset_id, kIdsIndex,
-                   absl::StrJoin(table.ids->all(), kIdSeparator));
+  std::string ids;
+  for (int64_t row = 0; row < table.rows; ++row)
+    absl::StrAppend(&ids, row == 0 ? "" : kIdSeparator, table.ids->all()[row]);
+  return SaveParts(transaction, dataset_id, kIdsIndex, ids);
 }
 
 absl::StatusOr<Table> LoadTable(Transaction& transaction, int64_t dataset_id) {
@@ -86,15 +105,18 @@ absl::StatusOr<Table> LoadTable(Transaction& transaction, int64_t dataset_id) {
                  .id_column = description.id_column()};
   int64_t index = 0;
   for (const v1::Column& column : description.columns()) {
-    ASSIGN_OR_RETURN(const std::string bytes, LoadParts(transaction, dataset_id, index++));
     const std::optional<ColumnType> type = FromProto(column.type());
-    if (!type || bytes.size() != table.rows * sizeof(double)) return DamagedStore("column");
+    if (!type) return DamagedStore("column");
     table.schema.Add(column.name(), *type);
-    std::memcpy(table.columns.emplace_back(table.rows).data(), bytes.data(), bytes.size());
+    ASSIGN_OR_RETURN(table.columns.emplace_back(),
+                     LoadColumn(transaction, dataset_id, index++, table.rows));
   }
   if (!table.id_column.empty()) {
-    ASSIGN_OR_RETURN(const std::string bytes, LoadParts(transaction, dataset_id, kIdsIndex));
-    std::vector<std::string> ids = absl::StrSplit(bytes, kIdSeparator);
+    std::string bytes;
+    RETURN_IF_ERROR(LoadParts(transaction, dataset_id, kIdsIndex,
+                              [&](absl::string_view part) { absl::StrAppend(&bytes, part); }));
+    TextColumn ids;
+    for (const absl::string_view id : absl::StrSplit(bytes, kIdSeparator)) ids.Add(id);
     if (std::ssize(ids) != table.rows) return DamagedStore("list of ids");
     table.ids.emplace(std::move(ids));
   }

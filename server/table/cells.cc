@@ -113,8 +113,9 @@ std::optional<bool> ParseBoolean(absl::string_view cell) {
 }
 
 std::optional<bool> ParseDeclaredBoolean(absl::string_view cell) {
-  if (IsOneOf(cell, {"yes", "y", "t", "1", "1.0"})) return true;
-  if (IsOneOf(cell, {"no", "n", "f", "0", "0.0"})) return false;
+  if (cell == "0" || cell == "1") return cell == "1";
+  if (IsOneOf(cell, {"yes", "y", "t", "1.0"})) return true;
+  if (IsOneOf(cell, {"no", "n", "f", "0.0"})) return false;
   return ParseBoolean(cell);
 }
 

@@ -1,6 +1,7 @@
 #include "server/table/column_survey.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "absl/strings/ascii.h"
@@ -11,6 +12,14 @@
 #include "server/table/text.h"
 
 namespace holdout {
+namespace {
+
+// Whether the point that `text` starts with has just three digits after it.
+bool MayStartThousands(absl::string_view text) {
+  return text.size() == 4 || (text.size() > 4 && !absl::ascii_isdigit(text[4]));
+}
+
+}  // namespace
 
 double ColumnReading::Value(absl::string_view cell) const {
   constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
@@ -20,29 +29,56 @@ double ColumnReading::Value(absl::string_view cell) const {
   return truth ? static_cast<double>(*truth) : kMissing;
 }
 
-void ColumnSurvey::Misfits::Add(absl::string_view text, int64_t at) {
-  if (count++ > 0) return;
+void ColumnSurvey::Misfits::SetFirst(absl::string_view text, int64_t at) {
   line = at;
   cell = Quoted(text);
 }
 
-void ColumnSurvey::Add(absl::string_view cell, int64_t line, bool placeholders) {
+void ColumnSurvey::Misfits::Append(const Misfits& later) {
+  if (count == 0) {
+    *this = later;
+  } else {
+    count += later.count;
+  }
+}
+
+double ColumnSurvey::Add(absl::string_view cell, int64_t line, bool placeholders) {
   const std::optional<double> point = ParseNumber(cell, DecimalMark::kPoint);
-  const bool marked = cell.find_first_of(".,") != absl::string_view::npos;
-  const std::optional<double> comma = marked ? ParseNumber(cell, DecimalMark::kComma) : point;
+  const auto* mark =
+      std::find_if(cell.begin(), cell.end(), [](char c) { return c == '.' || c == ','; });
+  const bool marked = mark != cell.end();
+  std::optional<double> comma = marked ? std::nullopt : point;
+  if (marked && (*mark == ',' || MayStartThousands(cell.substr(mark - cell.begin()))))
+    comma = ParseNumber(cell, DecimalMark::kComma);
   const bool number = point || comma;
   if (!number && placeholders && IsPlaceholder(cell)) {
     ++placeholders_;
-    return;
+    return NAN;
   }
   ++cells_;
   if (!point) not_numbers_[static_cast<int>(DecimalMark::kPoint)].Add(cell, line);
   if (!comma) not_numbers_[static_cast<int>(DecimalMark::kComma)].Add(cell, line);
   if (marked && point && comma && *point != *comma) two_readings_.Add(cell, line);
   if (number || !ParseBoolean(cell).has_value()) not_booleans_.Add(cell, line);
-  if (not_declared_booleans_.count == 0 && !ParseDeclaredBoolean(cell).has_value()) {
+  if (not_declared_booleans_.count == 0 && !ParseDeclaredBoolean(cell).has_value())
     not_declared_booleans_.Add(cell, line);
-  }
+  return point.value_or(NAN);
+}
+
+void ColumnSurvey::Append(const ColumnSurvey& later) {
+  cells_ += later.cells_;
+  placeholders_ += later.placeholders_;
+  for (size_t i = 0; i < not_numbers_.size(); ++i) not_numbers_[i].Append(later.not_numbers_[i]);
+  not_booleans_.Append(later.not_booleans_);
+  not_declared_booleans_.Append(later.not_declared_booleans_);
+  two_readings_.Append(later.two_readings_);
+}
+
+bool ColumnSurvey::ReadsAlike(ColumnReading a, ColumnReading b) const {
+  if (a.type == ColumnType::kText || b.type == ColumnType::kText)
+    return cells_ + placeholders_ == 0;
+  if (a.type != b.type) return cells_ == 0;
+  return two_readings_.count + NotNumbers(a.mark).count + NotNumbers(b.mark).count == 0;
 }
 
 std::optional<DecimalMark> ColumnSurvey::ProvenMark() const {

@@ -20,6 +20,8 @@ struct ColumnReading {
 
   // The number, 0 or 1, or fingerprint in a cell that is not missing. NaN for a placeholder.
   double Value(absl::string_view cell) const;
+
+  bool operator==(const ColumnReading&) const = default;
 };
 
 // What is known of a column besides its cells.
@@ -36,7 +38,13 @@ struct ColumnContext {
 class ColumnSurvey {
  public:
   // Takes in a cell that is not missing. `placeholders` says whether IsPlaceholder applies.
-  void Add(absl::string_view cell, int64_t line, bool placeholders);
+  // Returns its value under the default ColumnReading.
+  double Add(absl::string_view cell, int64_t line, bool placeholders);
+
+  void Append(const ColumnSurvey& later);
+
+  // Whether every cell so far has the same value under both.
+  bool ReadsAlike(ColumnReading a, ColumnReading b) const;
 
   // The decimal mark, if all cells are numbers under one and not under the other.
   std::optional<DecimalMark> ProvenMark() const;
@@ -52,7 +60,11 @@ class ColumnSurvey {
     int64_t line = 0;
     std::string cell;
 
-    void Add(absl::string_view text, int64_t at);
+    void Add(absl::string_view text, int64_t at) {
+      if (count++ == 0) SetFirst(text, at);
+    }
+    void SetFirst(absl::string_view text, int64_t at);
+    void Append(const Misfits& later);
   };
 
   const Misfits& NotNumbers(DecimalMark mark) const { return not_numbers_[static_cast<int>(mark)]; }

@@ -1,11 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
+#include "server/table/column.h"
 
 namespace holdout {
 
@@ -17,20 +16,18 @@ bool IdBefore(absl::string_view a, absl::string_view b);
 class Ids {
  public:
   // `ids` are distinct and sorted by IdBefore.
-  explicit Ids(std::vector<std::string> ids);
+  explicit Ids(TextColumn ids);
 
   // The row with exactly this id, or else the only row whose id is the same whole number: "7" is
   // found as "7.0", "7e+00" or "007". Distinct ids never merge, whatever their length.
   std::optional<size_t> Find(absl::string_view id) const;
 
-  const std::vector<std::string>& all() const { return ids_; }
+  const TextColumn& all() const;
 
  private:
-  std::optional<size_t> FindExactly(absl::string_view id) const;
+  class Index;
 
-  std::vector<std::string> ids_;
-  // Rows by the plain spelling of an id that is written otherwise. Empty where rows share it.
-  absl::flat_hash_map<std::string, std::optional<size_t>> respelled_;
+  std::shared_ptr<Index> index_;
 };
 
 }  // namespace holdout

@@ -5,29 +5,34 @@
 
 #include "absl/strings/str_join.h"
 #include "server/base/status.h"
+#include "server/base/thread_pool.h"
 #include "server/base/wording.h"
 
 namespace holdout {
 
-std::vector<size_t> MatchRows(const Sheet& sheet, const Ids& ids,
-                              std::vector<std::string>& problems) {
+RowOrder MatchRows(const Sheet& sheet, const Ids& ids, std::vector<std::string>& problems) {
   constexpr size_t kNone = std::numeric_limits<size_t>::max();
-  std::vector<size_t> order(ids.all().size(), kNone);
+  RowOrder order(ids.all().size(), kNone);
   Examples missing;
   Examples repeated;
   Examples unknown;
-  for (size_t row = 0; row < sheet.ids.size(); ++row) {
-    const std::string& id = sheet.ids[row];
-    const std::optional<size_t> place = ids.Find(id);
-    if (!place) {
+  LongVector<size_t> places(sheet.ids.size());
+  ThreadPool::Shared().ForEachRange(places.size(), kRowsPerTurn, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row)
+      places[row] = ids.Find(sheet.ids[row]).value_or(kNone);
+  });
+  for (size_t row = 0; row < places.size(); ++row) {
+    const absl::string_view id = sheet.ids[row];
+    const size_t place = places[row];
+    if (place == kNone) {
       unknown.Add([&] { return absl::StrFormat("%s on line %d", Quoted(id), sheet.lines[row]); });
-    } else if (order[*place] != kNone) {
+    } else if (order[place] != kNone) {
       repeated.Add([&] {
-        return absl::StrFormat("%s on lines %d and %d", Quoted(id), sheet.lines[order[*place]],
+        return absl::StrFormat("%s on lines %d and %d", Quoted(id), sheet.lines[order[place]],
                                sheet.lines[row]);
       });
     } else {
-      order[*place] = row;
+      order[place] = row;
     }
   }
   for (size_t place = 0; place < order.size(); ++place) {
@@ -48,7 +53,7 @@ std::vector<size_t> MatchRows(const Sheet& sheet, const Ids& ids,
 
 absl::StatusOr<Table> JoinOnId(Sheet sheet, const Ids& ids) {
   std::vector<std::string> problems;
-  const std::vector<size_t> order = MatchRows(sheet, ids, problems);
+  const RowOrder order = MatchRows(sheet, ids, problems);
   if (!problems.empty()) {
     return Invalid("%s: %s. `holdout dataset ids` lists the right ones.", sheet.name,
                    absl::StrJoin(problems, "; "));

@@ -9,8 +9,7 @@ namespace holdout {
 
 // For each of `ids`, the row of `sheet` that has it. The missing, repeated and unknown ids are
 // added to `problems`, and the result then means nothing.
-std::vector<size_t> MatchRows(const Sheet& sheet, const Ids& ids,
-                              std::vector<std::string>& problems);
+RowOrder MatchRows(const Sheet& sheet, const Ids& ids, std::vector<std::string>& problems);
 
 // An analyst's own columns in the order of a dataset's rows, without the id column, which `sheet`
 // must have. It needs each id exactly once: the error lists the missing, repeated and unknown ones

@@ -129,13 +129,6 @@ TextPosition NextLine(absl::string_view text, TextPosition at) {
   return {std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()), at.line + 1};
 }
 
-// Without a closing code fence or DOS end-of-file mark.
-absl::string_view WithoutTrailer(absl::string_view text) {
-  absl::string_view body = absl::StripTrailingAsciiWhitespace(text);
-  if (absl::StartsWith(text, kFence) && absl::ConsumeSuffix(&body, kFence)) return body;
-  return absl::ConsumeSuffix(&body, "\x1a") ? body : text;
-}
-
 absl::Status CheckNames(const Layout& layout, bool declared) {
   const std::vector<std::string>& names = layout.names;
   const auto unnamed = std::find(names.begin(), names.end(), "");
@@ -187,6 +180,12 @@ absl::Status ReadHeader(TextPosition header, Layout& layout) {
 }
 
 }  // namespace
+
+absl::string_view WithoutTrailer(absl::string_view text) {
+  absl::string_view body = absl::StripTrailingAsciiWhitespace(text);
+  if (absl::StartsWith(text, kFence) && absl::ConsumeSuffix(&body, kFence)) return body;
+  return absl::ConsumeSuffix(&body, "\x1a") ? body : text;
+}
 
 absl::StatusOr<Layout> FindLayout(absl::string_view text, const ReadOptions& options,
                                   Warnings& warnings) {

@@ -21,6 +21,9 @@ struct Layout {
   std::vector<std::string> names;  // Of the cells after that.
 };
 
+// Without a closing code fence or DOS end-of-file mark.
+absl::string_view WithoutTrailer(absl::string_view text);
+
 // The result points into `text`.
 absl::StatusOr<Layout> FindLayout(absl::string_view text, const ReadOptions& options,
                                   Warnings& warnings);

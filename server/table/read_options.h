@@ -26,7 +26,8 @@ struct ReadOptions {
   bool keep_cells = false;   // Fill in Sheet::cells.
   bool all_numbers = false;  // Read every column as numbers, and any other cell as missing.
   int64_t max_bytes = int64_t{1} << 30;  // After unpacking.
-  int64_t max_rows = int64_t{1} << 32;
+  int64_t max_rows = (int64_t{1} << 32) - 1;
+  size_t segment_bytes = size_t{16} << 20;  // Of text, to hold at a time.
 };
 
 // What a reader assumed, in sentences for whoever sent the file.

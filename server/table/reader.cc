@@ -1,102 +1,41 @@
 #include "server/table/reader.h"
 
-#include <algorithm>
-#include <cmath>
-#include <limits>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/functional/function_ref.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/types/span.h"
 #include "server/base/status.h"
+#include "server/base/thread_pool.h"
 #include "server/base/wording.h"
 #include "server/table/cells.h"
-#include "server/table/column_survey.h"
 #include "server/table/encoding.h"
 #include "server/table/layout.h"
-#include "server/table/text.h"
+#include "server/table/rows.h"
 #include "server/table/unpack.h"
 
 namespace holdout {
 namespace {
 
 constexpr size_t kMaxWarnings = 20;
+constexpr size_t kMaxRowBytes = size_t{32} << 20;
 
-using Cells = absl::Span<const absl::string_view>;
-
-bool IsTotalLabel(absl::string_view cell) {
-  const auto labels = {"total", "totals", "total:", "grand total", "sum", "summe", "gesamt"};
-  return std::any_of(labels.begin(), labels.end(),
-                     [&](const char* label) { return absl::EqualsIgnoreCase(cell, label); });
-}
-
-// Reads the rows twice: first to learn each column's type, then to convert the cells.
+// Builds a sheet from one segment of text after another. A segment is converted as the columns were
+// read so far, and once more if its cells show that to be wrong.
 class SheetReader {
  public:
   SheetReader(const Layout& layout, const ReadOptions& options, Sheet& sheet)
-      : layout_(layout), options_(options), sheet_(sheet), declared_(layout.names.size()) {}
-
-  absl::Status Read() {
-    RETURN_IF_ERROR(NameColumns());
-    ASSIGN_OR_RETURN(const std::vector<ColumnSurvey> surveys, Survey());
-    ASSIGN_OR_RETURN(const std::vector<ColumnReading> readings, Conclude(surveys));
-    return Convert(readings);
-  }
-
- private:
-  // Visits every row's cells under the header's names. Blank rows are skipped, and a ragged one is
-  // an error.
-  absl::Status ForEachRow(absl::FunctionRef<void(Cells, int64_t line)> visit) {
-    const size_t width = layout_.index_cells + layout_.names.size();
-    Examples ragged;
-    int64_t rows = 0;
-    int64_t blank = 0;
-    RecordReader reader(layout_.text, layout_.separator, layout_.first_row);
-    while (reader.Next()) {
-      const Record& record = reader.record();
-      const size_t extent = record.Extent();
-      // In a table of one column, "" is a row whose cell is missing.
-      if (extent == 0 && !(width == 1 && record.starts_quoted)) {
-        blank += record.cells.size() >= width ? 1 : 0;
-        continue;
-      }
-      blank_among_rows_ = blank;
-      if (++rows > options_.max_rows)
-        return Invalid("it has more than %d rows, which is too many.", options_.max_rows);
-      if (record.cells.size() < width || extent > width) {
-        ragged.Add(
-            [&] { return absl::StrCat("line ", record.start.line, " has ", record.cells.size()); });
-        continue;
-      }
-      visit(Cells(record.cells).subspan(layout_.index_cells, layout_.names.size()),
-            record.start.line);
-    }
-    RETURN_IF_ERROR(reader.status());
-    if (ragged.empty()) return absl::OkStatus();
-    return Invalid(
-        "the header on line %d has %s, but %s. Every row needs the same number, a cell that holds "
-        "the separator needs quotes, and --header-line names another header.",
-        layout_.header_line, Count(static_cast<int64_t>(width), "cell"), ragged.ToString());
-  }
-
-  absl::StatusOr<size_t> Find(const std::string& name, absl::string_view purpose) const {
-    if (const std::optional<size_t> column = sheet_.schema.Find(name)) return *column;
-    Examples names;
-    for (const std::string& known : layout_.names) names.Add([&] { return Backquoted(known); });
-    return Invalid(
-        "it has no column %s %s. Its columns are %s.%s", Backquoted(name), purpose,
-        names.ToString(),
-        layout_.index_cells > 0
-            ? " If the unnamed first one is meant, give it that name, as pandas' index_label does."
-            : DidYouMean(name, layout_.names));
+      : layout_(layout),
+        options_(options),
+        sheet_(sheet),
+        declared_(layout.names.size()),
+        readings_(layout.names.size()),
+        facts_{std::vector<ColumnFacts>(layout.names.size())} {
+    sheet_.columns.resize(readings_.size());
+    sheet_.cells.resize(options_.keep_cells ? readings_.size() : 0);
   }
 
   absl::Status NameColumns() {
     sheet_.schema = Schema(MissingSpellings(options_));
-    missing_.insert(sheet_.schema.missing().begin(), sheet_.schema.missing().end());
-    missing_.insert("");
     for (const std::string& name : layout_.names) {
       if (!sheet_.schema.Add(name, ColumnType::kText)) {
         return Invalid("line %d names the column %s twice. Rename one.", layout_.header_line,
@@ -113,34 +52,79 @@ class SheetReader {
     return absl::OkStatus();
   }
 
-  absl::StatusOr<std::vector<ColumnSurvey>> Survey() {
-    std::vector<ColumnSurvey> surveys(layout_.names.size());
-    int64_t first_total = 0;
-    RETURN_IF_ERROR(ForEachRow([&](Cells cells, int64_t line) {
-      sheet_.lines.push_back(line);
-      if (first_total == 0 && IsTotalLabel(cells[0])) first_total = line;
-      for (size_t i = 0; i < cells.size(); ++i) {
-        if (!missing_.contains(cells[i])) surveys[i].Add(cells[i], line, options_.default_missing);
-      }
-    }));
-    if (sheet_.lines.empty()) return Invalid("it has a header but no rows.");
-    if (blank_among_rows_ > 0) {
-      sheet_.warnings.push_back(
-          absl::StrCat("skipped ", Count(blank_among_rows_, "empty row"),
-                       " among the others. To keep one, write NA in a cell of it."));
+  // Returns where the next segment starts.
+  absl::StatusOr<TextPosition> Add(absl::string_view text, TextPosition start, bool last) {
+    if (start.offset >= text.size()) return start;
+    const RowReader reader(layout_, options_, sheet_.schema, sheet_.id_column);
+    std::vector<Rows> parts = reader.Read(text, start, readings_);
+    RowFacts facts = With(parts);
+    if (facts.rows > options_.max_rows)
+      return Invalid("it has more than %d rows, which is too many.", options_.max_rows);
+    for (const Rows& part : parts) {
+      if (last || !part.open_quote) RETURN_IF_ERROR(part.status);
     }
-    if (first_total == sheet_.lines.back() && !declared_[0]) {
-      return Invalid(
-          "line %d looks like a row of totals. Remove it or, if it is data, pass --type %s.",
-          first_total, Quoted(layout_.names[0] + "=text"));
+    if (Revise(facts, start.line)) {
+      parts = reader.Read(text, start, readings_);
+      facts = With(parts);
     }
-    return surveys;
+    facts_ = std::move(facts);
+    Keep(parts);
+    return parts.back().end;
   }
 
-  absl::StatusOr<std::vector<ColumnReading>> Conclude(const std::vector<ColumnSurvey>& surveys) {
+  absl::Status Finish() {
+    if (!facts_.ragged.empty()) {
+      return Invalid(
+          "the header on line %d has %s, but %s. Every row needs the same number, a cell that "
+          "holds the separator needs quotes, and --header-line names another header.",
+          layout_.header_line,
+          Count(static_cast<int64_t>(layout_.index_cells + readings_.size()), "cell"),
+          facts_.ragged.ToString());
+    }
+    if (facts_.rows == 0) return Invalid("it has a header but no rows.");
+    if (facts_.blank_among_rows > 0) {
+      sheet_.warnings.push_back(
+          absl::StrCat("skipped ", Count(facts_.blank_among_rows, "empty row"),
+                       " among the others. To keep one, write NA in a cell of it."));
+    }
+    if (facts_.first_total == sheet_.lines[facts_.rows - 1] && !declared_[0]) {
+      return Invalid(
+          "line %d looks like a row of totals. Remove it or, if it is data, pass --type %s.",
+          facts_.first_total, Quoted(layout_.names[0] + "=text"));
+    }
+    const std::vector<absl::StatusOr<ColumnReading>> readings = Conclude(facts_, sheet_.warnings);
+    for (size_t i = 0; i < readings.size(); ++i) {
+      RETURN_IF_ERROR(readings[i].status());
+      sheet_.schema.SetType(i, readings[i]->type);
+    }
+    WarnOfMissing();
+    return revised_too_late_;
+  }
+
+ private:
+  absl::StatusOr<size_t> Find(const std::string& name, absl::string_view purpose) const {
+    if (const std::optional<size_t> column = sheet_.schema.Find(name)) return *column;
+    Examples names;
+    for (const std::string& known : layout_.names) names.Add([&] { return Backquoted(known); });
+    return Invalid(
+        "it has no column %s %s. Its columns are %s.%s", Backquoted(name), purpose,
+        names.ToString(),
+        layout_.index_cells > 0
+            ? " If the unnamed first one is meant, give it that name, as pandas' index_label does."
+            : DidYouMean(name, layout_.names));
+  }
+
+  RowFacts With(const std::vector<Rows>& parts) const {
+    RowFacts facts = facts_;
+    for (const Rows& part : parts) facts.Append(part.facts);
+    return facts;
+  }
+
+  std::vector<absl::StatusOr<ColumnReading>> Conclude(const RowFacts& facts,
+                                                      Warnings& warnings) const {
     absl::flat_hash_set<DecimalMark> proven;
-    for (const ColumnSurvey& survey : surveys) {
-      if (const std::optional<DecimalMark> mark = survey.ProvenMark()) proven.insert(*mark);
+    for (const ColumnFacts& column : facts.columns) {
+      if (const std::optional<DecimalMark> mark = column.survey.ProvenMark()) proven.insert(*mark);
     }
     ColumnContext context = {.all_numbers = options_.all_numbers,
                              .declared_mark = options_.decimal,
@@ -148,69 +132,116 @@ class SheetReader {
     // Between commas, a column such as "1,2" is as likely a list, and says nothing of the others.
     if (proven.size() == 1 && layout_.separator != ',') context.file_mark = *proven.begin();
 
-    std::vector<ColumnReading> readings;
-    for (size_t i = 0; i < surveys.size(); ++i) {
+    std::vector<absl::StatusOr<ColumnReading>> readings;
+    for (size_t i = 0; i < facts.columns.size(); ++i) {
       context.name = layout_.names[i];
       context.declared = declared_[i];
       context.is_id = sheet_.id_column == i;
-      ASSIGN_OR_RETURN(readings.emplace_back(), surveys[i].Conclude(context, sheet_.warnings));
-      sheet_.schema.SetType(i, readings.back().type);
+      readings.push_back(facts.columns[i].survey.Conclude(context, warnings));
     }
     return readings;
   }
 
-  absl::Status Convert(const std::vector<ColumnReading>& readings) {
-    sheet_.columns.resize(readings.size());
-    sheet_.cells.resize(options_.keep_cells ? readings.size() : 0);
-    for (Column& column : sheet_.columns) column.reserve(sheet_.lines.size());
-    std::vector<int64_t> spelled_missing(readings.size());
-    std::vector<std::string> spellings(readings.size());
-    RETURN_IF_ERROR(ForEachRow([&](Cells cells, int64_t /*line*/) {
-      if (sheet_.id_column) sheet_.ids.push_back(NormalizeText(cells[*sheet_.id_column]));
-      for (size_t i = 0; i < cells.size(); ++i) {
-        const double value = missing_.contains(cells[i]) ? std::numeric_limits<double>::quiet_NaN()
-                                                         : readings[i].Value(cells[i]);
-        sheet_.columns[i].push_back(value);
-        if (options_.keep_cells) sheet_.cells[i].push_back(NormalizeText(cells[i]));
-        if (std::isnan(value) && !cells[i].empty() && spelled_missing[i]++ == 0) {
-          spellings[i] = Quoted(cells[i]);
-        }
-      }
-    }));
-    Examples columns;
+  // Whether `facts` change any column's reading. The text before `line` is gone by now.
+  bool Revise(const RowFacts& facts, int64_t line) {
+    Warnings unused;
+    const std::vector<absl::StatusOr<ColumnReading>> readings = Conclude(facts, unused);
+    bool changed = false;
     for (size_t i = 0; i < readings.size(); ++i) {
-      if (spelled_missing[i] == 0) continue;
+      if (!readings[i].ok() || *readings[i] == readings_[i]) continue;
+      if (!facts_.columns[i].survey.ReadsAlike(readings_[i], *readings[i])) {
+        revised_too_late_.Update(
+            Invalid("column %s reads one way before line %d and another after it. A file this "
+                    "large is read only once, so say which with %s.",
+                    Backquoted(layout_.names[i]), line,
+                    readings[i]->type == readings_[i].type ? "--decimal" : "--type"));
+      }
+      readings_[i] = *readings[i];
+      changed = true;
+    }
+    return changed;
+  }
+
+  void Keep(const std::vector<Rows>& parts) {
+    ThreadPool::Shared().ForEachRange(
+        readings_.size(), 1 + readings_.size() / 16, [&](size_t begin, size_t end) {
+          for (size_t i = begin; i < end; ++i) {
+            Column& column = sheet_.columns[i];
+            if (column.empty()) column.reserve(facts_.rows);
+            for (const Rows& part : parts) {
+              column.insert(column.end(), part.columns[i].begin(), part.columns[i].end());
+              if (options_.keep_cells) sheet_.cells[i].Append(part.cells[i]);
+              if (sheet_.id_column == i) sheet_.ids.Append(part.ids);
+            }
+          }
+        });
+    for (const Rows& part : parts) sheet_.lines.Append(part.lines);
+  }
+
+  void WarnOfMissing() {
+    Examples columns;
+    for (size_t i = 0; i < readings_.size(); ++i) {
+      const ColumnFacts& facts = facts_.columns[i];
+      if (facts.spelled_missing == 0) continue;
       columns.Add([&] {
-        return absl::StrFormat("%s such as %s in %s", Count(spelled_missing[i], "cell"),
-                               spellings[i], Backquoted(layout_.names[i]));
+        return absl::StrFormat("%s such as %s in %s", Count(facts.spelled_missing, "cell"),
+                               facts.spelling, Backquoted(layout_.names[i]));
       });
     }
-    if (!columns.empty() && !options_.all_numbers) {
-      sheet_.warnings.push_back(absl::StrFormat(
-          "read as missing: %s. --missing and --no-default-missing change what counts.",
-          columns.ToString()));
-    }
-    return absl::OkStatus();
+    if (columns.empty() || options_.all_numbers) return;
+    sheet_.warnings.push_back(absl::StrFormat(
+        "read as missing: %s. --missing and --no-default-missing change what counts.",
+        columns.ToString()));
   }
 
   const Layout& layout_;
   const ReadOptions& options_;
   Sheet& sheet_;
   std::vector<std::optional<ColumnType>> declared_;
-  absl::flat_hash_set<std::string> missing_;
-  int64_t blank_among_rows_ = 0;  // Those that could be rows of missing cells.
+  std::vector<ColumnReading> readings_;
+  RowFacts facts_;
+  absl::Status revised_too_late_;
 };
 
-absl::Status ReadInto(std::string bytes, const ReadOptions& options, Sheet& sheet) {
+// Up to the last line end. A "\r" at the very end may be half of one.
+absl::string_view WholeLines(absl::string_view text) {
+  const size_t newline = text.rfind('\n');
+  return text.substr(
+      0,
+      (newline != absl::string_view::npos ? newline : text.substr(0, text.size() - 1).rfind('\r')) +
+          1);
+}
+
+absl::Status ReadInto(Pieces bytes, const ReadOptions& options, Sheet& sheet) {
   ASSIGN_OR_RETURN(bytes, Unpack(std::move(bytes), options.max_bytes));
-  ASSIGN_OR_RETURN(bytes, ToUtf8(std::move(bytes), options.encoding, sheet.warnings));
-  ASSIGN_OR_RETURN(const Layout layout, FindLayout(bytes, options, sheet.warnings));
-  return SheetReader(layout, options, sheet).Read();
+  TextDecoder decoder(std::move(bytes), options.encoding, sheet.warnings);
+  std::string text;
+  RETURN_IF_ERROR(decoder.Append(options.segment_bytes, 1, text));
+  ASSIGN_OR_RETURN(const Layout layout, FindLayout(text, options, sheet.warnings));
+  SheetReader reader(layout, options, sheet);
+  RETURN_IF_ERROR(reader.NameColumns());
+  TextPosition at = layout.first_row;
+  absl::string_view rest = layout.text;
+  if (!decoder.done() && at.offset >= rest.size())
+    return Invalid("line %d is too long for a header.", layout.header_line);
+  while (!decoder.done()) {
+    ASSIGN_OR_RETURN(at, reader.Add(WholeLines(text), at, /*last=*/false));
+    text.erase(0, std::exchange(at.offset, 0));
+    if (text.size() > kMaxRowBytes) {
+      return Invalid(
+          "the row on line %d is longer than the limit of %d bytes. Is a quote left open?", at.line,
+          kMaxRowBytes);
+    }
+    RETURN_IF_ERROR(decoder.Append(options.segment_bytes, at.line, text));
+    rest = WithoutTrailer(text);
+  }
+  RETURN_IF_ERROR(reader.Add(rest, at, /*last=*/true).status());
+  return reader.Finish();
 }
 
 }  // namespace
 
-absl::StatusOr<Sheet> ReadSheet(std::string bytes, const ReadOptions& options) {
+absl::StatusOr<Sheet> ReadSheet(Pieces bytes, const ReadOptions& options) {
   Sheet sheet = {.name = Excerpt(options.name, 100)};
   if (const absl::Status status = ReadInto(std::move(bytes), options, sheet); !status.ok()) {
     return Invalid("%s: %s", sheet.name, status.message());

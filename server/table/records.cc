@@ -1,23 +1,24 @@
 #include "server/table/records.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "server/base/status.h"
 #include "server/table/text.h"
 
 namespace holdout {
-namespace {
 
 int64_t CountLineEnds(absl::string_view text) {
   int64_t count = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' || (text[i] == '\n' && (i == 0 || text[i - 1] != '\r'))) ++count;
+  for (size_t at = 0; (at = text.find('\n', at)) != absl::string_view::npos; ++at) ++count;
+  for (size_t at = 0; (at = text.find('\r', at)) != absl::string_view::npos; ++at) {
+    count += text.substr(at + 1, 1) == "\n" ? 0 : 1;
   }
   return count;
 }
-
-}  // namespace
 
 std::string CsvCell(absl::string_view text) {
   if (text.find_first_of(",;|\t\"\r\n") == absl::string_view::npos) return std::string(text);
@@ -38,12 +39,15 @@ bool RecordReader::Next() {
   if (at_.offset >= text_.size() || !status_.ok()) return false;
   record_.start = at_;
   record_.cells.clear();
-  unescaped_.clear();
+  if (!unescaped_.empty()) unescaped_.clear();
   while (true) {
     SkipSpaces();
     const bool quoted = at_.offset < text_.size() && text_[at_.offset] == '"';
     if (record_.cells.empty()) record_.starts_quoted = quoted;
-    record_.cells.push_back(Trim(quoted ? QuotedCell() : PlainCell()));
+    const absl::string_view cell = quoted ? QuotedCell() : PlainCell();
+    const bool bare =
+        !cell.empty() && absl::ascii_isgraph(cell.front()) && absl::ascii_isgraph(cell.back());
+    record_.cells.push_back(bare ? cell : Trim(cell));
     if (record_.cells.size() > kMaxColumns) {
       status_ = Invalid("line %d has more than the limit of %d cells.", at_.line, kMaxColumns);
     }
@@ -68,6 +72,17 @@ void RecordReader::SkipSpaces() {
 
 absl::string_view RecordReader::PlainCell() {
   const size_t start = at_.offset;
+  // Eight bytes at a time, up to the first that is the separator or a control character.
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  for (uint64_t word = 0; at_.offset + 8 <= text_.size(); at_.offset += 8) {
+    std::memcpy(&word, text_.data() + at_.offset, 8);
+    const uint64_t marked = word ^ (kOnes * static_cast<unsigned char>(separator_));
+    const uint64_t found =
+        (((marked - kOnes) & ~marked) | ((word - kOnes * 14) & ~word)) & (kOnes << 7);
+    if (found == 0) continue;
+    at_.offset += std::countr_zero(found) / 8;
+    break;
+  }
   while (!AtEndOfCell()) ++at_.offset;
   return text_.substr(start, at_.offset - start);
 }
@@ -83,6 +98,7 @@ absl::string_view RecordReader::QuotedCell() {
   }
   if (end == absl::string_view::npos) {
     status_ = Invalid("the quote that opens a cell on line %d is never closed.", line);
+    open_quote_ = true;
     return {};
   }
   const absl::string_view cell = text_.substr(start, end - start);

@@ -17,6 +17,8 @@ inline constexpr size_t kMaxColumns = 100'000;
 // A cell that reads back as exactly `text`.
 std::string CsvCell(absl::string_view text);
 
+int64_t CountLineEnds(absl::string_view text);
+
 // Where a record starts.
 struct TextPosition {
   size_t offset = 0;
@@ -48,6 +50,7 @@ class RecordReader {
   const Record& record() const { return record_; }
   TextPosition position() const { return at_; }
   const absl::Status& status() const { return status_; }
+  bool open_quote() const { return open_quote_; }  // The error is that the text ends inside quotes.
 
  private:
   bool AtEndOfCell() const;
@@ -61,6 +64,7 @@ class RecordReader {
   Record record_;
   std::deque<std::string> unescaped_;  // The record's cells that held doubled quotes.
   absl::Status status_;
+  bool open_quote_ = false;
 };
 
 }  // namespace holdout

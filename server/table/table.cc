@@ -5,23 +5,23 @@
 #include <utility>
 
 #include "server/base/status.h"
+#include "server/base/thread_pool.h"
 #include "server/base/wording.h"
 
 namespace holdout {
 namespace {
 
-absl::Status CheckIds(const Sheet& sheet, const std::vector<size_t>& order) {
+absl::Status CheckIds(const Sheet& sheet, const RowOrder& order) {
   Examples problems;
   for (size_t i = 0; i < order.size(); ++i) {
-    const std::string& id = sheet.ids[order[i]];
-    const int64_t line = sheet.lines[order[i]];
+    const absl::string_view id = sheet.ids[order[i]];
+    const auto line = [&](size_t place) { return sheet.lines[order[place]]; };
     if (id.empty()) {
-      problems.Add([&] { return absl::StrFormat("line %d has none", line); });
+      problems.Add([&] { return absl::StrFormat("line %d has none", line(i)); });
     } else if (i > 0 && id == sheet.ids[order[i - 1]] &&
                (i == 1 || id != sheet.ids[order[i - 2]])) {
       problems.Add([&] {
-        return absl::StrFormat("%s is on lines %d and %d", Quoted(id), sheet.lines[order[i - 1]],
-                               line);
+        return absl::StrFormat("%s is on lines %d and %d", Quoted(id), line(i - 1), line(i));
       });
     }
   }
@@ -34,29 +34,36 @@ absl::Status CheckIds(const Sheet& sheet, const std::vector<size_t>& order) {
 absl::StatusOr<Table> MakeTable(Sheet sheet) {
   Table table = {.rows = static_cast<int64_t>(sheet.lines.size())};
   if (sheet.id_column) {
-    std::vector<size_t> order(sheet.ids.size());
+    RowOrder order(sheet.ids.size());
     std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(),
-                     [&](size_t a, size_t b) { return IdBefore(sheet.ids[a], sheet.ids[b]); });
+    const auto before = [&](size_t a, size_t b) { return IdBefore(sheet.ids[a], sheet.ids[b]); };
+    const bool sorted = std::is_sorted(order.begin(), order.end(), before);
+    if (!sorted) std::stable_sort(order.begin(), order.end(), before);
     RETURN_IF_ERROR(CheckIds(sheet, order));
-    std::vector<std::string> ids;
-    ids.reserve(order.size());
-    for (const size_t row : order) ids.push_back(std::move(sheet.ids[row]));
-    Reorder(order, sheet.columns);
+    if (!sorted) {
+      TextColumn ids;
+      for (const size_t row : order) ids.Add(sheet.ids[row]);
+      sheet.ids = std::move(ids);
+      Reorder(order, sheet.columns);
+    }
     table.id_column = sheet.schema.names()[*sheet.id_column];
-    table.ids.emplace(std::move(ids));
+    table.ids.emplace(std::move(sheet.ids));
   }
   table.schema = std::move(sheet.schema);
   table.columns = std::move(sheet.columns);
   return table;
 }
 
-void Reorder(const std::vector<size_t>& order, std::vector<Column>& columns) {
-  for (Column& column : columns) {
-    Column reordered(order.size());
-    for (size_t i = 0; i < order.size(); ++i) reordered[i] = column[order[i]];
-    column = std::move(reordered);
-  }
+Column Gather(const Column& column, const RowOrder& order) {
+  Column gathered(order.size());
+  ThreadPool::Shared().ForEachRange(order.size(), kRowsPerTurn, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) gathered[i] = column[order[i]];
+  });
+  return gathered;
+}
+
+void Reorder(const RowOrder& order, std::vector<Column>& columns) {
+  for (Column& column : columns) column = Gather(column, order);
 }
 
 }  // namespace holdout

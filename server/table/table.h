@@ -24,7 +24,15 @@ struct Table {
 // A dataset's table, sorted by id if it has ids. Empty and repeated ids are refused, by line.
 absl::StatusOr<Table> MakeTable(Sheet sheet);
 
+using RowOrder = LongVector<size_t>;
+
+// For a loop over rows that threads share.
+inline constexpr size_t kRowsPerTurn = 1 << 16;
+
+// The rows order[0], order[1] and so on.
+Column Gather(const Column& column, const RowOrder& order);
+
 // Puts the row order[i] of every column in place i.
-void Reorder(const std::vector<size_t>& order, std::vector<Column>& columns);
+void Reorder(const RowOrder& order, std::vector<Column>& columns);
 
 }  // namespace holdout

@@ -32,7 +32,8 @@ absl::Status NotCsv(absl::string_view format) {
 }
 
 absl::Status RefuseBinary(absl::string_view bytes) {
-  if (absl::StartsWith(bytes, "PAR1") && absl::EndsWith(bytes, "PAR1")) {
+  if (absl::StartsWith(bytes, "PAR1\x15") ||
+      (absl::StartsWith(bytes, "PAR1") && absl::EndsWith(bytes, "PAR1"))) {
     return NotCsv("a Parquet file");
   }
   if (absl::StartsWith(bytes, "\xd0\xcf\x11\xe0")) return NotCsv("an Excel workbook");
@@ -50,76 +51,102 @@ absl::Status Damaged(archive* reader) {
                  Excerpt(cause != nullptr ? cause : "it is damaged or cut short", 100));
 }
 
-absl::StatusOr<std::string> ReadEntry(archive* reader, int64_t max_bytes) {
-  std::string content;
-  std::string buffer(size_t{1} << 16, '\0');
-  while (true) {
-    const la_ssize_t size = archive_read_data(reader, buffer.data(), buffer.size());
-    if (size < 0) return Damaged(reader);
-    if (size == 0) return content;
-    content.append(buffer, 0, size);
-    if (std::cmp_greater(content.size(), max_bytes)) {
-      return Invalid("it unpacks to more than the limit of %d bytes.", max_bytes);
-    }
-  }
-}
-
 // What file managers add to an archive.
 bool IsClutter(absl::string_view path) {
   const absl::string_view name = path.substr(path.rfind('/') + 1);
   return absl::StartsWith(path, "__MACOSX/") || absl::StartsWith(name, ".") || name == "Thumbs.db";
 }
 
-absl::StatusOr<std::string> ReadOnlyEntry(archive* reader, int64_t max_bytes) {
-  std::string content;
+// An archive in memory, read from its start.
+class Archive {
+ public:
+  explicit Archive(std::shared_ptr<const std::string> bytes) : bytes_(std::move(bytes)) {}
+
+  absl::Status Open() {
+    if (absl::StartsWith(*bytes_, kZip)) {
+      archive_read_support_format_zip(reader_.get());
+    } else {
+      // Named one by one: some other filters start external programs.
+      archive_read_support_filter_gzip(reader_.get());
+      archive_read_support_filter_bzip2(reader_.get());
+      archive_read_support_filter_xz(reader_.get());
+      archive_read_support_filter_zstd(reader_.get());
+      archive_read_support_format_raw(reader_.get());
+      archive_read_support_format_empty(reader_.get());
+    }
+    const bool opened =
+        archive_read_open_memory(reader_.get(), bytes_->data(), bytes_->size()) == ARCHIVE_OK;
+    return opened ? absl::OkStatus() : Damaged(reader_.get());
+  }
+
+  // The path of the next file that a person put there, or "".
+  absl::StatusOr<std::string> NextFile() {
+    archive_entry* entry = nullptr;
+    for (int step = 0; (step = archive_read_next_header(reader_.get(), &entry)) != ARCHIVE_EOF;) {
+      if (step < ARCHIVE_WARN) return Damaged(reader_.get());
+      const char* name = archive_entry_pathname(entry);  // Null if the locale cannot spell it.
+      std::string path = name != nullptr && *name != '\0' ? name : "?";
+      if (archive_entry_filetype(entry) == AE_IFREG && !IsClutter(path)) return path;
+    }
+    return "";
+  }
+
+  // Of that file.
+  absl::StatusOr<std::string> NextPiece() {
+    std::string piece(size_t{1} << 18, '\0');
+    const la_ssize_t size = archive_read_data(reader_.get(), piece.data(), piece.size());
+    if (size < 0) return Damaged(reader_.get());
+    piece.resize(size);
+    return piece;
+  }
+
+ private:
+  std::shared_ptr<const std::string> bytes_;
+  std::shared_ptr<archive> reader_{archive_read_new(), archive_read_free};
+};
+
+absl::Status RequireOneTable(Archive zip) {
+  RETURN_IF_ERROR(zip.Open());
   Examples files;
-  archive_entry* entry = nullptr;
-  for (int step = 0; (step = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
-    if (step < ARCHIVE_WARN) return Damaged(reader);
-    const char* name = archive_entry_pathname(entry);  // Null if the locale cannot spell it.
-    const absl::string_view path = name != nullptr ? name : "?";
-    if (archive_entry_filetype(entry) != AE_IFREG || IsClutter(path)) continue;
+  while (true) {
+    ASSIGN_OR_RETURN(const std::string path, zip.NextFile());
+    if (path.empty()) break;
     if (path == "[Content_Types].xml" || path == "mimetype")
       return NotCsv("a spreadsheet workbook");
     files.Add([&] { return Quoted(path); });
-    if (files.count() == 1) {
-      ASSIGN_OR_RETURN(content, ReadEntry(reader, max_bytes));
-    }
   }
-  if (files.count() > 1) {
-    return Invalid("the archive holds %d files (%s). Send one alone.", files.count(),
-                   files.ToString());
-  }
-  return content;
+  if (files.count() <= 1) return absl::OkStatus();
+  return Invalid("the archive holds %d files (%s). Send one alone.", files.count(),
+                 files.ToString());
+}
+
+absl::StatusOr<Pieces> ContentOf(std::string packed, int64_t max_bytes) {
+  const auto bytes = std::make_shared<const std::string>(std::move(packed));
+  if (absl::StartsWith(*bytes, kZip)) RETURN_IF_ERROR(RequireOneTable(Archive(bytes)));
+  Archive source(bytes);
+  RETURN_IF_ERROR(source.Open());
+  ASSIGN_OR_RETURN(const std::string path, source.NextFile());
+  if (path.empty()) return OnePiece("");
+  return [source, max_bytes, size = int64_t{0}]() mutable -> absl::StatusOr<std::string> {
+    ASSIGN_OR_RETURN(std::string piece, source.NextPiece());
+    size += std::ssize(piece);
+    if (size <= max_bytes) return piece;
+    return Invalid("it unpacks to more than the limit of %d bytes.", max_bytes);
+  };
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> Unpack(std::string bytes, int64_t max_bytes) {
-  const bool zip = absl::StartsWith(bytes, kZip);
-  if (zip || IsCompressed(bytes)) {
-    const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
-                                                                        archive_read_free);
-    if (zip) {
-      archive_read_support_format_zip(reader.get());
-    } else {
-      // Named one by one: some other filters start external programs.
-      archive_read_support_filter_gzip(reader.get());
-      archive_read_support_filter_bzip2(reader.get());
-      archive_read_support_filter_xz(reader.get());
-      archive_read_support_filter_zstd(reader.get());
-      archive_read_support_format_raw(reader.get());
-      archive_read_support_format_empty(reader.get());
-    }
-    if (archive_read_open_memory(reader.get(), bytes.data(), bytes.size()) != ARCHIVE_OK) {
-      return Damaged(reader.get());
-    }
-    ASSIGN_OR_RETURN(std::string content, ReadOnlyEntry(reader.get(), max_bytes));
-    RETURN_IF_ERROR(RefuseBinary(content));
-    return content;
+absl::StatusOr<Pieces> Unpack(Pieces bytes, int64_t max_bytes) {
+  constexpr size_t kHeadBytes = 1024;
+  ASSIGN_OR_RETURN(std::string head, Collect(bytes, kHeadBytes));
+  if (absl::StartsWith(head, kZip) || IsCompressed(head)) {
+    ASSIGN_OR_RETURN(std::string packed, Collect(Preceded(std::move(head), std::move(bytes))));
+    ASSIGN_OR_RETURN(bytes, ContentOf(std::move(packed), max_bytes));
+    ASSIGN_OR_RETURN(head, Collect(bytes, kHeadBytes));
   }
-  RETURN_IF_ERROR(RefuseBinary(bytes));
-  return bytes;
+  RETURN_IF_ERROR(RefuseBinary(head));
+  return Preceded(std::move(head), std::move(bytes));
 }
 
 }  // namespace holdout

@@ -4,11 +4,12 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "server/table/pieces.h"
 
 namespace holdout {
 
 // The content of a gzip, bzip2, xz or zstd file, or the one table in a zip archive. Any other file
 // comes back as it is, except that well-known binary formats are refused by name.
-absl::StatusOr<std::string> Unpack(std::string bytes, int64_t max_bytes);
+absl::StatusOr<Pieces> Unpack(Pieces bytes, int64_t max_bytes);
 
 }  // namespace holdout

@@ -23,7 +23,7 @@ class ExactMechanism final : public Mechanism {
   explicit ExactMechanism(int64_t rows) : sums_(rows) {}
 
  private:
-  Released Decide(const Asked& asked, Memory& /*memory*/, RandomSource& /*random*/) const override {
+  Released Decide(const Asked& asked, Memory& /*memory*/, NoiseSource& /*noise*/) const override {
     return {sums_.Mean(asked.sum)};
   }
 
@@ -38,7 +38,7 @@ class Run {
         policy_(policy),
         rows_(rows),
         engine_(2 * seed),
-        noise_(2 * seed + 1) {}
+        bits_(2 * seed + 1) {}
 
   void Play(Strategy strategy) {
     if (policy_.mechanism() == v1::MECHANISM_LADDER) return Descend(strategy);
@@ -156,7 +156,8 @@ class Run {
   const v1::Policy& policy_;
   int64_t rows_;
   std::mt19937_64 engine_;
-  SeededRandom noise_;
+  SeededRandom bits_;
+  FreshNoise noise_{bits_};
   Coins secret_ = Toss();
   std::vector<double> odds_ = std::vector<double>(rows_);
   Memory memory_;

@@ -84,7 +84,8 @@ Tally GuessHonestly(double accuracy, std::optional<double> tolerance) {
   const auto mechanism = Must(MakeMechanism(policy, kRows));
   std::mt19937_64 engine(1);
   std::binomial_distribution<int64_t> right(kRows, accuracy);
-  SeededRandom unused(1);
+  SeededRandom bits(1);
+  FreshNoise unused(bits);
   Tally tally;
   for (int run = 0; run < kRuns; ++run) {
     Memory memory;

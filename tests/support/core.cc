@@ -39,13 +39,13 @@ void Core::Reopen() {
   store_.reset();
   store_ = Must(OpenSqliteStore(folder_.Path("holdout.db")));
   tables_ = std::make_unique<TableCache>(*store_);
-  context_.emplace(Context{*store_, *tables_, in_flight_, random_, [this] { return now; }});
+  context_.emplace(Context{*store_, *tables_, in_flight_, random_, noise_, [this] { return now; }});
 }
 
 v1::AddDatasetResponse Core::Add(const std::string& dataset, const std::string& csv) const {
-  Upload upload = {.bytes = csv};
-  if (absl::StartsWith(csv, "id,")) upload.options.set_id_column("id");
-  return Must(AddDataset(context(), Parse<v1::NewDataset>(dataset), upload));
+  v1::FileOptions file;
+  if (absl::StartsWith(csv, "id,")) file.set_id_column("id");
+  return Must(AddDataset(context(), Parse<v1::NewDataset>(dataset), file, OnePiece(csv)));
 }
 
 Caller Core::Register(const std::string& analyst, const std::string& dataset) const {

@@ -74,6 +74,7 @@ class Core {
 
   TempFolder folder_;
   Random random_{*this};
+  FreshNoise noise_{random_};
   std::unique_ptr<Store> store_;
   std::unique_ptr<TableCache> tables_;
   InFlight in_flight_;

@@ -42,6 +42,7 @@ class Daemon {
 
   void Signal(int signal) const { kill(pid_, signal); }
 
+  pid_t pid() const { return pid_; }
   const std::string& address() const { return address_; }
   const std::string& page() const { return page_; }     // Its URL, if started with --http.
   const TempFolder& folder() const { return folder_; }  // It holds state/ and the log.

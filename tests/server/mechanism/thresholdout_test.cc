@@ -20,15 +20,16 @@ TEST(Thresholdout, ItsThresholdNoiseLastsUntilACorrection) {
   const Thresholdout mechanism(1000, kScale, 0.25);
   const Asked asked = {750 * kGrid, 0.5};
   SeededRandom random(1);
+  FreshNoise noise(random);
   double once = 0;
   double twice = 0;
   double corrected = 0;
   double distance = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
     Memory memory;
-    const Released first = mechanism.Release(asked, memory, random);
+    const Released first = mechanism.Release(asked, memory, noise);
     const std::vector<double> state = memory.state;
-    const bool second = mechanism.Release(asked, memory, random).outcome == v1::OUTCOME_CONFIRMED;
+    const bool second = mechanism.Release(asked, memory, noise).outcome == v1::OUTCOME_CONFIRMED;
     ASSERT_EQ(memory.state == state, second);
     if (first.outcome == v1::OUTCOME_CONFIRMED) {
       ASSERT_EQ(first.value, 0.5);

@@ -9,6 +9,7 @@
 #include "server/privacy/grid.h"
 #include "server/query/compile.h"
 #include "tests/support/files.h"
+#include "tests/support/scalar.h"
 #include "tests/support/tables.h"
 
 namespace holdout {
@@ -73,7 +74,7 @@ TEST(Scan, SumsAreIdenticalInAnyRowOrder) {
   bool float_sum_changed = false;
 
   std::mt19937 engine(2);
-  std::vector<size_t> order(table.rows);
+  RowOrder order(table.rows);
   std::iota(order.begin(), order.end(), 0);
   for (int i = 0; i < 20; ++i) {
     std::shuffle(order.begin(), order.end(), engine);
@@ -82,6 +83,53 @@ TEST(Scan, SumsAreIdenticalInAnyRowOrder) {
     float_sum_changed = float_sum_changed || float_sum() != first_float_sum;
   }
   EXPECT_TRUE(float_sum_changed);
+}
+
+// Of the operations that every instruction set rounds alike, with much that repeats.
+std::string RandomExpression(std::mt19937& engine, int depth) {
+  const std::vector<std::string> leaves = {"x", "y", "n", "0.3", "2", "x * y", "0.3 * x"};
+  const std::vector<std::string> signs = {"+", "+", "-", "*", "/", "<", "<=", "==", "!="};
+  if (depth == 0 || engine() % 5 == 0) return leaves[engine() % leaves.size()];
+  const std::string left = RandomExpression(engine, depth - 1);
+  const std::string right = RandomExpression(engine, depth - 1);
+  return absl::StrFormat("((%s) %s (%s))", left, signs[engine() % signs.size()], right);
+}
+
+int64_t ScalarSum(const BoundedProgram& bounded, const Table& table) {
+  const auto definitions = Definitions();
+  std::vector<double> values(bounded.program.size());
+  int64_t sum = 0;
+  for (int64_t row = 0; row < table.rows; ++row) {
+    for (size_t i = 0; i < values.size(); ++i) {
+      const Instruction& each = bounded.program[i];
+      double value = each.op == Op::kColumn ? table.columns[each.column][row] : each.constant;
+      if (OperandCount(each.op) > 0)
+        value = definitions.at(each.op)(values[each.operands[0]], values[each.operands[1]]);
+      values[i] = std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0, value) : value;
+    }
+    const double scaled =
+        (values.back() - bounded.range.low) * (kGrid / (bounded.range.high - bounded.range.low));
+    sum += std::llrint(std::fmin(std::fmax(scaled, 0), kGrid));
+  }
+  return sum;
+}
+
+TEST(Scan, SharedAndFusedSumsAreThoseOfAScalarEvaluatorOnAnyThreads) {
+  const Table table = HostileTable();
+  std::mt19937 engine(4);
+  std::vector<BoundedProgram> programs;
+  std::vector<int64_t> wanted;
+  while (programs.size() < 200) {
+    programs.push_back({Must(Compile(RandomExpression(engine, 3), {table.schema})),
+                        engine() % 2 == 0 ? Range{0, 1} : Range{-3, 7}});
+    wanted.push_back(ScalarSum(programs.back(), table));
+  }
+  OnEveryInstructionSet([&] {
+    for (const size_t threads : {1, 2, 5}) {
+      ThreadPool pool(threads);
+      EXPECT_EQ(Scan(programs, table, nullptr, pool), wanted);
+    }
+  });
 }
 
 TEST(Scan, OneRowMovesASumByAtMostTheGrid) {

@@ -14,8 +14,22 @@ absl::StatusOr<Table> Join(const std::string& dataset, const std::string& own) {
 
 TEST(Table, RowsAreSortedByIdSoThatTheFilesOrderStaysSecret) {
   const Table table = TableOf("id,y\n10,1\n9,2\n100,3\n", "id");
-  EXPECT_THAT(table.ids->all(), ElementsAre("9", "10", "100"));
+  const TextColumn& ids = table.ids->all();
+  EXPECT_THAT((std::vector{ids[0], ids[1], ids[2]}), ElementsAre("9", "10", "100"));
   EXPECT_THAT(table.columns[1], ElementsAre(2, 1, 3));
+}
+
+Ids IdsOf(const std::vector<std::string>& texts) {
+  TextColumn column;
+  for (const std::string& text : texts) column.Add(text);
+  return Ids(column);
+}
+
+TEST(Ids, ThoseThatCountUpAreFoundLikeAnyOthers) {
+  const Ids ids = IdsOf({"9", "10", "11"});
+  for (const char* ten : {"10", "010", "10.0", "1e+01"}) EXPECT_EQ(ids.Find(ten), 1) << ten;
+  for (const char* other : {"8", "12", "", "+10", "-10", "18446744073709551626"})
+    EXPECT_EQ(ids.Find(other), std::nullopt) << other;
 }
 
 TEST(Table, RefusesEmptyAndRepeatedIds) {
@@ -36,7 +50,7 @@ TEST(Join, ListsEveryKindOfProblemAtOnce) {
 }
 
 TEST(Ids, AWholeNumberIsFoundInAnySpelling) {
-  const Ids ids({"0", "7", "0042", "12.0", "100000"});
+  const Ids ids = IdsOf({"0", "7", "0042", "12.0", "100000"});
   EXPECT_EQ(ids.Find("0.0"), 0);
   EXPECT_EQ(ids.Find("7.0"), 1);
   EXPECT_EQ(ids.Find("7,0"), 1);
@@ -50,7 +64,7 @@ TEST(Ids, AWholeNumberIsFoundInAnySpelling) {
 }
 
 TEST(Ids, DistinctIdsNeverMerge) {
-  const Ids ids({"7", "07", "007", "9007199254740992", "9007199254740993"});
+  const Ids ids = IdsOf({"7", "07", "007", "9007199254740992", "9007199254740993"});
   EXPECT_EQ(ids.Find("7"), 0);
   EXPECT_EQ(ids.Find("07"), 1);
   EXPECT_EQ(ids.Find("007"), 2);

@@ -28,8 +28,7 @@ std::string Edited(std::initializer_list<std::pair<absl::string_view, absl::stri
 }
 
 // Everything that a query could tell about a file.
-std::string Content(const std::string& bytes, const ReadOptions& options = {}) {
-  const absl::StatusOr<Sheet> sheet = ReadSheet(bytes, options);
+std::string ContentOf(const absl::StatusOr<Sheet>& sheet) {
   if (!sheet.ok()) return sheet.status().ToString();
   std::string content;
   for (size_t i = 0; i < sheet->columns.size(); ++i) {
@@ -37,6 +36,24 @@ std::string Content(const std::string& bytes, const ReadOptions& options = {}) {
     for (const double value : sheet->columns[i]) absl::StrAppendFormat(&content, " %.17g", value);
   }
   return content;
+}
+
+std::string Content(const std::string& bytes, const ReadOptions& options = {}) {
+  return ContentOf(ReadSheet(bytes, options));
+}
+
+// As a large upload is read, but with pieces and segments of a few bytes.
+absl::StatusOr<Sheet> Streamed(const std::string& bytes, size_t segment_bytes) {
+  size_t at = 0;
+  return ReadSheet(
+      [&] { return bytes.substr(std::min(std::exchange(at, at + 7), bytes.size()), 7); },
+      {.segment_bytes = segment_bytes});
+}
+
+std::string Repeated(const std::string& text, int times) {
+  std::string all;
+  for (int i = 0; i < times; ++i) all += text;
+  return all;
 }
 
 std::string WarningsOf(const std::string& bytes) {
@@ -163,6 +180,39 @@ TEST(Reader, LeavesAnAbsurdRunOfMarksAsItIs) {
   EXPECT_NE(NormalizeText(text), text);
   for (int i = 0; i < 100; ++i) text += "\u0323";
   EXPECT_EQ(NormalizeText(text), text);
+}
+
+TEST(Reader, AFileInSegmentsReadsAsItDoesWhole) {
+  const std::string rows =
+      Repeated("1.5,x,\r\n2,\"a,\n\"\"b\",\n\n,,\nNA,é€,\r", 150) + "3,y,true\n";
+  std::string wide = "\xff\xfe";
+  for (const char c : "a,b\n" + Repeated("1,x\n", 300)) wide.append({c, '\0'});
+  for (const std::string& file :
+       {"a,b,c\n" + rows, "a,b,c\n" + rows + "4\n", "a,b,c\n" + rows + "4,\"\n", wide,
+        "a,b\n" + Repeated("1,x\n", 300) + "2,Z\xfcrich\n\x1a",
+        "a;b\n" + Repeated("1;2\n", 300) + "1,5;2\n"}) {
+    const absl::StatusOr<Sheet> whole = ReadSheet(file, {});
+    for (size_t segment_bytes = 20; segment_bytes < 60; ++segment_bytes) {
+      const absl::StatusOr<Sheet> streamed = Streamed(file, segment_bytes);
+      ASSERT_EQ(ContentOf(streamed), ContentOf(whole)) << segment_bytes;
+      if (whole.ok()) {
+        EXPECT_EQ(streamed->warnings, whole->warnings);
+      }
+    }
+  }
+}
+
+TEST(Reader, RefusesWhatItLearnsOnlyAfterTheTextIsGone) {
+  const std::string numbers = "a\n" + Repeated("1\n", 600);
+  EXPECT_TRUE(IsInvalid(Streamed(numbers + Repeated("x\n", 700), 50), "say which with --type"));
+  EXPECT_TRUE(IsInvalid(Streamed("a\né\n" + Repeated("x\n", 600) + "\xfc\nx\nx\nx\n", 50),
+                        "line 603 is not valid UTF-8"));
+}
+
+TEST(Reader, PartsThatAreReadInParallelKeepTheirLines) {
+  const std::string rows = Repeated("0.123456789,1\r\n", 50'000);
+  EXPECT_TRUE(IsInvalid(ReadSheet("a,b\n" + rows + "\nx,1\n" + rows, {}), "line 50003 has 'x'"));
+  EXPECT_EQ(Must(ReadSheet("a,b\n" + rows + "\n" + rows, {})).lines[99'999], 100'002);
 }
 
 TEST(Reader, StopsAtItsLimits) {

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "server/query/kernels.h"
+#include "server/query/merge.h"
+#include "server/query/scan.h"
+
+namespace holdout {
+
+// Some programs bound to their tables, as the kernels to call on one block of rows. It is
+// immutable, so threads can share it, each with a Workspace of its own.
+class Pipeline {
+ public:
+  // Scratch blocks. One is used again after its last reader, so they are few and stay in the cache.
+  class Workspace {
+    friend class Pipeline;
+
+    // The padding keeps a load from waiting on a store to the same place in another page.
+    struct alignas(64) Block {
+      std::array<double, kBlockRows + 8> values = {};
+    };
+
+    std::vector<Block> blocks_;
+    std::vector<Operand> values_;  // By step.
+  };
+
+  // The tables must outlive it. Its steps point into it, so it can be moved but not copied.
+  Pipeline(Pipeline&&) = default;
+  Pipeline(std::span<const BoundedProgram> programs, const Table& dataset, const Table* own);
+
+  size_t programs() const { return programs_; }
+
+  // Adds each program's sum over the block that starts at row `first` to `sums`.
+  void AddSums(size_t first, Workspace& workspace, int64_t* sums) const;
+
+  // The first program's values on that block. They are valid until the workspace is used again.
+  Operand Values(size_t first, Workspace& workspace) const;
+
+ private:
+  struct alignas(64) Constant {
+    std::array<double, kMostLanes> copies;
+  };
+
+  // A sum that is wanted of a step's values.
+  struct Total {
+    size_t program;
+    double low;
+    double scale;
+    std::array<int64_t, 2> of_condition;  // What a row of 0 and one of 1 add.
+  };
+
+  struct Step {
+    Instruction instruction;
+    Kernel kernel = nullptr;
+    Counter counter = nullptr;       // If its one reader is a total, which then needs only a count.
+    const double* source = nullptr;  // A column or a constant.
+    const double* ahead = nullptr;   // The column whose next block it fetches.
+    size_t block = 0;
+    std::vector<Total> totals = {};
+  };
+
+  void AssignBlocks(std::vector<size_t> readers);
+  void Run(size_t first, Workspace& workspace, int64_t* sums) const;
+
+  size_t programs_;
+  size_t rows_;
+  size_t blocks_ = 0;
+  std::vector<Constant> constants_;
+  std::vector<Step> steps_;
+};
+
+}  // namespace holdout

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <utility>
+
+#include "server/base/status.h"
+
+namespace holdout {
+
+// A file that need not fit in memory. Each call gives its next bytes, and "" from its end on.
+using Pieces = std::function<absl::StatusOr<std::string>()>;
+
+// `first`, unless it is empty, and then the rest.
+inline Pieces Preceded(std::string first, Pieces rest) {
+  return [first = std::move(first), rest = std::move(rest)]() mutable {
+    return first.empty() ? rest() : std::exchange(first, {});
+  };
+}
+
+inline Pieces OnePiece(std::string bytes) {
+  return Preceded(std::move(bytes), [] { return std::string(); });
+}
+
+// Pieces, joined until there are `enough` bytes or no more.
+inline absl::StatusOr<std::string> Collect(const Pieces& pieces,
+                                           size_t enough = std::string::npos) {
+  std::string bytes;
+  while (bytes.size() < enough) {
+    ASSIGN_OR_RETURN(std::string piece, pieces());
+    if (piece.empty()) break;
+    bytes.empty() ? bytes = std::move(piece) : bytes += piece;
+  }
+  return bytes;
+}
+
+}  // namespace holdout

@@ -1,0 +1,141 @@
+#include "server/table/rows.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "server/base/thread_pool.h"
+#include "server/table/text.h"
+
+namespace holdout {
+namespace {
+
+constexpr size_t kLeastPartBytes = size_t{1} << 18;
+
+bool IsTotalLabel(absl::string_view cell) {
+  if (cell.empty() || !absl::ascii_isalpha(cell[0])) return false;
+  const auto labels = {"total", "totals", "total:", "grand total", "sum", "summe", "gesamt"};
+  return std::any_of(labels.begin(), labels.end(),
+                     [&](const char* label) { return absl::EqualsIgnoreCase(cell, label); });
+}
+
+void AddText(absl::string_view cell, TextColumn& texts) {
+  const bool plain =
+      std::all_of(cell.begin(), cell.end(), [](char c) { return c >= ' ' && c <= '~'; });
+  plain ? texts.Add(cell) : texts.Add(NormalizeText(cell));
+}
+
+}  // namespace
+
+void RowFacts::Append(const RowFacts& later) {
+  for (size_t i = 0; i < columns.size(); ++i) {
+    columns[i].survey.Append(later.columns[i].survey);
+    if (columns[i].spelled_missing == 0) columns[i].spelling = later.columns[i].spelling;
+    columns[i].spelled_missing += later.columns[i].spelled_missing;
+  }
+  rows += later.rows;
+  ragged.Append(later.ragged);
+  if (later.rows > 0) blank_among_rows = blank + later.blank_among_rows;
+  blank += later.blank;
+  if (first_total == 0) first_total = later.first_total;
+}
+
+RowReader::RowReader(const Layout& layout, const ReadOptions& options, const Schema& schema,
+                     std::optional<size_t> id_column)
+    : layout_(layout),
+      options_(options),
+      id_column_(id_column),
+      missing_(schema.missing().begin(), schema.missing().end()) {
+  for (const std::string& spelling : missing_)
+    starts_missing_.set(static_cast<unsigned char>(spelling[0]));
+}
+
+std::vector<Rows> RowReader::Read(absl::string_view text, TextPosition start,
+                                  const std::vector<ColumnReading>& readings) const {
+  ThreadPool& pool = ThreadPool::Shared();
+  // Without quotes, every line end is the end of a record.
+  const bool splittable = text.find('"', start.offset) == absl::string_view::npos;
+  const size_t step =
+      splittable ? std::max(kLeastPartBytes, text.size() / (4 * pool.threads())) : text.size();
+  std::vector<size_t> cuts = {start.offset};
+  do {
+    cuts.push_back(std::min(text.find('\n', cuts.back() + step), text.size() - 1) + 1);
+  } while (cuts.back() < text.size());
+
+  std::vector<int64_t> line_ends(cuts.size() - 1);
+  pool.ForEach(line_ends.size(), [&](size_t i) {
+    line_ends[i] = CountLineEnds(text.substr(cuts[i], cuts[i + 1] - cuts[i]));
+  });
+  std::vector<Rows> parts(line_ends.size());
+  pool.ForEach(parts.size(), [&](size_t i) {
+    const int64_t line = std::accumulate(line_ends.begin(), line_ends.begin() + i, start.line);
+    const size_t most_rows =
+        std::min<size_t>(line_ends[i], (cuts[i + 1] - cuts[i]) / readings.size()) + 1;
+    parts[i] = ReadPart(text.substr(0, cuts[i + 1]), {cuts[i], line}, most_rows, readings);
+  });
+  return parts;
+}
+
+// Blank rows are skipped, and ragged ones are noted.
+Rows RowReader::ReadPart(absl::string_view text, TextPosition start, size_t most_rows,
+                         const std::vector<ColumnReading>& readings) const {
+  const size_t width = layout_.index_cells + readings.size();
+  Rows rows = {{std::vector<ColumnFacts>(readings.size())},
+               std::vector<Column>(readings.size()),
+               std::vector<TextColumn>(options_.keep_cells ? readings.size() : 0)};
+  for (Column& column : rows.columns) column.reserve(most_rows);
+  RowFacts& facts = rows.facts;
+  RecordReader reader(text, layout_.separator, start);
+  while (facts.rows <= options_.max_rows && reader.Next()) {
+    const Record& record = reader.record();
+    const size_t extent = record.Extent();
+    // In a table of one column, "" is a row whose cell is missing.
+    if (extent == 0 && !(width == 1 && record.starts_quoted)) {
+      facts.blank += record.cells.size() >= width ? 1 : 0;
+      continue;
+    }
+    facts.blank_among_rows = facts.blank;
+    ++facts.rows;
+    if (record.cells.size() < width || extent > width) {
+      facts.ragged.Add(
+          [&] { return absl::StrCat("line ", record.start.line, " has ", record.cells.size()); });
+    } else {
+      AddRow(record, readings, rows);
+    }
+  }
+  rows.status = reader.status();
+  rows.open_quote = reader.open_quote();
+  rows.end = rows.status.ok() ? reader.position() : reader.record().start;
+  return rows;
+}
+
+void RowReader::AddRow(const Record& record, const std::vector<ColumnReading>& readings,
+                       Rows& rows) const {
+  const absl::string_view* cells = record.cells.data() + layout_.index_cells;
+  const int64_t line = record.start.line;
+  rows.lines.Add(line);
+  if (rows.facts.first_total == 0 && IsTotalLabel(cells[0])) rows.facts.first_total = line;
+  if (id_column_) AddText(cells[*id_column_], rows.ids);
+  for (size_t i = 0; i < readings.size(); ++i) {
+    ColumnFacts& facts = rows.facts.columns[i];
+    double value = NAN;
+    if (!IsMissing(cells[i])) {
+      value = facts.survey.Add(cells[i], line, options_.default_missing);
+      if (readings[i] != ColumnReading()) value = readings[i].Value(cells[i]);
+    }
+    rows.columns[i].push_back(value);
+    if (options_.keep_cells && id_column_ != i) AddText(cells[i], rows.cells[i]);
+    if (std::isnan(value) && !cells[i].empty() && facts.spelled_missing++ == 0)
+      facts.spelling = Quoted(cells[i]);
+  }
+}
+
+bool RowReader::IsMissing(absl::string_view cell) const {
+  return cell.empty() ||
+         (starts_missing_[static_cast<unsigned char>(cell[0])] && missing_.contains(cell));
+}
+
+}  // namespace holdout

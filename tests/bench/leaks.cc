@@ -1,0 +1,91 @@
+// Whether the time of a reply tells of a row or of its noise. A |t| above 4.5 is a leak.
+
+#include <cmath>
+#include <iostream>
+#include <numeric>
+#include <random>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "server/base/crypto.h"
+#include "server/privacy/sampler.h"
+#include "tests/bench/bench.h"
+
+namespace holdout::bench {
+namespace {
+
+using Groups = std::array<std::vector<double>, 2>;
+
+void ReportWelch(const std::string& what, const Groups& groups) {
+  std::array<double, 2> means = {};
+  double variance = 0;
+  for (size_t i = 0; i < 2; ++i) {
+    const auto n = static_cast<double>(groups[i].size());
+    means[i] = std::accumulate(groups[i].begin(), groups[i].end(), 0.0) / n;
+    for (const double time : groups[i]) variance += std::pow(time - means[i], 2) / (n * (n - 1));
+  }
+  std::cout << absl::StrFormat("%s: Welch's t %.1f, for a gap of %.0f +- %.0f ns", what,
+                               (means[1] - means[0]) / std::sqrt(variance),
+                               1e9 * (means[1] - means[0]), 1e9 * std::sqrt(variance))
+            << std::endl;
+}
+
+// Each dataset counts once, by its median, since where it lies in memory also sets its time.
+void RowLeaks(const Daemon& daemon) {
+  constexpr size_t kDatasets = 200;
+  std::vector<Seat> seats;
+  std::vector<size_t> order(kDatasets);
+  std::iota(order.begin(), order.end(), 0);
+  std::mt19937_64 engine(1);
+  std::shuffle(order.begin(), order.end(), engine);
+  const std::vector<size_t> labels = order;  // The odd ones hold the row.
+  for (size_t i = 0; i < kDatasets; ++i) {
+    Columns columns = MakeColumns(1000);
+    if (labels[i] % 2 == 1) columns[0][500] = 7;
+    AddRoomy(daemon, absl::StrCat("d", i), File::FromBytes("d.csv", ToCsv(columns)));
+    seats.push_back(Sit(daemon, absl::StrCat("d", i)));
+  }
+  for (const std::string value : {"1", "1e-310", "0 / 0", "1 / 0"}) {
+    // A hundred rounds of slow operations would magnify any difference.
+    std::string text = absl::StrCat("if(x1 == 7, ", value, ", 0.5)");
+    for (int i = 0; i < 100; ++i)
+      text = absl::StrCat(i % 10 == 0 ? "sqrt(" : "(", text, i % 2 == 0 ? " * x2)" : " / x2)");
+    std::vector<std::vector<double>> times(kDatasets);
+    for (int round = 0; round < 100; ++round) {
+      std::shuffle(order.begin(), order.end(), engine);
+      for (const size_t i : order)
+        times[i].push_back(Time([&] { Must(seats[i].client.AskOne(seats[i].session, text)); }));
+    }
+    Groups groups;
+    for (size_t i = 0; i < kDatasets; ++i) groups[labels[i] % 2].push_back(Median(times[i]));
+    ReportWelch("With and without a row whose value is " + value, groups);
+  }
+}
+
+// `draw` gives noise in standard deviations. The slowest tenth of the times is left out.
+void NoiseLeak(const std::string& what, absl::FunctionRef<double()> draw) {
+  std::vector<std::pair<double, double>> draws(100'000);
+  for (auto& each : draws) each.first = Time([&] { each.second = draw(); });
+  std::sort(draws.begin(), draws.end());
+  draws.resize(90'000);
+  Groups groups;
+  for (const auto& each : draws) groups[std::abs(each.second) > 1 ? 1 : 0].push_back(each.first);
+  ReportWelch(what, groups);
+}
+
+}  // namespace
+
+void Leaks() {
+  const Daemon daemon;
+  RowLeaks(daemon);
+  const Seat seat = Sit(daemon, "d0");
+  NoiseLeak("Replies with large and small noise", [&] {
+    const v1::Answer answer = Must(seat.client.AskOne(seat.session, "0"));
+    return answer.value() / answer.noise();
+  });
+  SystemRandom random;
+  NoiseLeak("The sampler alone, which must show its leak",
+            [&] { return static_cast<double>(DiscreteGaussian(1 << 30, random)) / (1 << 30); });
+}
+
+}  // namespace holdout::bench

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Builds and runs the benchmark of docs/performance.md. Arguments name its parts: scans, traffic,
+# files, leaks. Peers are taken from $PYTHON, by default python3, and missing ones are skipped.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+deploy/install-packages.sh build test
+deploy/build.sh -DHOLDOUT_BUILD_TESTS=ON >&2
+cmake --build build --parallel "$(nproc)" --target bench >&2
+PEERS="$(command -v "${PYTHON:-python3}")" PEERS_SCRIPT=$PWD/tests/bench/peers.py build/bin/bench "$@"

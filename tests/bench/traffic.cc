@@ -1,0 +1,83 @@
+#include <sys/wait.h>
+
+#include <atomic>
+#include <iostream>
+#include <thread>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/time/clock.h"
+#include "tests/bench/floors.h"
+
+namespace holdout::bench {
+namespace {
+
+constexpr int kClients = 64;
+
+void AskOnce(const Seat& seat) { Must(seat.client.AskOne(seat.session, "x1 > 0.5 and x2 < 0.3")); }
+
+// The median over five spells of one second.
+double AnswersASecond(const std::vector<Seat>& seats) {
+  std::atomic<int64_t> answers = 0;
+  std::vector<std::jthread> threads;
+  threads.reserve(seats.size());
+  for (const Seat& seat : seats) {
+    threads.emplace_back([&](const std::stop_token& stop) {
+      for (; !stop.stop_requested(); ++answers) AskOnce(seat);
+    });
+  }
+  std::vector<double> rates(5);
+  for (double& rate : rates) {
+    const int64_t before = answers;
+    const double seconds = Time([] { absl::SleepFor(absl::Seconds(1)); });
+    rate = static_cast<double>(answers - before) / seconds;
+  }
+  for (std::jthread& thread : threads) thread.request_stop();
+  return Median(rates);
+}
+
+}  // namespace
+
+void Traffic() {
+  const TempFolder folder;
+  const pid_t echo = Spawn("bench", {"echo"}, {}, folder);
+  const absl::Cleanup stop = [echo] {
+    kill(echo, SIGKILL);
+    waitpid(echo, nullptr, 0);
+  };
+  while (!ReadFile(folder.Path("out")).ends_with("\n")) absl::SleepFor(absl::Milliseconds(10));
+  const std::string address = absl::StrCat("127.0.0.1:", std::stoi(ReadFile(folder.Path("out"))));
+
+  const Daemon daemon;
+  AddRoomy(daemon, "d", File::FromBytes("d.csv", ToCsv(MakeColumns(10'000))));
+  std::vector<Seat> echoes;
+  std::vector<Seat> seats;
+  for (int i = 0; i < kClients; ++i) {
+    echoes.push_back(
+        {Must(Client::Connect({.server = address, .token = daemon.owner_token()})), "s-0"});
+    seats.push_back(Sit(daemon, "d"));
+  }
+  const double one_echo = MedianTime(5000, [&] { AskOnce(echoes[0]); });
+  const double commit = CommitTime();
+  const auto one = [&] { return MedianTime(5000, [&] { AskOnce(seats[0]); }); };
+  const double first = one();
+  Compare("One client", first,
+          {{"echo", one_echo}, {"commit", commit}, {"their sum", one_echo + commit}});
+
+  const double echo_rate = AnswersASecond(echoes);
+  const double rate = AnswersASecond(seats);
+  std::cout << absl::StrFormat("64 clients: %.0f answers a second; echo %.0f (ours is %.2f of it)",
+                               rate, echo_rate, rate / echo_rate)
+            << std::endl;
+
+  for (int i = 0; i < 10 * kClients; ++i) Sit(daemon, "d");
+  int64_t entries = 0;
+  for (const Seat& seat : seats)
+    entries += Must(seat.client.GetSession(seat.session)).budget().answers_used();
+  Compare(absl::StrCat("One client, with 11 times the sessions and ", entries,
+                       " answers in the ledger"),
+          one(), {{"at first", first}});
+}
+
+}  // namespace holdout::bench
