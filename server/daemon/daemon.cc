@@ -45,6 +45,8 @@ void WarnIfExposed(const std::string& address) {
 
 absl::Status RunDaemon(const DaemonOptions& options) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("holdoutd"));
+  // Debian's Abseil has this on, at a price for every lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   constexpr rlimit kNoCore = {0, 0};  // A core dump would hold the rows.
   setrlimit(RLIMIT_CORE, &kNoCore);
   sigset_t stop_signals;

@@ -69,13 +69,12 @@ class Passage {
 
   Passed Result() const { return {session_, earlier_}; }
 
-  // Who asked, and the budget as it was last seen.
+  // Who asked.
   v1::LedgerEntry Entry(v1::Event event) const {
     v1::LedgerEntry entry = NewEntry(context_, event, session_.grant.terms.dataset(), caller_.name);
     entry.set_session_id(session_.id);
     entry.set_request_id(envelope_.request_id);
     entry.set_with_file(Excerpt(envelope_.file_name, 100));
-    *entry.mutable_budget() = BudgetOf(session_);
     return entry;
   }
 
@@ -149,7 +148,9 @@ absl::StatusOr<Passed> Pass(const Context& context, const Caller& caller, const 
   const absl::Status status = passage.Run();
   if (status.ok()) return passage.Result();
   if (envelope.validate_only || !absl::IsResourceExhausted(status)) return status;
-  return NoteIfRefused(context, passage.Entry(v1::EVENT_REFUSED), status);
+  v1::LedgerEntry entry = passage.Entry(v1::EVENT_REFUSED);
+  *entry.mutable_budget() = BudgetOf(passage.Result().session);
+  return NoteIfRefused(context, entry, status);
 }
 
 }  // namespace holdout

@@ -129,7 +129,8 @@ absl::StatusOr<ValidRun> ValidateRun(const v1::HostedAnalyst& analyst, std::opti
   if (analyst.scores_size() > kMaxStateSize)
     return Invalid("An analyst has at most %d scores, not %d.", kMaxStateSize,
                    analyst.scores_size());
-  ValidRun run = {.granted = policy};
+  ValidRun run;
+  run.granted = policy;
   Warnings warnings;
   if (upload) {
     ASSIGN_OR_RETURN(run.own, ReadOwnColumns(*std::move(upload), dataset, warnings));

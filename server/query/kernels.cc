@@ -1,7 +1,7 @@
 #include "server/query/kernels.h"
 
-#include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "server/privacy/grid.h"
 
@@ -120,78 +120,122 @@ HWY_INLINE V Binary(V a, V b) {
   if constexpr (IsCondition(kOp)) return ZeroOrOne(Condition<kOp>(a, b));
 }
 
-template <Op kOp>
-HWY_INLINE V Ternary(V a, V b, V c) {
-  if constexpr (kOp == Op::kIf) return hn::IfThenElse(True(a), b, c);
-  if constexpr (kOp == Op::kAddProduct) return hn::Add(c, hn::Mul(a, b));
-  if constexpr (kOp == Op::kSubtractProduct) return hn::Sub(c, hn::Mul(a, b));
-}
-
 HWY_INLINE V At(Operand operand, size_t row) {
   return hn::LoadU(D(), operand.values + (row & operand.mask));
 }
 
-// Without the fetch, the processor would wait for memory in one kernel and idle it in the next.
-template <typename Visit>
-HWY_INLINE void ForEachVector(const double* ahead, Visit visit) {
-  if (ahead == nullptr) {
-#pragma GCC unroll 2
-    for (size_t row = 0; row < kBlockRows; row += hn::Lanes(D())) visit(row);
-    return;
-  }
+template <Op kOp>
+void Apply(const std::array<Operand, 3>& operands, double* out) {
+  const std::array<Operand, 3> in = operands;
   for (size_t row = 0; row < kBlockRows; row += hn::Lanes(D())) {
-    __builtin_prefetch(ahead + row);
-    visit(row);
+    const V first = At(in[0], row);
+    if constexpr (OperandCount(kOp) == 1) {
+      hn::StoreU(Unary<kOp>(first), D(), out + row);
+    } else if constexpr (OperandCount(kOp) == 2) {
+      hn::StoreU(Binary<kOp>(first, At(in[1], row)), D(), out + row);
+    } else {
+      hn::StoreU(hn::IfThenElse(True(first), At(in[1], row), At(in[2], row)), D(), out + row);
+    }
   }
 }
 
-template <Op kOp>
-void Apply(const KernelCall& call, double* out) {
-  const std::array<Operand, 3> in = call.operands;
-  ForEachVector(call.ahead, [&](size_t row) HWY_ATTR {
-    if constexpr (OperandCount(kOp) == 1) {
-      hn::StoreU(Unary<kOp>(At(in[0], row)), D(), out + row);
-    } else if constexpr (OperandCount(kOp) == 2) {
-      hn::StoreU(Binary<kOp>(At(in[0], row), At(in[1], row)), D(), out + row);
-    } else {
-      hn::StoreU(Ternary<kOp>(At(in[0], row), At(in[1], row), At(in[2], row)), D(), out + row);
-    }
-  });
-}
-
-template <Op kOp>
-int64_t CountWhere(const KernelCall& call) {
-  const std::array<Operand, 3> in = call.operands;
-  auto counts = hn::Zero(Integers());
-  ForEachVector(call.ahead, [&](size_t row) HWY_ATTR {
-    const M holds = Condition<kOp>(At(in[0], row), At(in[1], row));
-    counts = hn::Sub(counts, hn::BitCast(Integers(), hn::VecFromMask(D(), holds)));
-  });
-  return hn::GetLane(hn::SumOfLanes(Integers(), counts));
-}
-
-// Each tries the operations from kOp on, so that every one gets a loop of its own.
+// Tries each operation from kOp on, so that every one gets a loop of its own.
 template <Op kOp>
 Kernel KernelFrom(Op op) {
-  if constexpr (kOp != Op::kSubtractProduct) {
-    if (op != kOp) return KernelFrom<static_cast<Op>(static_cast<int>(kOp) + 1)>(op);
+  if constexpr (kOp != Op::kIf) {
+    if (IsLink(kOp) || op != kOp) return KernelFrom<static_cast<Op>(static_cast<int>(kOp) + 1)>(op);
   }
   return Apply<kOp>;
 }
 
-template <Op kOp>
-Counter CounterFrom(Op op) {
-  if constexpr (kOp != Op::kOr) {
-    if (op != kOp) return CounterFrom<static_cast<Op>(static_cast<int>(kOp) + 1)>(op);
-  }
-  return CountWhere<kOp>;
+Kernel FindKernel(Op op) { return KernelFrom<Op::kNegate>(op); }
+
+// An operand's vectors, one after another.
+class Cursor {
+ public:
+  HWY_INLINE Cursor(Operand operand, size_t row)
+      : at_(operand.values + (row & operand.mask)), stride_(hn::Lanes(D()) & operand.mask) {}
+  HWY_INLINE V Next() { return hn::LoadU(D(), std::exchange(at_, at_ + stride_)); }
+
+ private:
+  const double* at_;
+  size_t stride_;
+};
+
+template <Op kOp, bool kReversed>
+HWY_INLINE V Follow(V value, Cursor& a, Cursor& b) {
+  if constexpr (kOp == Op::kColumn) return a.Next();
+  if constexpr (OperandCount(kOp) == 1) return Unary<kOp>(value);
+  if constexpr (OperandCount(kOp) == 2)
+    return kReversed ? Binary<kOp>(a.Next(), value) : Binary<kOp>(value, a.Next());
+  if constexpr (kOp == Op::kAddProduct) return hn::Add(value, hn::Mul(a.Next(), b.Next()));
+  if constexpr (kOp == Op::kSubtractProduct) return hn::Sub(value, hn::Mul(a.Next(), b.Next()));
 }
 
-Kernel FindKernel(Op op) { return KernelFrom<Op::kNegate>(op); }
-Counter FindCounter(Op op) { return CounterFrom<Op::kLess>(op); }
+// The vectors of some processors have no size, and so cannot be in an array.
+template <Op kOp, bool kReversed = false, typename... Tile>
+HWY_INLINE void FollowAll(Cursor a, Cursor b, Tile&... tile) {
+  ((tile = Follow<kOp, kReversed>(tile, a, b)), ...);
+}
 
-int64_t Sum(const KernelCall& call, size_t rows, double low, double scale) {
-  const Operand values = call.operands[0];
+template <Op kOp, typename... Tile>
+HWY_INLINE void FollowEither(bool reversed, Cursor a, Tile&... tile) {
+  reversed ? FollowAll<kOp, true>(a, a, tile...) : FollowAll<kOp>(a, a, tile...);
+}
+
+template <typename... Tile>
+HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, double* out,
+                           Tile... tile) {
+  V count = All(0);
+  for (size_t row = 0; row < kBlockRows; row += sizeof...(tile) * hn::Lanes(D())) {
+    for (const Link& link : links) {
+      const Cursor a(values[link.others[0]], row);
+      const Cursor b(values[link.others[1]], row);
+      // clang-format off
+      switch (link.op) {
+        case Op::kNegate:          FollowAll<Op::kNegate>(a, b, tile...); break;
+        case Op::kNot:             FollowAll<Op::kNot>(a, b, tile...); break;
+        case Op::kAbs:             FollowAll<Op::kAbs>(a, b, tile...); break;
+        case Op::kAdd:             FollowAll<Op::kAdd>(a, b, tile...); break;
+        case Op::kMultiply:        FollowAll<Op::kMultiply>(a, b, tile...); break;
+        case Op::kEqual:           FollowAll<Op::kEqual>(a, b, tile...); break;
+        case Op::kNotEqual:        FollowAll<Op::kNotEqual>(a, b, tile...); break;
+        case Op::kAnd:             FollowAll<Op::kAnd>(a, b, tile...); break;
+        case Op::kOr:              FollowAll<Op::kOr>(a, b, tile...); break;
+        case Op::kAddProduct:      FollowAll<Op::kAddProduct>(a, b, tile...); break;
+        case Op::kSubtractProduct: FollowAll<Op::kSubtractProduct>(a, b, tile...); break;
+        case Op::kSubtract:        FollowEither<Op::kSubtract>(link.reversed, a, tile...); break;
+        case Op::kDivide:          FollowEither<Op::kDivide>(link.reversed, a, tile...); break;
+        case Op::kMin:             FollowEither<Op::kMin>(link.reversed, a, tile...); break;
+        case Op::kMax:             FollowEither<Op::kMax>(link.reversed, a, tile...); break;
+        case Op::kCoalesce:        FollowEither<Op::kCoalesce>(link.reversed, a, tile...); break;
+        case Op::kLess:            FollowEither<Op::kLess>(link.reversed, a, tile...); break;
+        case Op::kLessOrEqual:     FollowEither<Op::kLessOrEqual>(link.reversed, a, tile...); break;
+        default:                   FollowAll<Op::kColumn>(a, b, tile...);
+      }
+      // clang-format on
+    }
+    if (out == nullptr) {
+      V part = All(0);
+      ((part = hn::Add(part, tile)), ...);
+      count = hn::Add(count, part);
+    } else {
+      ((hn::StoreU(tile, D(), out), out += hn::Lanes(D())), ...);
+    }
+  }
+  return static_cast<int64_t>(hn::GetLane(hn::SumOfLanes(D(), count)));
+}
+
+int64_t Chain(std::span<const Link> links, const Operand* values, double* out) {
+  const V v = All(0);
+#if HWY_TARGET <= HWY_AVX3  // It has twice the registers.
+  return ChainOn(links, values, out, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v);
+#else
+  return ChainOn(links, values, out, v, v, v, v, v, v, v, v);
+#endif
+}
+
+int64_t Sum(Operand values, size_t rows, double low, double scale) {
   const auto on_grid = [&](size_t row) HWY_ATTR {
     // Adding 2^52 leaves the nearest integer in the low bits of a double.
     const V shift = All(0x1p52);
@@ -200,14 +244,10 @@ int64_t Sum(const KernelCall& call, size_t rows, double low, double scale) {
     return hn::Sub(hn::BitCast(Integers(), shifted), hn::BitCast(Integers(), shift));
   };
   auto sums = hn::Zero(Integers());
-  if (rows == kBlockRows) {
-    ForEachVector(call.ahead, [&](size_t row) HWY_ATTR { sums = hn::Add(sums, on_grid(row)); });
-  } else {
-    for (size_t row = 0; row < rows; row += hn::Lanes(D())) {
-      const auto inside = hn::FirstN(Integers(), std::min(rows - row, hn::Lanes(D())));
-      sums = hn::Add(sums, hn::IfThenElseZero(inside, on_grid(row)));
-    }
-  }
+  size_t row = 0;
+  for (; row + hn::Lanes(D()) <= rows; row += hn::Lanes(D())) sums = hn::Add(sums, on_grid(row));
+  if (row < rows)
+    sums = hn::Add(sums, hn::IfThenElseZero(hn::FirstN(Integers(), rows - row), on_grid(row)));
   return hn::GetLane(hn::SumOfLanes(Integers(), sums));
 }
 
@@ -218,15 +258,17 @@ HWY_AFTER_NAMESPACE();
 namespace holdout {
 
 HWY_EXPORT(FindKernel);
-HWY_EXPORT(FindCounter);
+HWY_EXPORT(Chain);
 HWY_EXPORT(Sum);
 
 Kernel KernelFor(Op op) { return HWY_DYNAMIC_DISPATCH(FindKernel)(op); }
 
-Counter CounterFor(Op op) { return HWY_DYNAMIC_DISPATCH(FindCounter)(op); }
+int64_t RunChain(std::span<const Link> links, const Operand* values, double* out) {
+  return HWY_DYNAMIC_DISPATCH(Chain)(links, values, out);
+}
 
-int64_t SumOnGrid(const KernelCall& call, size_t rows, double low, double scale) {
-  return HWY_DYNAMIC_DISPATCH(Sum)(call, rows, low, scale);
+int64_t SumOnGrid(Operand values, size_t rows, double low, double scale) {
+  return HWY_DYNAMIC_DISPATCH(Sum)(values, rows, low, scale);
 }
 
 }  // namespace holdout

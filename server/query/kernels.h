@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "server/query/program.h"
 
@@ -21,21 +22,31 @@ struct Operand {
   size_t mask = ~size_t{0};  // On a row's place. It is 0 for a constant.
 };
 
-struct KernelCall {
-  std::array<Operand, 3> operands;  // Only the first OperandCount(op) are read.
-  const double* ahead = nullptr;    // A block that will be needed soon, to be fetched meanwhile.
-};
-
-// Fills the block `out`, which may be one of the operands. For any op that has some.
-using Kernel = void (*)(const KernelCall& call, double* out);
+// Fills the block `out`, which may be one of the operands, for an op that is no link.
+using Kernel = void (*)(const std::array<Operand, 3>& operands, double* out);
 Kernel KernelFor(Op op);
 
-// Counts the rows of a block where a condition holds.
-using Counter = int64_t (*)(const KernelCall& call);
-Counter CounterFor(Op op);
+// An operation so cheap that storing its result would cost more. A chain of them keeps the running
+// value in registers.
+constexpr bool IsLink(Op op) {
+  if (OperandCount(op) == 1) return op <= Op::kAbs;
+  return OperandCount(op) > 1 && op != Op::kModulo && op != Op::kPow && op != Op::kIf;
+}
+
+// The running value is an op's first operand, its second if `reversed`, or the third of three.
+// kColumn sets it.
+struct Link {
+  Op op = Op::kColumn;
+  bool reversed = false;
+  std::array<size_t, 2> others = {};  // The places of the other operands' values.
+};
+
+// Fills the block `out`, which may be one of the values. If that is null, the chain must end in a
+// condition, and the result is the number of rows where it holds.
+int64_t RunChain(std::span<const Link> links, const Operand* values, double* out);
 
 // Rounds (value - low) * scale to the nearest integer in 0..kGrid, with NaN as 0, and adds up the
-// first `rows` of a block's values, which are the first operand.
-int64_t SumOnGrid(const KernelCall& call, size_t rows, double low, double scale);
+// first `rows` of a block's values.
+int64_t SumOnGrid(Operand values, size_t rows, double low, double scale);
 
 }  // namespace holdout

@@ -10,7 +10,7 @@ namespace {
 int64_t OnGrid(double value, double low, double scale) {
   std::array<double, kMostLanes> copies;
   copies.fill(value);
-  return SumOnGrid({{{{copies.data(), 0}}}}, 1, low, scale);
+  return SumOnGrid({copies.data(), 0}, 1, low, scale);
 }
 
 }  // namespace
@@ -26,7 +26,6 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
                     [](const Instruction& each) { return each.op == Op::kConstant; }));
   steps_.reserve(merged.program.size());
 
-  std::vector<const double*> columns;
   for (const Instruction& instruction : merged.program) {
     Step& step = steps_.emplace_back(Step{instruction});
     if (instruction.op == Op::kConstant) {
@@ -36,9 +35,12 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
       const size_t in_dataset = dataset.columns.size();
       const size_t i = instruction.column;
       step.source = (i < in_dataset ? dataset.columns[i] : own->columns[i - in_dataset]).data();
-      columns.push_back(step.source);
+    } else if (IsLink(instruction.op)) {
+      AddLink(step, readers);
     } else {
       step.kernel = KernelFor(instruction.op);
+      step.inputs.assign(instruction.operands.begin(),
+                         instruction.operands.begin() + OperandCount(instruction.op));
     }
   }
   for (size_t i = 0; i < programs.size(); ++i) {
@@ -46,14 +48,37 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
     const double scale = kGrid / (programs[i].range.high - low);
     Step& step = steps_[merged.results[i]];
     step.totals.push_back({i, low, scale, {OnGrid(0, low, scale), OnGrid(1, low, scale)}});
-    if (IsCondition(step.instruction.op) && readers[merged.results[i]] == 1)
-      step.counter = CounterFor(step.instruction.op);
+    step.counted = IsCondition(step.instruction.op) && readers[merged.results[i]] == 1;
   }
-  size_t fetched = 0;
-  for (Step& step : steps_) {
-    if (step.kernel != nullptr && fetched < columns.size()) step.ahead = columns[fetched++];
+  for (size_t place = 0; place < steps_.size(); ++place) {
+    if (steps_[place].source != nullptr || !steps_[place].inputs.empty()) order_.push_back(place);
   }
   AssignBlocks(readers);
+}
+
+// Takes over the chain of an operand that nothing else reads, or starts one.
+void Pipeline::AddLink(Step& step, const std::vector<size_t>& readers) {
+  // Its inputs stay alive until a chain is run, so a long sum must not be one chain.
+  constexpr size_t kMostLinks = 16;
+  const auto extendable = [&](size_t place) {
+    return readers[place] == 1 && !steps_[place].chain.empty() &&
+           steps_[place].chain.size() < kMostLinks;
+  };
+  const Op op = step.instruction.op;
+  const std::array<size_t, 3>& in = step.instruction.operands;
+  const size_t count = OperandCount(op);
+  const bool reversed = count == 2 && !extendable(in[0]) && extendable(in[1]);
+  const size_t running = count == 3 ? in[2] : in[reversed ? 1 : 0];
+  if (extendable(running)) {
+    step.chain.swap(steps_[running].chain);
+    step.inputs.swap(steps_[running].inputs);
+  } else {
+    step.chain = {{.others = {running, running}}};
+    step.inputs = {running};
+  }
+  const Link& link =
+      step.chain.emplace_back(Link{op, reversed, {count == 2 && !reversed ? in[1] : in[0], in[1]}});
+  step.inputs.insert(step.inputs.end(), link.others.begin(), link.others.begin() + count - 1);
 }
 
 void Pipeline::AssignBlocks(std::vector<size_t> readers) {
@@ -63,11 +88,10 @@ void Pipeline::AssignBlocks(std::vector<size_t> readers) {
     if (readers[place] == 0 && steps_[place].instruction.op != Op::kConstant)
       spare.push_back(steps_[place].block);
   };
-  for (size_t place = 0; place < steps_.size(); ++place) {
+  for (const size_t place : order_) {
     Step& step = steps_[place];
     if (step.instruction.op == Op::kConstant) continue;
-    for (size_t i = 0; i < OperandCount(step.instruction.op); ++i)
-      read(step.instruction.operands[i], 1);
+    for (const size_t input : step.inputs) read(input, 1);
     if (spare.empty()) spare.push_back(blocks_++);
     step.block = spare.back();
     spare.pop_back();
@@ -88,35 +112,30 @@ void Pipeline::Run(size_t first, Workspace& workspace, int64_t* sums) const {
   if (workspace.blocks_.size() < blocks_) workspace.blocks_.resize(blocks_);
   if (workspace.values_.size() < steps_.size()) workspace.values_.resize(steps_.size());
   const size_t rows = std::min(kBlockRows, rows_ - first);
-  const bool more = first + 2 * kBlockRows <= rows_;
   Operand* values = workspace.values_.data();
-  for (size_t place = 0; place < steps_.size(); ++place) {
+  for (const size_t place : order_) {
     const Step& step = steps_[place];
     if (step.instruction.op == Op::kConstant) {
       values[place] = {step.source, 0};
-    } else if (step.kernel == nullptr && rows == kBlockRows) {
+    } else if (step.source != nullptr && rows == kBlockRows) {
       values[place] = {step.source + first};
-    } else if (double* out = workspace.blocks_[step.block].values.data(); step.kernel == nullptr) {
-      std::copy_n(step.source + first, rows, out);
-      values[place] = {out};
+    } else if (step.counted && rows == kBlockRows && sums != nullptr) {
+      const Total& total = step.totals[0];
+      const int64_t count = RunChain(step.chain, values, nullptr);
+      sums[total.program] +=
+          count * total.of_condition[1] + (int64_t{kBlockRows} - count) * total.of_condition[0];
+      continue;
     } else {
+      double* out = workspace.blocks_[step.block].values.data();
       const std::array<size_t, 3>& in = step.instruction.operands;
-      const KernelCall call = {
-          {values[in[0]], values[in[1]], values[in[2]]},
-          more && step.ahead != nullptr ? step.ahead + first + kBlockRows : nullptr};
-      if (step.counter != nullptr && rows == kBlockRows && sums != nullptr) {
-        const Total& total = step.totals[0];
-        const int64_t count = step.counter(call);
-        sums[total.program] +=
-            count * total.of_condition[1] + (int64_t{kBlockRows} - count) * total.of_condition[0];
-        continue;
-      }
-      step.kernel(call, out);
+      if (step.source != nullptr) std::copy_n(step.source + first, rows, out);
+      if (step.kernel != nullptr) step.kernel({values[in[0]], values[in[1]], values[in[2]]}, out);
+      if (!step.chain.empty()) RunChain(step.chain, values, out);
       values[place] = {out};
     }
     if (sums == nullptr) continue;
     for (const Total& total : step.totals)
-      sums[total.program] += SumOnGrid({{values[place]}}, rows, total.low, total.scale);
+      sums[total.program] += SumOnGrid(values[place], rows, total.low, total.scale);
   }
 }
 

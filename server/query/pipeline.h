@@ -53,16 +53,21 @@ class Pipeline {
     std::array<int64_t, 2> of_condition;  // What a row of 0 and one of 1 add.
   };
 
+  // One of: a constant, a column, a kernel or a chain. One that has become part of a later chain is
+  // none.
   struct Step {
     Instruction instruction;
+    const double* source = nullptr;
     Kernel kernel = nullptr;
-    Counter counter = nullptr;       // If its one reader is a total, which then needs only a count.
-    const double* source = nullptr;  // A column or a constant.
-    const double* ahead = nullptr;   // The column whose next block it fetches.
+    std::vector<Link> chain = {};
+    std::vector<size_t> inputs = {};  // The places of the values that it reads.
+    bool counted =
+        false;  // It is a condition whose one reader is a total, which needs only a count.
     size_t block = 0;
     std::vector<Total> totals = {};
   };
 
+  void AddLink(Step& step, const std::vector<size_t>& readers);
   void AssignBlocks(std::vector<size_t> readers);
   void Run(size_t first, Workspace& workspace, int64_t* sums) const;
 
@@ -71,6 +76,7 @@ class Pipeline {
   size_t blocks_ = 0;
   std::vector<Constant> constants_;
   std::vector<Step> steps_;
+  std::vector<size_t> order_;  // The places of the steps that are left.
 };
 
 }  // namespace holdout

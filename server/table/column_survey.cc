@@ -1,5 +1,7 @@
 #include "server/table/column_survey.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -43,7 +45,9 @@ void ColumnSurvey::Misfits::Append(const Misfits& later) {
 }
 
 double ColumnSurvey::Add(absl::string_view cell, int64_t line, bool placeholders) {
-  const std::optional<double> point = ParseNumber(cell, DecimalMark::kPoint);
+  double plain = 0;  // Nearly every number is, and a call for it would cost as much again.
+  const bool is_plain = fast_float::from_chars(cell.begin(), cell.end(), plain).ptr == cell.end();
+  const std::optional<double> point = is_plain ? plain : ParseNumber(cell, DecimalMark::kPoint);
   const auto* mark =
       std::find_if(cell.begin(), cell.end(), [](char c) { return c == '.' || c == ','; });
   const bool marked = mark != cell.end();

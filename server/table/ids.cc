@@ -1,16 +1,17 @@
 #include "server/table/ids.h"
 
 #include <algorithm>
-#include <charconv>
+#include <numeric>
 #include <utility>
 
 #include "absl/base/call_once.h"
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
+#include "absl/hash/hash.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "server/base/thread_pool.h"
 
 namespace holdout {
 namespace {
@@ -51,80 +52,70 @@ bool IdBefore(absl::string_view a, absl::string_view b) {
 }
 
 // Made at the first search, which many datasets never have.
-class Ids::Index {
- public:
-  explicit Index(TextColumn ids) : ids_(std::move(ids)) {}
-
-  const TextColumn& ids() const { return ids_; }
-
-  std::optional<size_t> Find(absl::string_view id) {
-    absl::call_once(built_, [this] { Build(); });
-    if (const std::optional<size_t> row = FindExactly(id)) return row;
-    const std::optional<std::string> plain = PlainWholeNumber(id);
-    if (!plain) return std::nullopt;
-    const auto respelled = respelled_.find(*plain);
-    return respelled != respelled_.end() ? respelled->second : FindExactly(*plain);
-  }
-
- private:
-  // Hashes and compares rows by their ids, which keeps the set small enough for the cache.
-  struct ById {
-    using is_transparent = void;
-    absl::string_view Text(uint32_t row) const { return (*ids)[row]; }
-    static absl::string_view Text(absl::string_view id) { return id; }
-    size_t operator()(auto key) const { return absl::Hash<absl::string_view>()(Text(key)); }
-    bool operator()(auto a, auto b) const { return Text(a) == Text(b); }
-
-    const TextColumn* ids;
-  };
-
-  // Up to 18 digits with no leading zero.
-  static std::optional<uint64_t> Counter(absl::string_view id) {
-    uint64_t number = 0;
-    const bool whole = std::from_chars(id.begin(), id.end(), number).ptr == id.end();
-    if (!whole || id.empty() || id.size() > 18 || (id[0] == '0' && id.size() > 1))
-      return std::nullopt;
-    return number;
-  }
-
-  void Build() {
-    first_ = Counter(ids_[0]);
-    for (size_t row = 0; first_ && row < ids_.size(); ++row) {
-      if (Counter(ids_[row]) != *first_ + row) first_.reset();
-    }
-    if (first_) return;
-    rows_.reserve(ids_.size());
-    for (uint32_t row = 0; row < ids_.size(); ++row) rows_.insert(row);
-    for (size_t row = 0; row < ids_.size(); ++row) {
-      const std::optional<std::string> plain = PlainWholeNumber(ids_[row]);
-      if (!plain || *plain == ids_[row]) continue;
-      const auto [entry, fresh] = respelled_.try_emplace(*plain, row);
-      if (!fresh || FindExactly(*plain)) entry->second.reset();
+struct Ids::Index {
+  void Build(const Ids& ids) {
+    by_hash.reserve(ids.ids_.size());
+    for (size_t row = 0; row < ids.ids_.size(); ++row) {
+      const absl::string_view id = ids.ids_[row];
+      by_hash.try_emplace(static_cast<uint32_t>(absl::HashOf(id)), static_cast<uint32_t>(row));
+      const std::optional<std::string> plain = PlainWholeNumber(id);
+      if (!plain || *plain == id) continue;
+      const auto [entry, fresh] = respelled.try_emplace(*plain, row);
+      if (!fresh || ids.FindExactly(*plain)) entry->second.reset();
     }
   }
 
-  std::optional<size_t> FindExactly(absl::string_view id) const {
-    if (first_) {
-      const std::optional<uint64_t> number = Counter(id);
-      if (!number || *number < *first_ || *number - *first_ >= ids_.size()) return std::nullopt;
-      return *number - *first_;
-    }
-    const auto found = rows_.find(id);
-    return found == rows_.end() ? std::nullopt : std::optional<size_t>(*found);
-  }
-
-  TextColumn ids_;
-  absl::once_flag built_;
-  std::optional<uint64_t> first_;  // If the ids count up from it, which is common and needs no set.
-  absl::flat_hash_set<uint32_t, ById, ById> rows_{0, ById{&ids_}, ById{&ids_}};
+  absl::once_flag built;
+  absl::flat_hash_map<uint32_t, uint32_t> by_hash;  // A row that most likely has the id.
   // Rows by the plain spelling of an id that is written otherwise. Empty where rows share it.
-  absl::flat_hash_map<std::string, std::optional<size_t>> respelled_;
+  absl::flat_hash_map<std::string, std::optional<size_t>> respelled;
 };
 
-Ids::Ids(TextColumn ids) : index_(std::make_shared<Index>(std::move(ids))) {}
+Ids::Ids(TextColumn ids) : ids_(std::move(ids)), index_(std::make_shared<Index>()) {}
 
-std::optional<size_t> Ids::Find(absl::string_view id) const { return index_->Find(id); }
+const Ids::Index& Ids::Built() const {
+  absl::call_once(index_->built, [this] { index_->Build(*this); });
+  return *index_;
+}
 
-const TextColumn& Ids::all() const { return index_->ids(); }
+std::optional<size_t> Ids::Find(absl::string_view id) const {
+  if (const std::optional<size_t> row = FindExactly(id)) return row;
+  const std::optional<std::string> plain = PlainWholeNumber(id);
+  if (!plain) return std::nullopt;
+  const auto respelled = Built().respelled.find(*plain);
+  return respelled != Built().respelled.end() ? respelled->second : FindExactly(*plain);
+}
+
+// Each loop is short and its turns are independent, so the processor overlaps their cache misses.
+LongVector<size_t> Ids::FindAll(const TextColumn& ids) const {
+  constexpr size_t kBatch = 256;
+  const auto& by_hash = Built().by_hash;
+  LongVector<size_t> rows(ids.size());
+  ThreadPool::Shared().ForEachRange(ids.size(), 64 * kBatch, [&](size_t from, size_t to) {
+    for (size_t begin = from; begin < to; begin += kBatch) {
+      const size_t end = std::min(begin + kBatch, to);
+      for (size_t i = begin; i < end; ++i)
+        by_hash.prefetch(static_cast<uint32_t>(rows[i] = absl::HashOf(ids[i])));
+      for (size_t i = begin; i < end; ++i) {
+        const auto found = by_hash.find(static_cast<uint32_t>(rows[i]));
+        rows[i] = found == by_hash.end() ? 0 : found->second;
+      }
+      for (size_t i = begin; i < end; ++i) __builtin_prefetch(ids_[rows[i]].data());
+      for (size_t i = begin; i < end; ++i) {
+        if (ids_[rows[i]] != ids[i]) rows[i] = Find(ids[i]).value_or(kNoRow);
+      }
+    }
+  });
+  return rows;
+}
+
+std::optional<size_t> Ids::FindExactly(absl::string_view id) const {
+  size_t low = 0;
+  for (size_t high = ids_.size(); low < high;) {
+    const size_t middle = std::midpoint(low, high);
+    IdBefore(ids_[middle], id) ? low = middle + 1 : high = middle;
+  }
+  return low < ids_.size() && ids_[low] == id ? std::optional(low) : std::nullopt;
+}
 
 }  // namespace holdout

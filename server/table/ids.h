@@ -22,11 +22,19 @@ class Ids {
   // found as "7.0", "7e+00" or "007". Distinct ids never merge, whatever their length.
   std::optional<size_t> Find(absl::string_view id) const;
 
-  const TextColumn& all() const;
+  // The same for many at once, with kNoRow for those that are not found.
+  static constexpr size_t kNoRow = ~size_t{0};
+  LongVector<size_t> FindAll(const TextColumn& ids) const;
+
+  const TextColumn& all() const { return ids_; }
 
  private:
-  class Index;
+  struct Index;
 
+  const Index& Built() const;
+  std::optional<size_t> FindExactly(absl::string_view id) const;
+
+  TextColumn ids_;
   std::shared_ptr<Index> index_;
 };
 

@@ -1,32 +1,25 @@
 #include "server/table/join.h"
 
-#include <limits>
 #include <utility>
 
 #include "absl/strings/str_join.h"
 #include "server/base/status.h"
-#include "server/base/thread_pool.h"
 #include "server/base/wording.h"
 
 namespace holdout {
 
 RowOrder MatchRows(const Sheet& sheet, const Ids& ids, std::vector<std::string>& problems) {
-  constexpr size_t kNone = std::numeric_limits<size_t>::max();
-  RowOrder order(ids.all().size(), kNone);
+  RowOrder order(ids.all().size(), Ids::kNoRow);
   Examples missing;
   Examples repeated;
   Examples unknown;
-  LongVector<size_t> places(sheet.ids.size());
-  ThreadPool::Shared().ForEachRange(places.size(), kRowsPerTurn, [&](size_t begin, size_t end) {
-    for (size_t row = begin; row < end; ++row)
-      places[row] = ids.Find(sheet.ids[row]).value_or(kNone);
-  });
+  const RowOrder places = ids.FindAll(sheet.ids);
   for (size_t row = 0; row < places.size(); ++row) {
     const absl::string_view id = sheet.ids[row];
     const size_t place = places[row];
-    if (place == kNone) {
+    if (place == Ids::kNoRow) {
       unknown.Add([&] { return absl::StrFormat("%s on line %d", Quoted(id), sheet.lines[row]); });
-    } else if (order[place] != kNone) {
+    } else if (order[place] != Ids::kNoRow) {
       repeated.Add([&] {
         return absl::StrFormat("%s on lines %d and %d", Quoted(id), sheet.lines[order[place]],
                                sheet.lines[row]);
@@ -36,7 +29,7 @@ RowOrder MatchRows(const Sheet& sheet, const Ids& ids, std::vector<std::string>&
     }
   }
   for (size_t place = 0; place < order.size(); ++place) {
-    if (order[place] == kNone) missing.Add([&] { return Quoted(ids.all()[place]); });
+    if (order[place] == Ids::kNoRow) missing.Add([&] { return Quoted(ids.all()[place]); });
   }
 
   const auto report = [&](const Examples& examples, absl::string_view what) {

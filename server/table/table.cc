@@ -55,6 +55,7 @@ absl::StatusOr<Table> MakeTable(Sheet sheet) {
 }
 
 Column Gather(const Column& column, const RowOrder& order) {
+  constexpr size_t kRowsPerTurn = 1 << 16;
   Column gathered(order.size());
   ThreadPool::Shared().ForEachRange(order.size(), kRowsPerTurn, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) gathered[i] = column[order[i]];

@@ -26,9 +26,6 @@ absl::StatusOr<Table> MakeTable(Sheet sheet);
 
 using RowOrder = LongVector<size_t>;
 
-// For a loop over rows that threads share.
-inline constexpr size_t kRowsPerTurn = 1 << 16;
-
 // The rows order[0], order[1] and so on.
 Column Gather(const Column& column, const RowOrder& order);
 

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "absl/synchronization/mutex.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/floors.h"
 
@@ -83,6 +84,8 @@ void Compare(const std::string& work, double ours, const std::map<std::string, d
 
 int main(int argc, char** argv) try {
   namespace bench = holdout::bench;
+  absl::SetMutexDeadlockDetectionMode(
+      absl::OnDeadlockCycle::kIgnore);  // As in holdoutd, for the echo's sake.
   const std::map<std::string, void (*)()> parts = {{"echo", bench::ServeEcho},
                                                    {"files", bench::Files},
                                                    {"leaks", bench::Leaks},

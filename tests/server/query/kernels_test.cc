@@ -41,11 +41,22 @@ TEST(Kernels, MatchTheirScalarDefinitions) {
   OnEveryInstructionSet([&] {
     std::vector<double> out(a.size());
     for (const auto& definition : definitions) {
+      const Op op = definition.first;
       for (size_t i = 0; i < a.size(); i += kBlockRows) {
-        const KernelCall call = {{{{&a[i]}, {&b[i]}, {&a[i]}}}, i % 2048 == 0 ? &a[i] : nullptr};
-        KernelFor(definition.first)(call, &out[i]);
-        if (!IsCondition(definition.first)) continue;
-        EXPECT_EQ(CounterFor(definition.first)(call), std::count(&out[i], &out[i] + kBlockRows, 1));
+        const std::array<Operand, 3> values = {{{&a[i]}, {&b[i]}, {&a[i]}}};
+        if (!IsLink(op)) {
+          KernelFor(op)(values, &out[i]);
+          continue;
+        }
+        // The running value is either operand, by turns.
+        const size_t running = OperandCount(op) == 2 ? i / kBlockRows % 2 : 0;
+        const std::array<Link, 2> chain = {
+            {{.others = {running}},
+             {op, running == 1, {OperandCount(op) == 2 ? 1 - running : 0, 1}}}};
+        RunChain(chain, values.data(), &out[i]);
+        if (!IsCondition(op)) continue;
+        EXPECT_EQ(RunChain(chain, values.data(), nullptr),
+                  std::count(&out[i], &out[i] + kBlockRows, 1));
       }
       for (size_t i = 0; i < a.size(); ++i) {
         EXPECT_PRED2(Agree, out[i], definition.second(a[i], b[i]))
@@ -59,9 +70,9 @@ TEST(Kernels, SumOnGridClampsRoundsAndStopsAtTheLastRow) {
   std::vector<double> values = {NAN, -INFINITY, -1e308, -1, 0.4, 0.6, 1e308, INFINITY};
   values.resize(kBlockRows, 5);
   OnEveryInstructionSet([&] {
-    EXPECT_EQ(SumOnGrid({{{{values.data()}}}}, 5, 0, 1), 0);
-    EXPECT_EQ(SumOnGrid({{{{values.data()}}}}, 9, 0, 1), 1 + 2 * kGrid + 5);
-    EXPECT_EQ(SumOnGrid({{{{values.data()}}}}, kBlockRows, 0, 1), 1 + 2 * kGrid + int64_t{5} * 504);
+    EXPECT_EQ(SumOnGrid({values.data()}, 5, 0, 1), 0);
+    EXPECT_EQ(SumOnGrid({values.data()}, 9, 0, 1), 1 + 2 * kGrid + 5);
+    EXPECT_EQ(SumOnGrid({values.data()}, kBlockRows, 0, 1), 1 + 2 * kGrid + int64_t{5} * 504);
   });
 }
 

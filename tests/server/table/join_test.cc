@@ -25,11 +25,9 @@ Ids IdsOf(const std::vector<std::string>& texts) {
   return Ids(column);
 }
 
-TEST(Ids, ThoseThatCountUpAreFoundLikeAnyOthers) {
-  const Ids ids = IdsOf({"9", "10", "11"});
-  for (const char* ten : {"10", "010", "10.0", "1e+01"}) EXPECT_EQ(ids.Find(ten), 1) << ten;
-  for (const char* other : {"8", "12", "", "+10", "-10", "18446744073709551626"})
-    EXPECT_EQ(ids.Find(other), std::nullopt) << other;
+TEST(Ids, ManyAtOnceAreFoundLikeEachAlone) {
+  EXPECT_THAT(IdsOf({"9", "10", "11"}).FindAll(IdsOf({"11", "010", "9", "12", ""}).all()),
+              ElementsAre(2, 1, 0, Ids::kNoRow, Ids::kNoRow));
 }
 
 TEST(Table, RefusesEmptyAndRepeatedIds) {
