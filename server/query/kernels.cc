@@ -125,9 +125,10 @@ HWY_INLINE V At(Operand operand, size_t row) {
 }
 
 template <Op kOp>
-void Apply(const std::array<Operand, 3>& operands, double* out) {
+void Apply(const std::array<Operand, 3>& operands, Ahead ahead, double* out) {
   const std::array<Operand, 3> in = operands;
   for (size_t row = 0; row < kBlockRows; row += hn::Lanes(D())) {
+    for (const double* column : ahead.columns) __builtin_prefetch(column + ahead.row + row);
     const V first = At(in[0], row);
     if constexpr (OperandCount(kOp) == 1) {
       hn::StoreU(Unary<kOp>(first), D(), out + row);
@@ -150,20 +151,19 @@ Kernel KernelFrom(Op op) {
 
 Kernel FindKernel(Op op) { return KernelFrom<Op::kNegate>(op); }
 
-// An operand's vectors, one after another.
-class Cursor {
- public:
-  HWY_INLINE Cursor(Operand operand, size_t row)
-      : at_(operand.values + (row & operand.mask)), stride_(hn::Lanes(D()) & operand.mask) {}
-  HWY_INLINE V Next() { return hn::LoadU(D(), std::exchange(at_, at_ + stride_)); }
+// A block's vectors one after another, or a constant's again and again. The compiler then loads
+// that only once, and loads are what a chain waits for.
+template <bool kMoves>
+struct Cursor {
+  HWY_INLINE V Next() {
+    return hn::LoadU(D(), std::exchange(at, at + (kMoves ? hn::Lanes(D()) : 0)));
+  }
 
- private:
-  const double* at_;
-  size_t stride_;
+  const double* at;
 };
 
-template <Op kOp, bool kReversed>
-HWY_INLINE V Follow(V value, Cursor& a, Cursor& b) {
+template <Op kOp, bool kReversed, typename A>
+HWY_INLINE V Follow(V value, A& a, Cursor<true>& b) {
   if constexpr (kOp == Op::kColumn) return a.Next();
   if constexpr (OperandCount(kOp) == 1) return Unary<kOp>(value);
   if constexpr (OperandCount(kOp) == 2)
@@ -173,14 +173,41 @@ HWY_INLINE V Follow(V value, Cursor& a, Cursor& b) {
 }
 
 // The vectors of some processors have no size, and so cannot be in an array.
-template <Op kOp, bool kReversed = false, typename... Tile>
-HWY_INLINE void FollowAll(Cursor a, Cursor b, Tile&... tile) {
+template <Op kOp, bool kReversed = false, typename A, typename... Tile>
+HWY_INLINE void FollowAll(A a, Cursor<true> b, Tile&... tile) {
   ((tile = Follow<kOp, kReversed>(tile, a, b)), ...);
 }
 
-template <Op kOp, typename... Tile>
-HWY_INLINE void FollowEither(bool reversed, Cursor a, Tile&... tile) {
-  reversed ? FollowAll<kOp, true>(a, a, tile...) : FollowAll<kOp>(a, a, tile...);
+template <Op kOp, typename A, typename... Tile>
+HWY_INLINE void FollowEither(bool reversed, A a, Cursor<true> b, Tile&... tile) {
+  reversed ? FollowAll<kOp, true>(a, b, tile...) : FollowAll<kOp>(a, b, tile...);
+}
+
+template <typename A, typename... Tile>
+HWY_INLINE void FollowLink(const Link& link, A a, Cursor<true> b, Tile&... tile) {
+  // clang-format off
+  switch (link.op) {
+    case Op::kNegate:          FollowAll<Op::kNegate>(a, b, tile...); break;
+    case Op::kNot:             FollowAll<Op::kNot>(a, b, tile...); break;
+    case Op::kAbs:             FollowAll<Op::kAbs>(a, b, tile...); break;
+    case Op::kAdd:             FollowAll<Op::kAdd>(a, b, tile...); break;
+    case Op::kMultiply:        FollowAll<Op::kMultiply>(a, b, tile...); break;
+    case Op::kEqual:           FollowAll<Op::kEqual>(a, b, tile...); break;
+    case Op::kNotEqual:        FollowAll<Op::kNotEqual>(a, b, tile...); break;
+    case Op::kAnd:             FollowAll<Op::kAnd>(a, b, tile...); break;
+    case Op::kOr:              FollowAll<Op::kOr>(a, b, tile...); break;
+    case Op::kAddProduct:      FollowAll<Op::kAddProduct>(a, b, tile...); break;
+    case Op::kSubtractProduct: FollowAll<Op::kSubtractProduct>(a, b, tile...); break;
+    case Op::kSubtract:        FollowEither<Op::kSubtract>(link.reversed, a, b, tile...); break;
+    case Op::kDivide:          FollowEither<Op::kDivide>(link.reversed, a, b, tile...); break;
+    case Op::kMin:             FollowEither<Op::kMin>(link.reversed, a, b, tile...); break;
+    case Op::kMax:             FollowEither<Op::kMax>(link.reversed, a, b, tile...); break;
+    case Op::kCoalesce:        FollowEither<Op::kCoalesce>(link.reversed, a, b, tile...); break;
+    case Op::kLess:            FollowEither<Op::kLess>(link.reversed, a, b, tile...); break;
+    case Op::kLessOrEqual:     FollowEither<Op::kLessOrEqual>(link.reversed, a, b, tile...); break;
+    default:                   FollowAll<Op::kColumn>(a, b, tile...);
+  }
+  // clang-format on
 }
 
 template <typename... Tile>
@@ -189,31 +216,13 @@ HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, d
   V count = All(0);
   for (size_t row = 0; row < kBlockRows; row += sizeof...(tile) * hn::Lanes(D())) {
     for (const Link& link : links) {
-      const Cursor a(values[link.others[0]], row);
-      const Cursor b(values[link.others[1]], row);
-      // clang-format off
-      switch (link.op) {
-        case Op::kNegate:          FollowAll<Op::kNegate>(a, b, tile...); break;
-        case Op::kNot:             FollowAll<Op::kNot>(a, b, tile...); break;
-        case Op::kAbs:             FollowAll<Op::kAbs>(a, b, tile...); break;
-        case Op::kAdd:             FollowAll<Op::kAdd>(a, b, tile...); break;
-        case Op::kMultiply:        FollowAll<Op::kMultiply>(a, b, tile...); break;
-        case Op::kEqual:           FollowAll<Op::kEqual>(a, b, tile...); break;
-        case Op::kNotEqual:        FollowAll<Op::kNotEqual>(a, b, tile...); break;
-        case Op::kAnd:             FollowAll<Op::kAnd>(a, b, tile...); break;
-        case Op::kOr:              FollowAll<Op::kOr>(a, b, tile...); break;
-        case Op::kAddProduct:      FollowAll<Op::kAddProduct>(a, b, tile...); break;
-        case Op::kSubtractProduct: FollowAll<Op::kSubtractProduct>(a, b, tile...); break;
-        case Op::kSubtract:        FollowEither<Op::kSubtract>(link.reversed, a, tile...); break;
-        case Op::kDivide:          FollowEither<Op::kDivide>(link.reversed, a, tile...); break;
-        case Op::kMin:             FollowEither<Op::kMin>(link.reversed, a, tile...); break;
-        case Op::kMax:             FollowEither<Op::kMax>(link.reversed, a, tile...); break;
-        case Op::kCoalesce:        FollowEither<Op::kCoalesce>(link.reversed, a, tile...); break;
-        case Op::kLess:            FollowEither<Op::kLess>(link.reversed, a, tile...); break;
-        case Op::kLessOrEqual:     FollowEither<Op::kLessOrEqual>(link.reversed, a, tile...); break;
-        default:                   FollowAll<Op::kColumn>(a, b, tile...);
+      const Operand a = values[link.others[0]];
+      const Cursor<true> b = {values[link.others[1]].values + (row & values[link.others[1]].mask)};
+      if (a.mask == 0) {
+        FollowLink(link, Cursor<false>{a.values}, b, tile...);
+      } else {
+        FollowLink(link, Cursor<true>{a.values + row}, b, tile...);
       }
-      // clang-format on
     }
     if (out == nullptr) {
       V part = All(0);

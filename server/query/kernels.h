@@ -22,8 +22,15 @@ struct Operand {
   size_t mask = ~size_t{0};  // On a row's place. It is 0 for a constant.
 };
 
+// Columns whose block at `row` will be needed soon. A kernel fetches them while it computes, as the
+// processor would otherwise wait for memory in one kernel and leave it idle in the next.
+struct Ahead {
+  std::span<const double* const> columns;
+  size_t row = 0;
+};
+
 // Fills the block `out`, which may be one of the operands, for an op that is no link.
-using Kernel = void (*)(const std::array<Operand, 3>& operands, double* out);
+using Kernel = void (*)(const std::array<Operand, 3>& operands, Ahead ahead, double* out);
 Kernel KernelFor(Op op);
 
 // An operation so cheap that storing its result would cost more. A chain of them keeps the running
@@ -38,7 +45,8 @@ constexpr bool IsLink(Op op) {
 struct Link {
   Op op = Op::kColumn;
   bool reversed = false;
-  std::array<size_t, 2> others = {};  // The places of the other operands' values.
+  std::array<size_t, 2> others =
+      {};  // The places of the other operands. Only the first may be a constant.
 };
 
 // Fills the block `out`, which may be one of the values. If that is null, the chain must end in a

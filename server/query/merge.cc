@@ -48,8 +48,11 @@ void FoldProducts(Merged& merged) {
       if (sum.op != Op::kAdd && (sum.op != Op::kSubtract || side == 0)) continue;
       const Instruction& product = merged.program[sum.operands[side]];
       if (product.op != Op::kMultiply || readers[sum.operands[side]] != 1) continue;
-      sum = {sum.op == Op::kAdd ? Op::kAddProduct : Op::kSubtractProduct,
-             {product.operands[0], product.operands[1], sum.operands[1 - side]}};
+      std::array<size_t, 3> operands = {product.operands[0], product.operands[1],
+                                        sum.operands[1 - side]};
+      if (merged.program[operands[1]].op == Op::kConstant) std::swap(operands[0], operands[1]);
+      if (merged.program[operands[1]].op == Op::kConstant) continue;
+      sum = {sum.op == Op::kAdd ? Op::kAddProduct : Op::kSubtractProduct, operands};
     }
   }
 }

@@ -18,7 +18,8 @@ struct Merged {
   std::vector<size_t> results;  // The instruction that is each program's value.
 };
 
-// Computes a repeated subexpression once, and folds a product into the one sum that reads it.
+// Computes a repeated subexpression once, and folds a product into the one sum that reads it. The
+// second factor of such a product is never a constant.
 Merged Merge(std::span<const Program* const> programs);
 
 // How many instructions and results read each instruction.

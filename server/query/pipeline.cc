@@ -53,7 +53,21 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
   for (size_t place = 0; place < steps_.size(); ++place) {
     if (steps_[place].source != nullptr || !steps_[place].inputs.empty()) order_.push_back(place);
   }
+  AssignFetches();
   AssignBlocks(readers);
+}
+
+// A chain is too quick to gain by it.
+void Pipeline::AssignFetches() {
+  std::vector<Step*> fetchers;
+  for (Step& step : steps_) {
+    if (step.kernel != nullptr) fetchers.push_back(&step);
+  }
+  size_t turn = 0;
+  for (const Step& step : steps_) {
+    if (step.instruction.op == Op::kColumn && !fetchers.empty())
+      fetchers[turn++ % fetchers.size()]->ahead.push_back(step.source);
+  }
 }
 
 // Takes over the chain of an operand that nothing else reads, or starts one.
@@ -115,6 +129,7 @@ void Pipeline::Run(size_t first, Workspace& workspace, int64_t* sums) const {
   Operand* values = workspace.values_.data();
   for (const size_t place : order_) {
     const Step& step = steps_[place];
+
     if (step.instruction.op == Op::kConstant) {
       values[place] = {step.source, 0};
     } else if (step.source != nullptr && rows == kBlockRows) {
@@ -126,10 +141,13 @@ void Pipeline::Run(size_t first, Workspace& workspace, int64_t* sums) const {
           count * total.of_condition[1] + (int64_t{kBlockRows} - count) * total.of_condition[0];
       continue;
     } else {
+      const Ahead ahead =
+          first + 2 * kBlockRows <= rows_ ? Ahead{step.ahead, first + kBlockRows} : Ahead{};
       double* out = workspace.blocks_[step.block].values.data();
       const std::array<size_t, 3>& in = step.instruction.operands;
       if (step.source != nullptr) std::copy_n(step.source + first, rows, out);
-      if (step.kernel != nullptr) step.kernel({values[in[0]], values[in[1]], values[in[2]]}, out);
+      if (step.kernel != nullptr)
+        step.kernel({values[in[0]], values[in[1]], values[in[2]]}, ahead, out);
       if (!step.chain.empty()) RunChain(step.chain, values, out);
       values[place] = {out};
     }

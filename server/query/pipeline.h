@@ -63,11 +63,13 @@ class Pipeline {
     std::vector<size_t> inputs = {};  // The places of the values that it reads.
     bool counted =
         false;  // It is a condition whose one reader is a total, which needs only a count.
+    std::vector<const double*> ahead = {};  // The columns that it fetches.
     size_t block = 0;
     std::vector<Total> totals = {};
   };
 
   void AddLink(Step& step, const std::vector<size_t>& readers);
+  void AssignFetches();
   void AssignBlocks(std::vector<size_t> readers);
   void Run(size_t first, Workspace& workspace, int64_t* sums) const;
 

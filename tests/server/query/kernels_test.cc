@@ -45,7 +45,7 @@ TEST(Kernels, MatchTheirScalarDefinitions) {
       for (size_t i = 0; i < a.size(); i += kBlockRows) {
         const std::array<Operand, 3> values = {{{&a[i]}, {&b[i]}, {&a[i]}}};
         if (!IsLink(op)) {
-          KernelFor(op)(values, &out[i]);
+          KernelFor(op)(values, {}, &out[i]);
           continue;
         }
         // The running value is either operand, by turns.
