@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Runs clang-format, shellcheck and clang-tidy, after tests/run.sh has made the build.
+# Runs clang-format, shellcheck, ruff and clang-tidy, after tests/run.sh has made the build.
 # With arguments, clang-tidy sees only those .cc files.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 deploy/install-packages.sh lint
+PATH=$PATH:$PWD/build/tools/bin
 files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 tidy() {
   xargs -P "$(nproc)" -L 1 clang-tidy --quiet "$@" 2>&1 |
@@ -13,6 +14,9 @@ tidy() {
 
 files '*.cc' '*.h' | xargs clang-format --dry-run --Werror
 files '*.sh' .ci/run | xargs shellcheck
+deploy/install-tools.sh ruff
+files '*.py' | xargs ruff check --quiet --no-cache
+files '*.py' | xargs ruff format --check --quiet --no-cache
 if (($# > 0)); then
   files "$@" | tidy -p build
 else

@@ -1,6 +1,7 @@
 #include "server/table/ids.h"
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 #include <utility>
 
@@ -45,6 +46,15 @@ std::optional<std::string> PlainWholeNumber(absl::string_view id) {
   return negative ? "-" + digits : digits;
 }
 
+// The value of up to 18 digits with no leading zero.
+std::optional<uint64_t> Counter(absl::string_view id) {
+  uint64_t number = 0;
+  const bool whole = std::from_chars(id.begin(), id.end(), number).ptr == id.end();
+  if (!whole || id.empty() || id.size() > 18 || (id[0] == '0' && id.size() > 1))
+    return std::nullopt;
+  return number;
+}
+
 }  // namespace
 
 bool IdBefore(absl::string_view a, absl::string_view b) {
@@ -54,6 +64,11 @@ bool IdBefore(absl::string_view a, absl::string_view b) {
 // Made at the first search, which many datasets never have.
 struct Ids::Index {
   void Build(const Ids& ids) {
+    first = Counter(ids.ids_[0]);
+    for (size_t row = 0; first && row < ids.ids_.size(); ++row) {
+      if (Counter(ids.ids_[row]) != *first + row) first.reset();
+    }
+    if (first) return;
     by_hash.reserve(ids.ids_.size());
     for (size_t row = 0; row < ids.ids_.size(); ++row) {
       const absl::string_view id = ids.ids_[row];
@@ -66,6 +81,7 @@ struct Ids::Index {
   }
 
   absl::once_flag built;
+  std::optional<uint64_t> first;  // If the ids count up from it, which needs neither map.
   absl::flat_hash_map<uint32_t, uint32_t> by_hash;  // A row that most likely has the id.
   // Rows by the plain spelling of an id that is written otherwise. Empty where rows share it.
   absl::flat_hash_map<std::string, std::optional<size_t>> respelled;
@@ -92,6 +108,13 @@ LongVector<size_t> Ids::FindAll(const TextColumn& ids) const {
   const auto& by_hash = Built().by_hash;
   LongVector<size_t> rows(ids.size());
   ThreadPool::Shared().ForEachRange(ids.size(), 64 * kBatch, [&](size_t from, size_t to) {
+    if (const std::optional<uint64_t> first = Built().first) {
+      for (size_t i = from; i < to; ++i) {
+        rows[i] = Counter(ids[i]).value_or(*first - 1) - *first;
+        if (rows[i] >= ids_.size()) rows[i] = Find(ids[i]).value_or(kNoRow);
+      }
+      return;
+    }
     for (size_t begin = from; begin < to; begin += kBatch) {
       const size_t end = std::min(begin + kBatch, to);
       for (size_t i = begin; i < end; ++i)

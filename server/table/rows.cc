@@ -23,9 +23,8 @@ bool IsTotalLabel(absl::string_view cell) {
 }
 
 void AddText(absl::string_view cell, TextColumn& texts) {
-  const bool plain =
-      std::all_of(cell.begin(), cell.end(), [](char c) { return c >= ' ' && c <= '~'; });
-  plain ? texts.Add(cell) : texts.Add(NormalizeText(cell));
+  IsAscii(cell) && !absl::StrContains(cell, '\r') ? texts.Add(cell)
+                                                  : texts.Add(NormalizeText(cell));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
@@ -35,9 +36,13 @@ bool HasLongRunOfMarks(const icu::Normalizer2& normalizer, absl::string_view tex
 }  // namespace
 
 bool IsAscii(absl::string_view text) {
-  unsigned char bits = 0;
+  uint64_t bits = 0;
+  for (uint64_t word = 0; text.size() >= sizeof(word); text.remove_prefix(sizeof(word))) {
+    std::memcpy(&word, text.data(), sizeof(word));
+    bits |= word;
+  }
   for (const char c : text) bits |= static_cast<unsigned char>(c);
-  return bits < 0x80;
+  return (bits & 0x8080808080808080) == 0;
 }
 
 absl::string_view Trim(absl::string_view text) {

@@ -26,8 +26,10 @@ Ids IdsOf(const std::vector<std::string>& texts) {
 }
 
 TEST(Ids, ManyAtOnceAreFoundLikeEachAlone) {
-  EXPECT_THAT(IdsOf({"9", "10", "11"}).FindAll(IdsOf({"11", "010", "9", "12", ""}).all()),
-              ElementsAre(2, 1, 0, Ids::kNoRow, Ids::kNoRow));
+  for (const std::string last : {"11", "x1"}) {
+    EXPECT_THAT(IdsOf({"9", "10", last}).FindAll(IdsOf({last, "010", "9", "8", "12", ""}).all()),
+                ElementsAre(2, 1, 0, Ids::kNoRow, Ids::kNoRow, Ids::kNoRow));
+  }
 }
 
 TEST(Table, RefusesEmptyAndRepeatedIds) {
