@@ -10,10 +10,10 @@ COPY deploy/install-packages.sh deploy/packages.txt /tmp/deploy/
 RUN /tmp/deploy/install-packages.sh run \
     && apt-get clean && rm -rf /tmp/deploy /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /var/lib/holdout --shell /usr/sbin/nologin holdout \
-    && install -d -o holdout -g holdout -m 700 /var/lib/holdout
+    && install -d -o holdout -g holdout -m 700 /var/lib/holdout /var/lib/holdout-key
 COPY --from=build /src/build/bin/holdoutd /src/build/bin/holdout /usr/local/bin/
 USER 10001:10001
 VOLUME /var/lib/holdout
 EXPOSE 50051
 HEALTHCHECK --interval=10s --timeout=5s CMD ["holdout", "health", "--timeout", "4"]
-CMD ["holdoutd", "--state", "/var/lib/holdout", "--listen", "0.0.0.0:50051"]
+CMD ["holdoutd", "--state", "/var/lib/holdout", "--listen", "0.0.0.0:50051", "--plaintext"]

@@ -15,4 +15,4 @@ if ! command -v micromamba >/dev/null; then
   exit 1
 fi
 [[ -d build/tools/conda-meta ]] && action=install || action=create
-micromamba "$action" --quiet --yes --prefix "$PWD/build/tools" --channel conda-forge "${missing[@]}"
+micromamba "$action" --yes --prefix "$PWD/build/tools" --channel conda-forge "${missing[@]}"

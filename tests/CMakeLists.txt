@@ -21,8 +21,10 @@ target_compile_options(holdout_attacks PRIVATE -O2)
 # The server's parts, in one process and without gRPC.
 holdout_program(server_tests
   SOURCES support/core.cc
+          server/access/gate_test.cc
           server/access/sessions_test.cc
           server/admin/owner_test.cc
+          server/admin/verify_test.cc
           server/competition/certificate_test.cc
           server/competition/metrics_test.cc
           server/competition/submit_test.cc
@@ -51,19 +53,28 @@ holdout_program(server_tests
   LIBRARIES holdout_admin holdout_attacks holdout_competition holdout_natural holdout_test_support
             hwy::hwy LibArchive::LibArchive SQLite::SQLite3)
 
+if(HOLDOUT_SANITIZE STREQUAL "thread")
+  target_sources(server_tests PRIVATE support/tsan_mutex.cc)
+endif()
+
 holdout_library(test_programs SOURCES support/process.cc PUBLIC holdout::sdk holdout_test_support)
 target_compile_definitions(holdout_test_programs PRIVATE
   HOLDOUT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # The real programs and a real browser, over loopback.
 holdout_program(e2e_tests
-  SOURCES support/browser.cc e2e/cli_test.cc e2e/competition_test.cc e2e/daemon_test.cc
-          e2e/grpc_test.cc e2e/intervals_test.cc e2e/natural_test.cc e2e/sdk_test.cc
-  LIBRARIES holdout_stubs holdout_test_programs nlohmann_json::nlohmann_json PkgConfig::httplib)
+  SOURCES support/browser.cc e2e/access_test.cc e2e/cli_test.cc e2e/competition_test.cc
+          e2e/daemon_test.cc e2e/grpc_test.cc e2e/intervals_test.cc e2e/natural_test.cc
+          e2e/operations_test.cc e2e/sdk_test.cc
+  LIBRARIES holdout_stubs holdout_table holdout_test_programs nlohmann_json::nlohmann_json
+            PkgConfig::httplib)
 target_compile_definitions(e2e_tests PRIVATE HOLDOUT_EXAMPLES="${PROJECT_SOURCE_DIR}/client/examples")
 add_dependencies(e2e_tests ask_until_refused holdout holdoutd)
 
-# Long experiments, which ctest does not run.
+# Long runs and experiments, which ctest leaves out.
+holdout_program(stress_tests SOURCES stress/stress_test.cc
+  LIBRARIES holdout_test_programs PkgConfig::httplib)
+add_dependencies(stress_tests holdoutd)
 holdout_program(competition_lab SOURCES lab/competitions.cc LIBRARIES holdout_test_programs)
 holdout_program(interval_lab SOURCES lab/features.cc lab/intervals.cc
   LIBRARIES holdout_attacks holdout_test_programs)
@@ -77,7 +88,7 @@ endforeach()
 # tests/bench/run.sh builds it. The fused loops that it compares with are for this machine alone.
 holdout_program(bench
   SOURCES bench/files.cc bench/floors.cc bench/leaks.cc bench/main.cc bench/scans.cc bench/traffic.cc
-  LIBRARIES holdout_stubs holdout_test_programs holdout_privacy holdout_system hwy::hwy SQLite::SQLite3)
+  LIBRARIES holdout_stubs holdout_test_programs holdout_privacy holdout_query hwy::hwy SQLite::SQLite3)
 set_target_properties(bench PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_options(bench PRIVATE -O3)
 set_source_files_properties(bench/floors.cc PROPERTIES COMPILE_OPTIONS -march=native)

@@ -27,6 +27,8 @@ Parameters CommonFlags() {
   return {
       {"--server", "HOST:PORT", "Default: HOLDOUT_SERVER, or else 127.0.0.1:50051"},
       {"--token", "TOKEN", "Default: HOLDOUT_TOKEN, which other users of the machine cannot see"},
+      {"--tls", "", "Connect by TLS. Default: HOLDOUT_TLS"},
+      {"--tls-ca", "FILE", "The same, trusting these certificates. Default: HOLDOUT_TLS_CA"},
       {"--timeout", "SECONDS", "The deadline of each call. Default: 600"},
       {"--json", "", "Print one JSON object"}};
 }
@@ -36,12 +38,15 @@ absl::StatusOr<Invocation> Invocation::Start(Arguments arguments) {
   for (const auto& argument : arguments) {
     const std::string& name = argument.first;
     for (const std::string& value : argument.second) {
-      const bool path = name == "FILE" || name == "--with" || name == "--from";
+      const bool path =
+          name == "FILE" || name == "--with" || name == "--from" || name == "--tls-ca";
       if (!path && !IsUtf8(value)) return BadValue(name, "UTF-8 text", value);
       // Most likely a shell variable that is not set, which would lose a retry's protection.
       if (name == "--request-id" && value.empty()) return BadValue(name, "an id", value);
       if (name == "--server") options.server = value;
       if (name == "--token") options.token = value;
+      if (name == "--tls") options.tls = true;
+      if (name == "--tls-ca") options.tls_ca = value;
       if (double seconds = 0; name == "--timeout") {
         if (!absl::SimpleAtod(value, &seconds) || !(seconds > 0)) {
           return BadValue(name, "a number of seconds above 0", value);

@@ -87,7 +87,7 @@ absl::Status Ask(const Invocation& call) {
         absl::StrCat("The session's corrections ran out, which left ",
                      Count(response->unanswered(), "expression"), " unanswered and uncharged."));
   }
-  if (!absl::IsInvalidArgument(status) && !absl::IsResourceExhausted(status)) return status;
+  if (!absl::IsInvalidArgument(status) && !RefusedBudget(status)) return status;
   absl::Status reassured(status.code(), absl::StrCat(status.message(), "\nNothing was charged."));
   status.ForEachPayload([&](absl::string_view type_url, const absl::Cord& payload) {
     reassured.SetPayload(type_url, payload);

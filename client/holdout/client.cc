@@ -96,6 +96,10 @@ ClientOptions ClientOptions::FromEnvironment() {
   };
   read("HOLDOUT_SERVER", options.server);
   read("HOLDOUT_TOKEN", options.token);
+  read("HOLDOUT_TLS_CA", options.tls_ca);
+  std::string tls = "0";
+  read("HOLDOUT_TLS", tls);
+  options.tls = tls != "0" && tls != "false";
   return options;
 }
 

@@ -29,13 +29,18 @@ struct ClientOptions {
   std::string server = "127.0.0.1:50051";
   std::string token;
 
+  // Whether to use TLS, and a PEM file of the certificates to trust in place of the system's, which
+  // also turns it on.
+  bool tls = false;
+  std::string tls_ca = {};
+
   // The deadline of a call, with its upload and all of its retries.
   absl::Duration timeout = absl::Minutes(10);
 
   // How long a call keeps trying a server that is down, before it gives UNAVAILABLE.
   absl::Duration retry_for = absl::Seconds(3);
 
-  // The defaults, with HOLDOUT_SERVER and HOLDOUT_TOKEN where they are set.
+  // The defaults, with HOLDOUT_SERVER, HOLDOUT_TOKEN, HOLDOUT_TLS_CA and HOLDOUT_TLS=1 where set.
   static ClientOptions FromEnvironment();
 };
 

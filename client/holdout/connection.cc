@@ -44,6 +44,28 @@ grpc::ChannelArguments ArgumentsFor(const std::string& server) {
   return arguments;
 }
 
+const char* WhyUnreachable(const ClientOptions& options, const std::string& cause) {
+  if (absl::StrContains(cause, "refused") || absl::StartsWith(cause, "DNS"))
+    return "Start holdoutd, or name it with --server or HOLDOUT_SERVER.";
+  if (!options.tls && options.tls_ca.empty())
+    return "If it uses TLS, pass --tls, or --tls-ca FILE for a certificate of its own making.";
+  return "It must use TLS, with a certificate for this host name that the system or --tls-ca "
+         "trusts.";
+}
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(
+    const ClientOptions& options) {
+  if (options.tls_ca.empty())
+    return options.tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials();
+  const absl::StatusOr<File> file = File::Open(options.tls_ca);
+  const absl::StatusOr<std::string> roots = file.ok() ? file->Read(0, file->size()) : file.status();
+  if (!roots.ok()) return roots.status();
+  if (!absl::StrContains(*roots, "-----BEGIN CERTIFICATE-----")) {
+    return absl::InvalidArgumentError(options.tls_ca + " holds no certificate in PEM form.");
+  }
+  return grpc::SslCredentials({.pem_root_certs = *roots});
+}
+
 }  // namespace
 
 CallRules OnlyOnce() {
@@ -74,8 +96,10 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(ClientOptions
   if (options.timeout <= absl::ZeroDuration()) {
     return absl::InvalidArgumentError("The timeout must be above 0.");
   }
-  auto channel = grpc::CreateCustomChannel(options.server, grpc::InsecureChannelCredentials(),
-                                           ArgumentsFor(options.server));
+  const auto credentials = CredentialsFor(options);
+  if (!credentials.ok()) return credentials.status();
+  auto channel =
+      grpc::CreateCustomChannel(options.server, *credentials, ArgumentsFor(options.server));
   return std::make_shared<const Connection>(std::move(options), std::move(channel));
 }
 
@@ -122,8 +146,8 @@ absl::Status Connection::Explain(const grpc::Status& status, bool connected,
       } else {
         const size_t last = absl::StartsWith(cause, "DNS") ? std::string::npos : cause.rfind(": ");
         message = absl::StrCat("Cannot reach a server at ", options_.server, " (",
-                               last == std::string::npos ? cause : cause.substr(last + 2),
-                               "). Start holdoutd, or name it with --server or HOLDOUT_SERVER.");
+                               last == std::string::npos ? cause : cause.substr(last + 2), "). ",
+                               WhyUnreachable(options_, cause));
       }
       break;
     case grpc::StatusCode::DEADLINE_EXCEEDED:

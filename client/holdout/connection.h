@@ -122,6 +122,7 @@ class Connection {
   template <typename Request, typename Stream>
   static absl::Status WriteFile(Request message, const File& file, Stream& stream) {
     *message.mutable_file() = file.options;
+    message.mutable_file()->set_size(file.size());
     return ForEachChunk(file, [&](v1::FileChunk& chunk) {
       message.mutable_chunk()->Swap(&chunk);
       return stream.Write(std::exchange(message, {}));

@@ -3,6 +3,7 @@
 #include <google/protobuf/util/time_util.h>
 
 #include "absl/strings/cord.h"
+#include "absl/strings/str_cat.h"
 
 namespace holdout {
 
@@ -27,9 +28,17 @@ absl::Status Refusal(const std::string& message, const google::protobuf::Message
   return status;
 }
 
+std::optional<int64_t> MayRecord(const Context& context, const v1::LedgerEntry& entry) {
+  return context.gate.MayRecord(
+      absl::StrCat(entry.event(), " ", entry.dataset(), " ", entry.analyst()), context.now());
+}
+
 absl::Status NoteIfRefused(const Context& context, v1::LedgerEntry entry,
                            const absl::Status& failure) {
   if (!absl::IsResourceExhausted(failure)) return failure;
+  const std::optional<int64_t> left_out = MayRecord(context, entry);
+  if (!left_out) return failure;
+  entry.set_refusals_left_out(*left_out);
   entry.set_event(v1::EVENT_REFUSED);
   entry.set_reason(std::string(failure.message()));
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {

@@ -21,8 +21,12 @@ v1::LedgerEntry NewEntry(const Context& context, v1::Event event, const std::str
 // RESOURCE_EXHAUSTED, with the limit that was met as a payload under its type URL.
 absl::Status Refusal(const std::string& message, const google::protobuf::Message& limit);
 
-// Returns `failure`, after adding it to the ledger if it is a refusal. The transaction that met the
-// refusal was rolled back, so this takes one of its own. `entry` says who asked for what.
+// Gate::MayRecord, for such entries of this analyst on this dataset.
+std::optional<int64_t> MayRecord(const Context& context, const v1::LedgerEntry& entry);
+
+// Returns `failure`, after adding it to the ledger if it is a refusal, and not one of a flood. The
+// transaction that met the refusal was rolled back, so this takes one of its own. `entry` says who
+// asked for what.
 absl::Status NoteIfRefused(const Context& context, v1::LedgerEntry entry,
                            const absl::Status& failure);
 

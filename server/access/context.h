@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "absl/time/time.h"
+#include "server/access/gate.h"
 #include "server/access/in_flight.h"
 #include "server/base/random_source.h"
 #include "server/mechanism/noise.h"
@@ -16,6 +17,7 @@ struct Context {
   Store& store;
   TableCache& tables;
   InFlight& in_flight;
+  Gate& gate;
   RandomSource& random;
   NoiseSource& noise;
   std::function<absl::Time()> now;

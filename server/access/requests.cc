@@ -11,6 +11,11 @@
 
 namespace holdout {
 
+absl::Status CheckFileSize(int64_t bytes, int64_t max_bytes) {
+  return bytes <= max_bytes ? absl::OkStatus()
+                            : Invalid("The file is larger than the limit of %d bytes.", max_bytes);
+}
+
 absl::StatusOr<ReadOptions> ToReadOptions(const v1::FileOptions& options, int64_t max_bytes) {
   ReadOptions read = {.id_column = options.id_column(),
                       .missing = {options.missing().begin(), options.missing().end()},
@@ -46,6 +51,7 @@ absl::StatusOr<ReadOptions> ToOwnFileOptions(const v1::FileOptions& options,
   ASSIGN_OR_RETURN(ReadOptions read, ToReadOptions(options, kMaxAnalystFileBytes));
   if (read.id_column.empty()) read.id_column = id_column;
   read.max_rows = 10 * rows + 100'000;  // Room to list the unknown ids of a wrong file.
+  read.max_cells = int64_t{1} << 27;
   return read;
 }
 

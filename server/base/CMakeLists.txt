@@ -7,7 +7,7 @@ if(HOLDOUT_BUILD_SERVER)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
   holdout_library(system
-    SOURCES crypto.cc thread_pool.cc
+    SOURCES crypto.cc thread_pool.cc vault.cc
     PUBLIC holdout_base absl::synchronization
     PRIVATE PkgConfig::sodium)
 endif()

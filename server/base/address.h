@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "absl/strings/numbers.h"
@@ -8,27 +9,44 @@
 
 namespace holdout {
 
+// A certificate chain and its private key, as the paths of PEM files and as their text.
+struct Tls {
+  std::string certificate_path;
+  std::string key_path;
+  std::string certificate = {};
+  std::string key = {};
+};
+
+// Where and how to listen.
+struct Endpoint {
+  std::string flag;     // For messages.
+  std::string address;  // HOST:PORT, where port 0 picks a free one.
+  std::optional<Tls> tls;
+};
+
 struct Address {
   std::string host;
   int port = 0;
 };
 
-inline absl::StatusOr<Address> ParseAddress(absl::string_view flag, const std::string& text) {
+inline absl::StatusOr<Address> ParseAddress(const Endpoint& endpoint) {
+  const std::string& text = endpoint.address;
   const size_t colon = text.rfind(':');
   Address address = {text.substr(0, colon)};
   if (colon == 0 || colon == std::string::npos ||
       !absl::SimpleAtoi(text.substr(colon + 1), &address.port) || address.port < 0 ||
       address.port > 65535) {
-    return Invalid("%s takes HOST:PORT, such as 127.0.0.1:50051, not %s.", flag, Quoted(text));
+    return Invalid("%s takes HOST:PORT, such as 127.0.0.1:50051, not %s.", endpoint.flag,
+                   Quoted(text));
   }
   return address;
 }
 
-inline absl::Status CannotListen(absl::string_view flag, absl::string_view address) {
+inline absl::Status CannotListen(const Endpoint& endpoint) {
   return absl::UnavailableError(
       absl::StrFormat("Cannot listen on %s: the port is in use, or the address is not this "
                       "machine's. Choose another with %s.",
-                      address, flag));
+                      endpoint.address, endpoint.flag));
 }
 
 }  // namespace holdout

@@ -1,4 +1,4 @@
-// All use of libsodium: random bits and hashes.
+// Random bits and hashes, by libsodium.
 
 #pragma once
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <new>
+#include <typeinfo>
 #include <utility>
 
 #include "absl/status/status.h"
@@ -39,13 +40,16 @@ absl::Status Invalid(const absl::FormatSpec<Args...>& format, const Args&... arg
   return absl::InvalidArgumentError(absl::StrFormat(format, args...));
 }
 
-// What `work` returns, which is a Status or a StatusOr, or else INTERNAL.
+// What `work` returns, which is a Status or a StatusOr, or INTERNAL if it throws. Only libraries
+// do, and their messages may quote anything.
 template <typename Work>
-auto UnlessOutOfMemory(Work work) -> decltype(work()) {
+auto Caught(Work work) -> decltype(work()) {
   try {
     return work();
   } catch (const std::bad_alloc&) {
     return absl::InternalError("The server ran out of memory.");
+  } catch (const std::exception& error) {
+    return absl::InternalError(absl::StrFormat("The server failed with %s.", typeid(error).name()));
   }
 }
 

@@ -110,6 +110,10 @@ absl::StatusOr<v1::ChooseFinalsResponse> ChooseFinals(const Context& context, co
     }
     v1::LedgerEntry entry =
         NewEntry(context, v1::EVENT_FINALS_CHOSEN, request.competition(), caller.name);
+    if (!MayRecord(context, entry)) {
+      return absl::ResourceExhaustedError(
+          "The team has changed its choice too often. It can again in a few minutes.");
+    }
     entry.mutable_finals()->Add(numbers.begin(), numbers.end());
     return AppendToLedger(transaction, entry);
   }));

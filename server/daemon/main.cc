@@ -1,33 +1,109 @@
 #include <CLI/CLI.hpp>
+#include <sys/resource.h>
+#include <sys/stat.h>
 
+#include <csignal>
 #include <iostream>
 
+#include "absl/synchronization/mutex.h"
 #include "server/daemon/daemon.h"
+#include "server/daemon/maintenance.h"
+#include "server/monitor/log.h"
 
-int main(int argc, char** argv) try {
-  holdout::DaemonOptions options;
+namespace holdout {
+namespace {
+
+void SetUpProcess() {
+  constexpr rlimit kNoCore = {0, 0};  // A core dump would hold the rows.
+  setrlimit(RLIMIT_CORE, &kNoCore);
+  umask(S_IRWXG | S_IRWXO);       // SQLite makes files of its own.
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, as on a full disk.
+  // Debian's Abseil has this on, at a price for every lock.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+}
+
+void DeclareFlags(CLI::App& app, DaemonOptions& options) {
+  const auto flag = [&](const char* name, auto& value, const char* type, const char* help) {
+    return app.add_option(name, value, help)->capture_default_str()->type_name(type);
+  };
+  flag("--state", options.state, "DIR", "The folder of the store, its key and owner.token");
+  flag("--key-file", options.key_file, "FILE",
+       "The key that encrypts the rows. Default: DIR/holdout.key");
+  flag("--database", options.database, "FILE", "The store. Default: DIR/holdout.db");
+  app.add_flag("--replace-owner-token", options.replace_owner_token,
+               "Write a new owner.token, and end the old one");
+
+  flag("--listen", options.listen, "HOST:PORT", "The address to serve on; port 0 picks a free one");
+  flag("--http", options.http, "HOST:PORT", "Also serve the competitions' page here");
+  flag("--metrics", options.metrics, "HOST:PORT", "Also serve /metrics, /healthz and /readyz here");
+  CLI::Option* certificate = flag("--tls-cert", options.tls_certificate, "FILE",
+                                  "A PEM certificate chain, for TLS on every port");
+  certificate->needs(
+      flag("--tls-key", options.tls_key, "FILE", "Its private key")->needs(certificate));
+  app.add_flag("--plaintext", options.plaintext, "Listen beyond loopback without TLS")
+      ->excludes(certificate);
+
+  flag("--max-in-flight", options.limits.in_flight, "N", "Requests at once for each token")
+      ->check(CLI::Range(1, 1'000'000).description(""));
+  flag("--max-rate", options.limits.rate, "N", "Requests a second for each token")
+      ->check(CLI::Range(1, 1'000'000'000).description(""));
+  flag("--upload-memory", options.limits.upload_bytes, "SIZE",
+       "For analysts' files in flight, such as 4GB. One token gets a quarter")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
+      ->default_str("4GB");
+  flag("--drain-delay", options.drain_delay, "SECONDS",
+       "After SIGTERM, go on serving this long, but as not ready")
+      ->check(CLI::Range(0.0, 3600.0).description(""));
+  flag("--drain-timeout", options.drain_timeout, "SECONDS", "Then give calls under way this long")
+      ->check(CLI::Range(0.0, 3600.0).description(""));
+  const std::map<std::string, LogLevel> levels = {{"debug", LogLevel::kDebug},
+                                                  {"info", LogLevel::kInfo},
+                                                  {"warning", LogLevel::kWarning},
+                                                  {"error", LogLevel::kError}};
+  app.add_option_function<std::string>(
+         "--log-level", [levels](const std::string& name) { SetLogLevel(levels.at(name)); },
+         "Default: info. At debug, each request is logged")
+      ->type_name("LEVEL")
+      ->check(CLI::IsMember(levels));
+}
+
+int Main(int argc, char** argv) {
+  DaemonOptions options;
+  std::string file;
   CLI::App app("The Holdout server: keeps a test set honest while people keep asking it questions.",
                "holdoutd");
   app.set_version_flag("--version", "holdoutd " HOLDOUT_VERSION);
-  app.add_option("--state", options.state, "The folder of the store and owner.token")
-      ->type_name("DIR")
-      ->capture_default_str();
-  app.add_option("--listen", options.listen, "The address to serve on; port 0 picks a free one")
-      ->type_name("HOST:PORT")
-      ->capture_default_str();
-  app.add_option("--http", options.http, "Also serve the competitions' page here")
-      ->type_name("HOST:PORT");
-  app.add_flag("--replace-owner-token", options.replace_owner_token,
-               "Write a new owner.token, and end the old one");
+  app.fallthrough()->require_subcommand(0, 1);
+  DeclareFlags(app, options);
+  const CLI::App* verify = app.add_subcommand(
+      "verify", "Recompute every balance from the ledger. The server may be running");
+  CLI::App* backup =
+      app.add_subcommand("backup", "Copy the store to a new file. The server may be running");
+  CLI::App* restore = app.add_subcommand(
+      "restore", "Fill an absent store from a backup, which rewinds every budget");
+  for (CLI::App* command : {backup, restore})
+    command->add_option("FILE", file, "The backup")->required();
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
-  const absl::Status status = holdout::RunDaemon(options);
+  SetUpProcess();
+  const absl::Status status = [&] {
+    if (*verify) return RunVerify(options);
+    if (*backup) return RunBackup(options, file);
+    return *restore ? RunRestore(options, file) : RunDaemon(options);
+  }();
   if (status.ok()) return 0;
   std::cerr << "holdoutd: " << status.message() << "\n";
   return absl::IsInvalidArgument(status) ? 2 : 1;
+}
+
+}  // namespace
+}  // namespace holdout
+
+int main(int argc, char** argv) try {
+  return holdout::Main(argc, argv);
 } catch (const std::exception& error) {
   std::cerr << "holdoutd: " << error.what() << "\n";
   return 1;

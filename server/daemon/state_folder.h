@@ -8,7 +8,15 @@
 
 namespace holdout {
 
-// The folder of the store and the owner's token, held by one server at a time.
+absl::StatusOr<std::string> ReadSmallFile(const std::filesystem::path& path);
+
+// Syncs `draft`, and renames it in one step that is synced too.
+absl::Status Publish(const std::filesystem::path& draft, const std::filesystem::path& path);
+
+// The same for a new private file of one line.
+absl::Status WriteSecret(const std::filesystem::path& path, const std::string& line);
+
+// The folder of the store and its secrets, held by one server at a time.
 class StateFolder {
  public:
   // Creates the folder if need be, locks it, and makes its files private. The lock ends with the
@@ -19,16 +27,8 @@ class StateFolder {
   StateFolder& operator=(const StateFolder&) = delete;
   ~StateFolder();
 
-  std::filesystem::path database() const { return path_ / "holdout.db"; }
-  std::filesystem::path owner_token() const { return path_ / "owner.token"; }
-
-  // Replaces the file in one step, and syncs it.
-  absl::Status WriteOwnerToken(const std::string& token) const;
-
  private:
-  StateFolder(std::filesystem::path path, int folder) : path_(std::move(path)), folder_(folder) {}
-
-  std::filesystem::path path_;
+  explicit StateFolder(int folder) : folder_(folder) {}
   int folder_;  // An open descriptor, which holds the lock.
 };
 

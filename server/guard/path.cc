@@ -5,6 +5,7 @@
 #include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/base/wording.h"
+#include "server/monitor/metrics.h"
 
 namespace holdout {
 namespace {
@@ -64,7 +65,10 @@ class Passage {
     RETURN_IF_ERROR(Admit());
     if (envelope_.validate_only) return absl::OkStatus();
     RETURN_IF_ERROR(question_.Release(*dataset, session_.grant.terms.policy()));
-    return context_.store.Write([&](Transaction& transaction) { return Commit(transaction); });
+    RETURN_IF_ERROR(
+        context_.store.Write([&](Transaction& transaction) { return Commit(transaction); }));
+    if (!earlier_) CountAnswers(question_.Price());
+    return absl::OkStatus();
   }
 
   Passed Result() const { return {session_, earlier_}; }
@@ -119,6 +123,7 @@ class Passage {
         entry.answers().begin(), entry.answers().end(),
         [](const v1::Answer& answer) { return answer.outcome() == v1::OUTCOME_CORRECTED; });
     RETURN_IF_ERROR(ChargeSession(transaction, session_.id, question_.Price(), corrections));
+    entry.set_price(question_.Price());
     session_.answers_used += question_.Price();
     session_.corrections_used += corrections;
     *entry.mutable_budget() = BudgetOf(session_);

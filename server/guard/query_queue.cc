@@ -32,33 +32,32 @@ std::vector<QueryQueue::Waiting> QueryQueue::NextGroup() {
 
 void QueryQueue::AnswerGroup(std::vector<Waiting>& group) {
   std::vector<absl::StatusOr<v1::QueryResponse>> results;
-  const absl::Status committed = UnlessOutOfMemory([&] {
+  const absl::Status committed = Caught([&] {
     return context_.store.Together([&] {
-      for (const Waiting& query : group) {
-        const auto caller = Authorize(context_.store, query.authorization, Allow::kAnalysts);
-        results.push_back(caller.ok() ? AnswerInAGroup(context_, *caller, *query.request)
-                                      : caller.status());
+      for (Waiting& query : group) {
+        query.visit = LetIn(context_, query.authorization, Allow::kAnalysts);
+        results.push_back(query.visit.ok()
+                              ? AnswerInAGroup(context_, query.visit->caller, *query.request)
+                              : query.visit.status());
       }
     });
   });
   for (size_t i = 0; i < group.size(); ++i) {
-    if (!committed.ok()) {
-      group[i].reply(committed);
-    } else if (absl::IsAborted(results[i].status())) {
-      AnswerAlone(group[i]);
-    } else {
-      group[i].reply(std::move(results[i]));
-    }
+    const bool alone = committed.ok() && absl::IsAborted(results[i].status());
+    if (alone) AnswerAlone(group[i]);
+    group[i].visit = Visit();  // The caller may send its next as soon as it has the reply.
+    if (!alone) group[i].reply(committed.ok() ? std::move(results[i]) : committed);
   }
 }
 
 void QueryQueue::AnswerAlone(const Waiting& query) {
   const absl::MutexLock lock(&mutex_);
   try {
-    std::thread([this, query] {
-      query.reply(UnlessOutOfMemory([&] {
-        const auto caller = Authorize(context_.store, query.authorization, Allow::kAnalysts);
-        return caller.ok() ? AnswerQuery(context_, *caller, *query.request) : caller.status();
+    std::thread([this, query]() mutable {
+      query.reply(Caught([&] {
+        const Visit visit = *std::move(query.visit);
+        visit.WaitToWork();
+        return AnswerQuery(context_, visit.caller, *query.request);
       }));
       const absl::MutexLock done(&mutex_);
       --alone_;

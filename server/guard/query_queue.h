@@ -7,7 +7,7 @@
 
 #include "absl/synchronization/mutex.h"
 #include "holdout/v1/analyst_service.pb.h"
-#include "server/access/context.h"
+#include "server/access/visit.h"
 
 namespace holdout {
 
@@ -31,6 +31,7 @@ class QueryQueue {
     std::string authorization;
     const v1::QueryRequest* request;
     Reply reply;
+    absl::StatusOr<Visit> visit = Visit();
   };
 
   std::vector<Waiting> NextGroup();

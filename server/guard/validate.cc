@@ -96,6 +96,10 @@ absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::option
       return Invalid("Expression %d, %s", query.programs.size() + 1, status.message());
     query.programs.push_back(*std::move(bounded));
   }
+  if (const double work = WorkOf(query.programs, dataset.rows); work > kMaxQueryWork) {
+    return Invalid("The query takes %.3g operations on cells, and the limit is %g. Split it.", work,
+                   kMaxQueryWork);
+  }
   ReadGuesses(request, KindOf(policy), query);
   return query;
 }

@@ -16,6 +16,7 @@
 namespace holdout {
 
 inline constexpr int kMaxExpressions = 20'000;
+inline constexpr double kMaxQueryWork = 1e12;
 
 struct ValidQuery {
   std::vector<BoundedProgram> programs;  // One for each expression.

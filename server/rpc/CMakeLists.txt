@@ -8,4 +8,4 @@ holdout_library(rpc
   PUBLIC holdout_access
   PRIVATE holdout_admin holdout_competition holdout_guard holdout_health_proto holdout_natural
           holdout_stubs
-          gRPC::grpc++_reflection spdlog::spdlog)
+          gRPC::grpc++_reflection)

@@ -60,9 +60,10 @@ class AnalystService final
                                   const v1::QueryRequest* request,
                                   v1::QueryResponse* response) override {
     grpc::ServerUnaryReactor* reactor = call->DefaultReactor();
-    queue_.Ask(AuthorizationOf(*call), *request, [=](absl::StatusOr<v1::QueryResponse> result) {
-      reactor->Finish(Deliver(std::move(result), *response));
-    });
+    queue_.Ask(AuthorizationOf(*call), *request,
+               [=, timer = RequestTimer("Query")](absl::StatusOr<v1::QueryResponse> result) {
+                 reactor->Finish(Deliver(timer, std::move(result), *response));
+               });
     return reactor;
   }
 
@@ -70,12 +71,12 @@ class AnalystService final
                              grpc::ServerReader<v1::QueryWithFileRequest>* stream,
                              v1::QueryWithFileResponse* response) override {
     return Handle(
-        *call, *response, [&](const Caller& caller) -> absl::StatusOr<v1::QueryWithFileResponse> {
+        *call, *response, [&](const Visit& visit) -> absl::StatusOr<v1::QueryWithFileResponse> {
           v1::QueryWithFileRequest first;
-          ASSIGN_OR_RETURN(Upload upload, ReceiveAll(first, *stream, kMaxAnalystFileBytes));
+          ASSIGN_OR_RETURN(Upload upload, ReceiveAll(visit, first, *stream));
           v1::QueryWithFileResponse reply;
           ASSIGN_OR_RETURN(*reply.mutable_result(),
-                           AnswerQuery(context_, caller, first.query(), std::move(upload)));
+                           AnswerQuery(context_, visit.caller, first.query(), std::move(upload)));
           return reply;
         });
   }
@@ -84,14 +85,14 @@ class AnalystService final
                    grpc::ServerReaderWriter<v1::RunResponse, v1::RunRequest>* stream) override {
     v1::RunResponse last;
     grpc::Status status = Handle(
-        *call, *last.mutable_result(), [&](const Caller& caller) -> absl::StatusOr<v1::RunResult> {
+        *call, *last.mutable_result(), [&](const Visit& visit) -> absl::StatusOr<v1::RunResult> {
           v1::RunRequest first;
           if (!stream->Read(&first)) return Invalid("The stream held no message.");
           std::optional<Upload> upload;
           if (first.has_file()) {
-            ASSIGN_OR_RETURN(upload, ReceiveFile(first, *stream, kMaxAnalystFileBytes));
+            ASSIGN_OR_RETURN(upload, ReceiveFile(visit, first, *stream));
           }
-          return RunAnalyst(context_, caller, first, std::move(upload),
+          return RunAnalyst(context_, visit.caller, first, std::move(upload),
                             [&](const v1::RunResponse& part) {
                               return stream->Write(part) && !call->IsCancelled();
                             });

@@ -1,7 +1,6 @@
 #include "server/rpc/calls.h"
 
-#include <spdlog/spdlog.h>
-
+#include "absl/strings/strip.h"
 #include "holdout/v1/types.pb.h"
 
 namespace holdout {
@@ -23,13 +22,14 @@ std::string AuthorizationOf(const grpc::ServerContextBase& call) {
   return {header->second.data(), header->second.size()};
 }
 
+std::string MethodOf(const google::protobuf::Message& response) {
+  return std::string(
+      absl::StripSuffix(absl::StripSuffix(response.GetDescriptor()->name(), "Response"), "Result"));
+}
+
 grpc::Status ToGrpc(const absl::Status& status) {
   if (status.ok()) return grpc::Status::OK;
   const std::string message = Shortened(status.message());
-  // Other messages may quote a user's file or query, so they stay out of the log.
-  if (absl::IsInternal(status) || absl::IsDataLoss(status) || absl::IsUnavailable(status)) {
-    spdlog::error("{}", message);
-  }
   v1::ErrorDetails details;
   details.set_code(status.raw_code());
   details.set_message(message);

@@ -10,7 +10,8 @@
 
 #include "server/access/context.h"
 #include "server/access/requests.h"
-#include "server/access/tokens.h"
+#include "server/access/visit.h"
+#include "server/monitor/metrics.h"
 #include "server/table/pieces.h"
 
 namespace holdout {
@@ -18,23 +19,38 @@ namespace holdout {
 // The value of the call's "authorization" metadata, or "".
 std::string AuthorizationOf(const grpc::ServerContextBase& call);
 
-// Payloads become the error's details. Faults of the server are logged too.
+// Payloads become the error's details.
 grpc::Status ToGrpc(const absl::Status& status);
 
+// "Query" for a QueryResponse, and "Run" for a RunResult.
+std::string MethodOf(const google::protobuf::Message& response);
+
 template <typename Response>
-grpc::Status Deliver(absl::StatusOr<Response> result, Response& response) {
-  if (result.ok()) response = *std::move(result);
-  return ToGrpc(result.status());
+grpc::Status Deliver(const RequestTimer& timer, absl::StatusOr<Response> result,
+                     Response& response) {
+  timer.End(result.status());
+  if (!result.ok()) return ToGrpc(result.status());
+  response = *std::move(result);
+  return grpc::Status::OK;
 }
 
-// Authenticates the call, runs `operation`, which takes the Caller and returns a StatusOr of the
-// response, and converts the result.
+// Lets the call in, runs `operation`, and converts the result. That takes the Caller or the whole
+// Visit, and returns a StatusOr of the response.
 template <typename Response, typename Operation>
 grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allow allow,
                    Response& response, Operation operation) {
-  const absl::StatusOr<Caller> caller = Authorize(context.store, AuthorizationOf(call), allow);
-  if (!caller.ok()) return ToGrpc(caller.status());
-  return Deliver<Response>(UnlessOutOfMemory([&] { return operation(*caller); }), response);
+  const RequestTimer timer(MethodOf(response));
+  return Deliver(timer, Caught([&]() -> absl::StatusOr<Response> {
+                   ASSIGN_OR_RETURN(const Visit visit,
+                                    LetIn(context, AuthorizationOf(call), allow));
+                   visit.WaitToWork();
+                   if constexpr (std::is_invocable_v<Operation, const Caller&>) {
+                     return operation(visit.caller);
+                   } else {
+                     return operation(visit);
+                   }
+                 }),
+                 response);
 }
 
 // The file of a stream whose `first` message has been read, a chunk at a time.
@@ -48,8 +64,7 @@ Pieces ChunksOf(const Request& first, Stream& stream, int64_t max_bytes) {
         if (!stream.Read(&message)) return Invalid("The upload ended before its last chunk.");
       }
       bytes += std::ssize(message.chunk().data());
-      if (bytes > max_bytes)
-        return Invalid("The file is larger than the limit of %d bytes.", max_bytes);
+      RETURN_IF_ERROR(CheckFileSize(std::max(bytes, message.file().size()), max_bytes));
       if (!message.chunk().data().empty())
         return std::move(*message.mutable_chunk()->mutable_data());
     }
@@ -58,17 +73,28 @@ Pieces ChunksOf(const Request& first, Stream& stream, int64_t max_bytes) {
 
 // The same, whole.
 template <typename Request, typename Stream>
-absl::StatusOr<Upload> ReceiveFile(const Request& first, Stream& stream, int64_t max_bytes) {
-  ASSIGN_OR_RETURN(std::string bytes, Collect(ChunksOf(first, stream, max_bytes)));
-  return Upload{first.file(), std::move(bytes)};
+absl::StatusOr<Upload> ReceiveFile(const Visit& visit, const Request& first, Stream& stream,
+                                   int64_t max_bytes = kMaxAnalystFileBytes) {
+  Upload upload = {first.file()};
+  const Pieces chunks = ChunksOf(first, stream, max_bytes);
+  while (true) {
+    ASSIGN_OR_RETURN(const std::string chunk, chunks());
+    if (chunk.empty()) return upload;
+    const int64_t size =
+        std::max<int64_t>(first.file().size(), std::ssize(upload.bytes) + std::ssize(chunk));
+    RETURN_IF_ERROR(visit.Hold(size));
+    upload.bytes.reserve(size);
+    upload.bytes += chunk;
+  }
 }
 
 // The same, after reading `first`.
 template <typename Request>
-absl::StatusOr<Upload> ReceiveAll(Request& first, grpc::ServerReader<Request>& stream,
-                                  int64_t max_bytes) {
+absl::StatusOr<Upload> ReceiveAll(const Visit& visit, Request& first,
+                                  grpc::ServerReader<Request>& stream,
+                                  int64_t max_bytes = kMaxAnalystFileBytes) {
   if (!stream.Read(&first)) return Invalid("The stream held no message.");
-  return ReceiveFile(first, stream, max_bytes);
+  return ReceiveFile(visit, first, stream, max_bytes);
 }
 
 }  // namespace holdout

@@ -18,9 +18,10 @@ class CompetitionService final : public v1::CompetitionService::Service {
                                  grpc::ServerReader<v1::CreateCompetitionRequest>* stream,
                                  v1::CreateCompetitionResponse* response) override {
     return Serve(context_, *call, Allow::kOwnerOnly, *response,
-                 [&](const Caller& /*owner*/) -> absl::StatusOr<v1::CreateCompetitionResponse> {
+                 [&](const Visit& visit) -> absl::StatusOr<v1::CreateCompetitionResponse> {
                    v1::CreateCompetitionRequest first;
-                   ASSIGN_OR_RETURN(Upload upload, ReceiveAll(first, *stream, kMaxDatasetBytes));
+                   ASSIGN_OR_RETURN(Upload upload,
+                                    ReceiveAll(visit, first, *stream, kMaxDatasetBytes));
                    return holdout::CreateCompetition(context_, first, std::move(upload));
                  });
   }
@@ -41,10 +42,9 @@ class CompetitionService final : public v1::CompetitionService::Service {
                               grpc::ServerReader<v1::TestSubmissionRequest>* stream,
                               v1::TestSubmissionResponse* response) override {
     return Serve(context_, *call, Allow::kOwnerOnly, *response,
-                 [&](const Caller& /*owner*/) -> absl::StatusOr<v1::TestSubmissionResponse> {
+                 [&](const Visit& visit) -> absl::StatusOr<v1::TestSubmissionResponse> {
                    v1::TestSubmissionRequest first;
-                   ASSIGN_OR_RETURN(Upload upload,
-                                    ReceiveAll(first, *stream, kMaxAnalystFileBytes));
+                   ASSIGN_OR_RETURN(Upload upload, ReceiveAll(visit, first, *stream));
                    return holdout::TestSubmission(context_, first, std::move(upload));
                  });
   }
@@ -82,11 +82,10 @@ class CompetitionService final : public v1::CompetitionService::Service {
   grpc::Status Submit(grpc::ServerContext* call, grpc::ServerReader<v1::SubmitRequest>* stream,
                       v1::SubmitResponse* response) override {
     return Serve(context_, *call, Allow::kTeams, *response,
-                 [&](const Caller& caller) -> absl::StatusOr<v1::SubmitResponse> {
+                 [&](const Visit& visit) -> absl::StatusOr<v1::SubmitResponse> {
                    v1::SubmitRequest first;
-                   ASSIGN_OR_RETURN(Upload upload,
-                                    ReceiveAll(first, *stream, kMaxAnalystFileBytes));
-                   return holdout::Submit(context_, caller, first, std::move(upload));
+                   ASSIGN_OR_RETURN(Upload upload, ReceiveAll(visit, first, *stream));
+                   return holdout::Submit(context_, visit.caller, first, std::move(upload));
                  });
   }
 

@@ -1,7 +1,9 @@
 #include "server/rpc/server.h"
 
+#include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
+#include <grpcpp/resource_quota.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
@@ -11,10 +13,18 @@
 #include "absl/strings/str_cat.h"
 #include "grpc/health/v1/health.pb.h"
 #include "server/base/address.h"
+#include "server/monitor/log.h"
 #include "server/rpc/services.h"
 
 namespace holdout {
 namespace {
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Endpoint& endpoint) {
+  if (!endpoint.tls) return grpc::InsecureServerCredentials();
+  grpc::SslServerCredentialsOptions options;
+  options.pem_key_cert_pairs.push_back({endpoint.tls->key, endpoint.tls->certificate});
+  return grpc::SslServerCredentials(options);
+}
 
 class GrpcServer final : public RpcServer {
  public:
@@ -23,25 +33,35 @@ class GrpcServer final : public RpcServer {
         competition_(MakeCompetitionService(context)),
         owner_(MakeOwnerService(context)) {}
 
-  ~GrpcServer() override {
+  ~GrpcServer() override { Drain(absl::ZeroDuration()); }
+
+  void Drain(absl::Duration patience) override {
     if (server_ != nullptr)
-      server_->Shutdown(std::chrono::system_clock::now() + std::chrono::seconds(5));
+      server_->Shutdown(std::chrono::system_clock::now() + absl::ToChronoMilliseconds(patience));
   }
 
-  absl::Status Listen(const std::string& address) {
-    ASSIGN_OR_RETURN(Address bound, ParseAddress("--listen", address));
+  absl::Status Listen(const Endpoint& endpoint) {
+    ASSIGN_OR_RETURN(Address bound, ParseAddress(endpoint));
+    // Its errors are mostly strangers' failed handshakes, which must not fill the disk.
+    gpr_set_log_function([](gpr_log_func_args* line) {
+      Log(LogLevel::kDebug, line->message, {{"from", "gRPC"}});
+    });
     grpc::health::v1::HealthCheckRequest::descriptor();  // Links it in, for reflection.
     grpc::EnableDefaultHealthCheckService(true);
     grpc::reflection::InitProtoReflectionServerBuilderPlugin();
     grpc::ServerBuilder builder;
     // Otherwise a second server would share the port without a word.
     builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-    builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &bound.port);
+    builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 1024);
+    // A client that has vanished in mid-upload must not keep its token's places.
+    builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+    builder.SetResourceQuota(grpc::ResourceQuota().Resize(size_t{1} << 30));
+    builder.AddListeningPort(endpoint.address, CredentialsOf(endpoint), &bound.port);
     builder.RegisterService(analyst_.get())
         .RegisterService(competition_.get())
         .RegisterService(owner_.get());
     server_ = builder.BuildAndStart();
-    if (server_ == nullptr) return CannotListen("--listen", address);
+    if (server_ == nullptr) return CannotListen(endpoint);
     for (const char* service : {"holdout.v1.AnalystService", "holdout.v1.CompetitionService",
                                 "holdout.v1.OwnerService"}) {
       server_->GetHealthCheckService()->SetServingStatus(service, true);
@@ -67,9 +87,9 @@ class GrpcServer final : public RpcServer {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<RpcServer>> RpcServer::Start(const Context& context,
-                                                            const std::string& address) {
+                                                            const Endpoint& endpoint) {
   auto server = std::make_unique<GrpcServer>(context);
-  RETURN_IF_ERROR(server->Listen(address));
+  RETURN_IF_ERROR(server->Listen(endpoint));
   return server;
 }
 

@@ -5,16 +5,16 @@
 
 #include "absl/status/statusor.h"
 #include "server/access/context.h"
+#include "server/base/address.h"
 
 namespace holdout {
 
-// The services, with reflection and the standard health service. It serves until destroyed, and
-// then gives calls under way a few seconds to finish.
+// The services, with reflection and the standard health service.
 class RpcServer {
  public:
-  // `address` is HOST:PORT, and port 0 picks a free one. `context` must outlive the server.
+  // `context` must outlive the server.
   static absl::StatusOr<std::unique_ptr<RpcServer>> Start(const Context& context,
-                                                          const std::string& address);
+                                                          const Endpoint& endpoint);
 
   virtual ~RpcServer() = default;
 
@@ -23,6 +23,9 @@ class RpcServer {
 
   // What the health service reports.
   virtual void SetServing(bool serving) = 0;
+
+  // Takes no more calls, and cancels those that are still under way after `patience`.
+  virtual void Drain(absl::Duration patience) = 0;
 };
 
 }  // namespace holdout

@@ -16,10 +16,8 @@ absl::StatusOr<CompetitionRecord> ReadCompetition(const SqlRow& row) {
   return competition;
 }
 
-absl::StatusOr<SubmissionRecord> ReadSubmission(const SqlRow& row) {
-  SubmissionRecord record = {.team_id = row[0].integer, .digest = row[1].bytes};
-  RETURN_IF_ERROR(Decode(row[2], record.submission));
-  return record;
+std::string SubmissionPlace(int64_t team_id, int64_t number) {
+  return absl::StrFormat("submission %d of team %d", number, team_id);
 }
 
 }  // namespace
@@ -44,23 +42,28 @@ absl::Status SaveSubmission(Transaction& transaction, const SubmissionRecord& re
       "INSERT INTO submissions (team_id, number, digest, submission) VALUES ($1, $2, $3, $4) "
       "ON CONFLICT (team_id, number) DO UPDATE SET submission = $4",
       {record.team_id, record.submission.number(), Blob{record.digest},
-       Blob{record.submission.SerializeAsString()}});
+       Blob{transaction.Seal(SubmissionPlace(record.team_id, record.submission.number()),
+                             record.submission.SerializeAsString())}});
 }
 
 absl::StatusOr<std::vector<SubmissionRecord>> SubmissionsOf(Transaction& transaction,
                                                             int64_t competition_id,
                                                             int64_t team_id) {
-  if (team_id != 0) {
-    return transaction.All(
-        ReadSubmission,
-        "SELECT team_id, digest, submission FROM submissions WHERE team_id = $1 ORDER BY number",
-        {team_id});
+  const std::string sql = absl::StrCat(
+      "SELECT s.team_id, s.number, s.digest, s.submission FROM analysts a JOIN submissions s ON "
+      "s.team_id = a.id WHERE ",
+      team_id != 0 ? "a.id" : "a.competition_id", " = $1 ORDER BY a.name, s.number");
+  ASSIGN_OR_RETURN(const std::vector<SqlRow> rows,
+                   transaction.Select(sql, {team_id != 0 ? team_id : competition_id}));
+  std::vector<SubmissionRecord> records;
+  for (const SqlRow& row : rows) {
+    SubmissionRecord& record = records.emplace_back(SubmissionRecord{row[0].integer, row[2].bytes});
+    SqlValue opened;
+    ASSIGN_OR_RETURN(opened.bytes,
+                     transaction.Unseal(SubmissionPlace(record.team_id, row[1].integer), row[3]));
+    RETURN_IF_ERROR(Decode(opened, record.submission));
   }
-  return transaction.All(ReadSubmission,
-                         "SELECT s.team_id, s.digest, s.submission FROM analysts a "
-                         "JOIN submissions s ON s.team_id = a.id "
-                         "WHERE a.competition_id = $1 ORDER BY a.name, s.number",
-                         {competition_id});
+  return records;
 }
 
 }  // namespace holdout

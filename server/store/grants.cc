@@ -19,6 +19,7 @@ absl::StatusOr<GrantRecord> ReadGrant(const SqlRow& row) {
   grant.terms.set_dataset(row[6].bytes);
   RETURN_IF_ERROR(Decode(row[7], *grant.terms.mutable_policy()));
   grant.terms.set_sessions_opened(row[8].integer);
+  grant.rho = row[9].real;
   return grant;
 }
 

@@ -16,6 +16,7 @@ struct GrantRecord {
   int64_t rows = 0;  // The dataset's.
   bool dataset_deleted = false;
   v1::Grant terms;
+  double rho = 0;
 };
 
 // Makes the analyst's grant on the dataset, or replaces its policy. `rho` is the cost of all the
@@ -34,8 +35,8 @@ absl::StatusOr<std::vector<GrantRecord>> GrantsOf(Transaction& transaction, int6
 // For queries in this folder that join onto grants: a row that starts with kGrantColumns.
 inline constexpr absl::string_view kGrantColumns =
     "g.id, g.analyst_id, g.dataset_id, d.row_count, d.deleted, a.name, d.name, g.policy, "
-    "g.sessions_opened";
-inline constexpr size_t kGrantColumnCount = 9;
+    "g.sessions_opened, g.rho";
+inline constexpr size_t kGrantColumnCount = 10;
 inline constexpr absl::string_view kGrantTables =
     "grants g JOIN analysts a ON a.id = g.analyst_id JOIN datasets d ON d.id = g.dataset_id";
 absl::StatusOr<GrantRecord> ReadGrant(const SqlRow& row);

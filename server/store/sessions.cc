@@ -64,14 +64,18 @@ absl::Status SaveMechanismState(Transaction& transaction, absl::string_view id,
   return transaction.Execute(
       "INSERT INTO mechanism_states (session_id, state) VALUES ($1, $2) ON CONFLICT (session_id) "
       "DO UPDATE SET state = $2",
-      {id, Blob{{reinterpret_cast<const char*>(state.data()), state.size() * sizeof(double)}}});
+      {id, Blob{transaction.Seal(
+               absl::StrCat("state of ", id),
+               {reinterpret_cast<const char*>(state.data()), state.size() * sizeof(double)})}});
 }
 
 absl::StatusOr<std::vector<double>> MechanismState(Transaction& transaction, absl::string_view id) {
   ASSIGN_OR_RETURN(
       const auto rows,
       transaction.Select("SELECT state FROM mechanism_states WHERE session_id = $1", {id}));
-  const std::string bytes = rows.empty() ? "" : rows[0][0].bytes;
+  if (rows.empty()) return std::vector<double>();
+  ASSIGN_OR_RETURN(const std::string bytes,
+                   transaction.Unseal(absl::StrCat("state of ", id), rows[0][0]));
   std::vector<double> state(bytes.size() / sizeof(double));
   bytes.copy(reinterpret_cast<char*>(state.data()), state.size() * sizeof(double));
   return state;
@@ -85,6 +89,10 @@ absl::StatusOr<std::vector<SessionRecord>> SessionsOf(Transaction& transaction,
       SelectSessions(
           "a.competition_id = 0 AND $1 IN ('', a.name) AND $2 IN ('', d.name) ORDER BY s.sequence"),
       {analyst, dataset});
+}
+
+absl::StatusOr<std::vector<SessionRecord>> AllSessions(Transaction& transaction) {
+  return transaction.All(ReadSession, SelectSessions("TRUE ORDER BY s.sequence"), {});
 }
 
 }  // namespace holdout

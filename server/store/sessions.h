@@ -46,4 +46,7 @@ absl::StatusOr<std::vector<SessionRecord>> SessionsOf(Transaction& transaction,
                                                       absl::string_view analyst,
                                                       absl::string_view dataset);
 
+// Teams' too.
+absl::StatusOr<std::vector<SessionRecord>> AllSessions(Transaction& transaction);
+
 }  // namespace holdout

@@ -33,10 +33,13 @@ SqlRow CurrentRow(sqlite3_stmt* statement) {
   for (int i = 0; std::cmp_less(i, row.size()); ++i) {
     const int type = sqlite3_column_type(statement, i);
     if (type == SQLITE_INTEGER) {
-      row[i].integer = sqlite3_column_int64(statement, i);
+      row[i] = {.type = SqlValue::Type::kInteger, .integer = sqlite3_column_int64(statement, i)};
     } else if (type == SQLITE_FLOAT) {
-      row[i].real = sqlite3_column_double(statement, i);
-    } else if (const void* bytes = sqlite3_column_blob(statement, i); bytes != nullptr) {
+      row[i] = {.type = SqlValue::Type::kReal, .real = sqlite3_column_double(statement, i)};
+    } else if (type != SQLITE_NULL) {
+      row[i].type = type == SQLITE_TEXT ? SqlValue::Type::kText : SqlValue::Type::kBlob;
+      const void* bytes = sqlite3_column_blob(statement, i);
+      if (bytes == nullptr) continue;
       row[i].bytes.assign(static_cast<const char*>(bytes), sqlite3_column_bytes(statement, i));
     }
   }
@@ -45,12 +48,16 @@ SqlRow CurrentRow(sqlite3_stmt* statement) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<SqliteConnection>> SqliteConnection::Open(const std::string& path) {
+absl::StatusOr<std::unique_ptr<SqliteConnection>> SqliteConnection::Open(const std::string& path,
+                                                                         const Vault& vault,
+                                                                         bool read_only) {
   sqlite3* database = nullptr;
-  const int code =
-      sqlite3_open_v2(path.c_str(), &database,
-                      SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-  std::unique_ptr<SqliteConnection> connection(new SqliteConnection(database));
+  const int code = sqlite3_open_v2(
+      path.c_str(), &database,
+      (read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE) |
+          SQLITE_OPEN_NOMUTEX,
+      nullptr);
+  std::unique_ptr<SqliteConnection> connection(new SqliteConnection(database, vault));
   RETURN_IF_ERROR(connection->Check(code));
   return connection;
 }
@@ -60,8 +67,8 @@ SqliteConnection::~SqliteConnection() {
   sqlite3_close(database_);
 }
 
-absl::StatusOr<std::vector<SqlRow>> SqliteConnection::Select(absl::string_view sql,
-                                                             SqlParameters parameters) {
+absl::Status SqliteConnection::Visit(absl::string_view sql, SqlParameters parameters,
+                                     absl::FunctionRef<absl::Status(SqlRow&)> visit) {
   ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
   const absl::Cleanup reset = [statement] {
     sqlite3_reset(statement);
@@ -73,11 +80,12 @@ absl::StatusOr<std::vector<SqlRow>> SqliteConnection::Select(absl::string_view s
     const int index = sqlite3_bind_parameter_index(statement, absl::StrCat("$", ++number).c_str());
     RETURN_IF_ERROR(Check(std::visit(Binder{statement, index}, parameter)));
   }
-  std::vector<SqlRow> rows;
   int code = SQLITE_OK;
-  while ((code = sqlite3_step(statement)) == SQLITE_ROW) rows.push_back(CurrentRow(statement));
-  RETURN_IF_ERROR(Check(code));
-  return rows;
+  while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+    SqlRow row = CurrentRow(statement);
+    RETURN_IF_ERROR(visit(row));
+  }
+  return Check(code);
 }
 
 absl::Status SqliteConnection::RunScript(const std::string& sql) {

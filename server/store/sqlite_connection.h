@@ -15,24 +15,25 @@ namespace holdout {
 // One connection, with its prepared statements. For one thread at a time.
 class SqliteConnection final : public Transaction {
  public:
-  static absl::StatusOr<std::unique_ptr<SqliteConnection>> Open(const std::string& path);
+  static absl::StatusOr<std::unique_ptr<SqliteConnection>> Open(const std::string& path,
+                                                                const Vault& vault,
+                                                                bool read_only = false);
 
   SqliteConnection(const SqliteConnection&) = delete;
   SqliteConnection& operator=(const SqliteConnection&) = delete;
   ~SqliteConnection() override;
 
   // A full disk is UNAVAILABLE, as it may clear. So is an I/O error, which also sets `io_failed`.
-  absl::StatusOr<std::vector<SqlRow>> Select(absl::string_view sql,
-                                             SqlParameters parameters) override;
-
-  // Runs several statements that take no parameters.
-  absl::Status RunScript(const std::string& sql);
+  absl::Status Visit(absl::string_view sql, SqlParameters parameters,
+                     absl::FunctionRef<absl::Status(SqlRow&)> visit) override;
+  absl::Status RunScript(const std::string& sql) override;
 
   bool InTransaction() const;
   bool io_failed() const { return io_failed_; }
 
  private:
-  explicit SqliteConnection(sqlite3* database) : database_(database) {}
+  SqliteConnection(sqlite3* database, const Vault& vault)
+      : Transaction(vault), database_(database) {}
 
   absl::Status Check(int code);
   absl::StatusOr<sqlite3_stmt*> Prepare(absl::string_view sql);

@@ -1,23 +1,22 @@
 #include "server/store/sqlite_store.h"
 
-#include <spdlog/spdlog.h>
-
 #include <atomic>
+#include <filesystem>
 #include <thread>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
+#include "server/monitor/log.h"
 #include "server/store/sqlite_connection.h"
 
 namespace holdout {
 namespace {
 
 constexpr int64_t kApplicationId = 0x486f6c64;  // "Hold".
-constexpr int64_t kFormat = 1;
 
 constexpr const char* kSettings = R"sql(
-  PRAGMA busy_timeout = 5000;
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   PRAGMA journal_size_limit = 67108864;
@@ -26,91 +25,7 @@ constexpr const char* kSettings = R"sql(
   PRAGMA temp_store = MEMORY;
 )sql";
 
-// Times are microseconds since 1970. Policies, descriptions and entries are holdout.v1 messages.
-constexpr const char* kSchema = R"sql(
-  CREATE TABLE owner (
-    id INTEGER PRIMARY KEY CHECK (id = 1),
-    token_hash BLOB NOT NULL
-  ) STRICT;
-
-  CREATE TABLE analysts (
-    id INTEGER PRIMARY KEY,
-    competition_id INTEGER NOT NULL,  -- 0 unless it is a team.
-    name TEXT NOT NULL,
-    token_hash BLOB UNIQUE,  -- NULL once revoked.
-    created INTEGER NOT NULL,
-    UNIQUE (competition_id, name)
-  ) STRICT;
-
-  -- A deleted dataset keeps its row, so that its id is never used again.
-  CREATE TABLE datasets (
-    id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL,
-    row_count INTEGER NOT NULL,
-    deleted INTEGER NOT NULL DEFAULT 0,
-    requested_policy BLOB NOT NULL,
-    description BLOB NOT NULL,
-    competition BLOB
-  ) STRICT;
-  CREATE UNIQUE INDEX datasets_by_name ON datasets (name) WHERE deleted = 0;
-
-  CREATE TABLE column_parts (
-    dataset_id INTEGER NOT NULL REFERENCES datasets,
-    column_index INTEGER NOT NULL,
-    part INTEGER NOT NULL,
-    bytes BLOB NOT NULL,
-    PRIMARY KEY (dataset_id, column_index, part)
-  ) STRICT;
-
-  CREATE TABLE grants (
-    id INTEGER PRIMARY KEY,
-    analyst_id INTEGER NOT NULL REFERENCES analysts,
-    dataset_id INTEGER NOT NULL REFERENCES datasets,
-    policy BLOB NOT NULL,
-    rho REAL NOT NULL,
-    sessions_opened INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (analyst_id, dataset_id)
-  ) STRICT;
-  CREATE INDEX grants_by_dataset ON grants (dataset_id);
-
-  CREATE TABLE sessions (
-    sequence INTEGER PRIMARY KEY,
-    id TEXT NOT NULL UNIQUE,
-    grant_id INTEGER NOT NULL REFERENCES grants,
-    request_id TEXT,
-    answers_used INTEGER NOT NULL DEFAULT 0,
-    corrections_used INTEGER NOT NULL DEFAULT 0,
-    created INTEGER NOT NULL,
-    UNIQUE (grant_id, request_id)
-  ) STRICT;
-
-  -- What a session's mechanism remembers, as little-endian doubles. It may be secret.
-  CREATE TABLE mechanism_states (
-    session_id TEXT PRIMARY KEY REFERENCES sessions (id),
-    state BLOB NOT NULL
-  ) STRICT;
-
-  CREATE TABLE submissions (
-    team_id INTEGER NOT NULL REFERENCES analysts,
-    number INTEGER NOT NULL,
-    digest BLOB NOT NULL,
-    submission BLOB NOT NULL,
-    PRIMARY KEY (team_id, number)
-  ) STRICT;
-
-  -- `answers_used`, `request_id` and `request_digest` are set for an answered query alone.
-  CREATE TABLE ledger (
-    sequence INTEGER PRIMARY KEY,
-    dataset TEXT NOT NULL,
-    analyst TEXT NOT NULL,
-    session_id TEXT NOT NULL,
-    answers_used INTEGER,
-    request_id TEXT,
-    request_digest BLOB,
-    entry BLOB NOT NULL,
-    UNIQUE (session_id, answers_used),
-    UNIQUE (session_id, request_id)
-  ) STRICT;
+constexpr const char* kAppendOnly = R"sql(
   CREATE TRIGGER ledger_no_update BEFORE UPDATE ON ledger
     BEGIN SELECT RAISE(ABORT, 'the ledger is append-only'); END;
   CREATE TRIGGER ledger_no_delete BEFORE DELETE ON ledger
@@ -181,49 +96,55 @@ class SqliteStore final : public Store {
   absl::Status Settle(const absl::Status& status) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_) {
     if (!connection_->io_failed() && !connection_->InTransaction()) return status;
     healthy_ = false;
-    spdlog::critical("Answering no more until restarted. {}", std::string(status.message()));
+    Log(LogLevel::kError, "Answering no more until restarted.", {{"cause", status.message()}});
     return Stopped();
   }
 
   absl::Mutex mutex_;
   std::unique_ptr<SqliteConnection> connection_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> healthy_ = true;
-  std::atomic<std::thread::id>
-      grouping_;  // The thread that is in Together, and so holds the mutex.
+  // The thread that is in Together, and so holds the mutex.
+  std::atomic<std::thread::id> grouping_;
   absl::Status group_status_ ABSL_GUARDED_BY(mutex_);
 };
 
 // Whether the database is still empty. It changes nothing, as the file may not be ours.
-absl::StatusOr<bool> CheckFormat(SqliteConnection& connection) {
-  ASSIGN_OR_RETURN(const std::vector<SqlRow> rows,
-                   connection.Select("SELECT application_id, user_version, "
-                                     "(SELECT count(*) FROM sqlite_schema) "
-                                     "FROM pragma_application_id, pragma_user_version",
-                                     {}));
-  const int64_t format = rows[0][1].integer;
-  if (rows[0][2].integer == 0) return true;
-  if (rows[0][0].integer != kApplicationId) {
+absl::StatusOr<bool> IsEmpty(SqliteConnection& connection) {
+  ASSIGN_OR_RETURN(
+      const std::vector<SqlRow> rows,
+      connection.Select(
+          "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id",
+          {}));
+  if (rows[0][1].integer == 0) return true;
+  if (rows[0][0].integer != kApplicationId)
     return absl::FailedPreconditionError("It is another program's database.");
-  }
-  if (format != kFormat) {
-    return absl::FailedPreconditionError(absl::StrFormat(
-        "It has format %d, and this holdoutd reads format %d. Use a newer one.", format, kFormat));
-  }
+  ASSIGN_OR_RETURN(const std::vector<SqlRow> check, connection.Select("PRAGMA quick_check(1)", {}));
+  if (check[0][0].bytes != "ok") return absl::DataLossError("It is damaged. Restore a backup.");
   return false;
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path) {
-  ASSIGN_OR_RETURN(std::unique_ptr<SqliteConnection> connection, SqliteConnection::Open(path));
-  ASSIGN_OR_RETURN(const bool empty, CheckFormat(*connection));
-  RETURN_IF_ERROR(connection->RunScript(kSettings));
-  if (empty) {
-    RETURN_IF_ERROR(connection->RunScript(
-        absl::StrFormat("BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT;",
-                        kSchema, kApplicationId, kFormat)));
-  }
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::string& path,
+                                                       const StoreOptions& options) {
+  if (std::error_code ignored;
+      options.opening != Opening::kCreateIfAbsent && !std::filesystem::exists(path, ignored))
+    return NoStore();
+  const bool read_only = options.opening == Opening::kReadOnly;
+  ASSIGN_OR_RETURN(std::unique_ptr<SqliteConnection> connection,
+                   SqliteConnection::Open(path, options.vault, read_only));
+  RETURN_IF_ERROR(connection->RunScript("PRAGMA busy_timeout = 5000"));
+  ASSIGN_OR_RETURN(const bool empty, IsEmpty(*connection));
+  ASSIGN_OR_RETURN(const size_t format, CheckFormat(*connection, empty, options));
+  if (!read_only) RETURN_IF_ERROR(connection->RunScript(kSettings));
   auto store = std::make_unique<SqliteStore>(std::move(connection));
+  if (read_only) return store;
+  RETURN_IF_ERROR(store->Write([&](Transaction& transaction) {
+    RETURN_IF_ERROR(Migrate(transaction, format, options));
+    return empty ? transaction.RunScript(
+                       absl::StrCat(kAppendOnly, "PRAGMA application_id = ", kApplicationId))
+                 : absl::OkStatus();
+  }));
   // A killed server may have written a charge without syncing it. The checkpoint syncs it before
   // a retry can be given its answer.
   RETURN_IF_ERROR(store->Scrub());

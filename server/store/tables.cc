@@ -19,12 +19,18 @@ constexpr size_t kPartBytes = size_t{1} << 20;
 constexpr int64_t kIdsIndex = -1;
 constexpr absl::string_view kIdSeparator = "\xff";
 
+std::string PartPlace(int64_t dataset_id, int64_t index, int64_t part) {
+  return absl::StrFormat("part %d of column %d of dataset %d", part, index, dataset_id);
+}
+
 absl::Status SaveParts(Transaction& transaction, int64_t dataset_id, int64_t index,
                        absl::string_view bytes) {
   for (int64_t part = 0; part * kPartBytes < bytes.size(); ++part) {
     RETURN_IF_ERROR(transaction.Execute(
         "INSERT INTO column_parts (dataset_id, column_index, part, bytes) VALUES ($1, $2, $3, $4)",
-        {dataset_id, index, part, Blob{bytes.substr(part * kPartBytes, kPartBytes)}}));
+        {dataset_id, index, part,
+         Blob{transaction.Seal(PartPlace(dataset_id, index, part),
+                               bytes.substr(part * kPartBytes, kPartBytes))}}));
   }
   return absl::OkStatus();
 }
@@ -38,7 +44,9 @@ absl::Status LoadParts(Transaction& transaction, int64_t dataset_id, int64_t ind
                                         "column_index = $2 AND part = $3",
                                         {dataset_id, index, part}));
     if (found.empty()) return absl::OkStatus();
-    visit(found[0][0].bytes);
+    ASSIGN_OR_RETURN(const std::string bytes,
+                     transaction.Unseal(PartPlace(dataset_id, index, part), found[0][0]));
+    visit(bytes);
   }
 }
 

@@ -4,15 +4,17 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/string_view.h"
+#include "absl/types/span.h"
 #include "server/base/status.h"
+#include "server/base/vault.h"
 
 namespace holdout {
 
@@ -22,7 +24,7 @@ struct Blob {
 
 // NULL, an integer, a real, text or bytes.
 using SqlParameter = std::variant<std::monostate, int64_t, double, absl::string_view, Blob>;
-using SqlParameters = std::initializer_list<SqlParameter>;
+using SqlParameters = absl::Span<const SqlParameter>;
 
 // NULL for "", which a unique index then ignores.
 inline SqlParameter NullIfEmpty(absl::string_view text) {
@@ -31,6 +33,9 @@ inline SqlParameter NullIfEmpty(absl::string_view text) {
 
 // One value of a result. The member of its type is set, and NULL leaves all of them zero.
 struct SqlValue {
+  enum class Type { kNull, kInteger, kReal, kText, kBlob };
+
+  Type type = Type::kNull;
   int64_t integer = 0;
   double real = 0;
   std::string bytes;  // Of text too.
@@ -38,13 +43,41 @@ struct SqlValue {
 
 using SqlRow = std::vector<SqlValue>;
 
+inline absl::Status DamagedStore(absl::string_view what) {
+  return absl::DataLossError(absl::StrFormat("The server's store holds a damaged %s.", what));
+}
+
 class Transaction {
  public:
+  explicit Transaction(const Vault& vault) : vault_(vault) {}
   virtual ~Transaction() = default;
 
   // Runs one statement, with `parameters` for $1, $2 and so on. Users' text goes only in those.
-  virtual absl::StatusOr<std::vector<SqlRow>> Select(absl::string_view sql,
-                                                     SqlParameters parameters) = 0;
+  // `visit` gets each row of the result, and must not use this transaction.
+  virtual absl::Status Visit(absl::string_view sql, SqlParameters parameters,
+                             absl::FunctionRef<absl::Status(SqlRow&)> visit) = 0;
+
+  // Runs statements that change the schema, written as for SQLite.
+  virtual absl::Status RunScript(const std::string& sql) = 0;
+
+  // For secrets. `place` names the row, so that one cannot stand in for another.
+  std::string Seal(absl::string_view place, absl::string_view secret) const {
+    return vault_.Seal(place, secret);
+  }
+  absl::StatusOr<std::string> Unseal(absl::string_view place, const SqlValue& sealed) const {
+    std::optional<std::string> secret = vault_.Open(place, sealed.bytes);
+    if (!secret) return DamagedStore(place);
+    return *std::move(secret);
+  }
+
+  absl::StatusOr<std::vector<SqlRow>> Select(absl::string_view sql, SqlParameters parameters) {
+    std::vector<SqlRow> rows;
+    RETURN_IF_ERROR(Visit(sql, parameters, [&](SqlRow& row) {
+      rows.push_back(std::move(row));
+      return absl::OkStatus();
+    }));
+    return rows;
+  }
 
   absl::Status Execute(absl::string_view sql, SqlParameters parameters = {}) {
     return Select(sql, parameters).status();
@@ -70,11 +103,10 @@ class Transaction {
     if (records.empty()) return std::nullopt;
     return std::move(records.front());
   }
-};
 
-inline absl::Status DamagedStore(absl::string_view what) {
-  return absl::DataLossError(absl::StrFormat("The server's store holds a damaged %s.", what));
-}
+ private:
+  Vault vault_;
+};
 
 // Reads a protobuf message that was stored as bytes.
 template <typename Message>

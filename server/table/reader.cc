@@ -58,8 +58,12 @@ class SheetReader {
     const RowReader reader(layout_, options_, sheet_.schema, sheet_.id_column);
     std::vector<Rows> parts = reader.Read(text, start, readings_);
     RowFacts facts = With(parts);
-    if (facts.rows > options_.max_rows)
+    if (std::max(facts.rows, facts.skipped) > options_.max_rows)
       return Invalid("it has more than %d rows, which is too many.", options_.max_rows);
+    if (facts.rows * std::ssize(readings_) > options_.max_cells) {
+      return Invalid("it has more than the limit of %d cells. Send only the columns that you use.",
+                     options_.max_cells);
+    }
     for (const Rows& part : parts) {
       if (last || !part.open_quote) RETURN_IF_ERROR(part.status);
     }

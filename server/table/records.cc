@@ -51,6 +51,10 @@ bool RecordReader::Next() {
     if (record_.cells.size() > kMaxColumns) {
       status_ = Invalid("line %d has more than the limit of %d cells.", at_.line, kMaxColumns);
     }
+    if (cell.size() > kMaxCellBytes) {
+      status_ = Invalid("line %d has a cell longer than the limit of %d bytes.", record_.start.line,
+                        kMaxCellBytes);
+    }
     if (!status_.ok()) return false;
     if (at_.offset == text_.size() || text_[at_.offset] != separator_) break;
     ++at_.offset;

@@ -13,6 +13,7 @@
 namespace holdout {
 
 inline constexpr size_t kMaxColumns = 100'000;
+inline constexpr size_t kMaxCellBytes = size_t{1} << 20;
 
 // A cell that reads back as exactly `text`.
 std::string CsvCell(absl::string_view text);

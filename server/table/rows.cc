@@ -36,6 +36,7 @@ void RowFacts::Append(const RowFacts& later) {
     columns[i].spelled_missing += later.columns[i].spelled_missing;
   }
   rows += later.rows;
+  skipped += later.skipped;
   ragged.Append(later.ragged);
   if (later.rows > 0) blank_among_rows = blank + later.blank_among_rows;
   blank += later.blank;
@@ -88,11 +89,12 @@ Rows RowReader::ReadPart(absl::string_view text, TextPosition start, size_t most
   for (Column& column : rows.columns) column.reserve(most_rows);
   RowFacts& facts = rows.facts;
   RecordReader reader(text, layout_.separator, start);
-  while (facts.rows <= options_.max_rows && reader.Next()) {
+  while (std::max(facts.rows, facts.skipped) <= options_.max_rows && reader.Next()) {
     const Record& record = reader.record();
     const size_t extent = record.Extent();
     // In a table of one column, "" is a row whose cell is missing.
     if (extent == 0 && !(width == 1 && record.starts_quoted)) {
+      ++facts.skipped;
       facts.blank += record.cells.size() >= width ? 1 : 0;
       continue;
     }

@@ -28,7 +28,8 @@ struct RowFacts {
   std::vector<ColumnFacts> columns;
   int64_t rows = 0;
   Examples ragged = {};
-  int64_t blank = 0;  // Those that could be rows of missing cells.
+  int64_t skipped = 0;
+  int64_t blank = 0;  // Those of them that could be rows of missing cells.
   int64_t blank_among_rows = 0;
   int64_t first_total = 0;  // The line of a row that starts like one of totals.
 };

@@ -9,6 +9,6 @@ endforeach()
 configure_file(assets.h.in ${PROJECT_BINARY_DIR}/generated/web_assets.h @ONLY)
 
 holdout_library(web
-  SOURCES web_server.cc
+  SOURCES http_server.cc page.cc probes.cc
   PUBLIC holdout_access
-  PRIVATE holdout_competition PkgConfig::httplib)
+  PRIVATE holdout_competition OpenSSL::SSL PkgConfig::httplib)

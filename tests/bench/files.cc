@@ -10,11 +10,6 @@
 namespace holdout::bench {
 namespace {
 
-double PeakBytes(const Daemon& daemon) {
-  const std::string status = ReadFile(absl::StrCat("/proc/", daemon.pid(), "/status"));
-  return 1024 * std::stod(status.substr(status.find("VmHWM:") + 6));
-}
-
 void Load(int64_t rows) {
   const TempFolder folder;
   const std::string path = folder.Write("table.csv", ToCsv(MakeColumns(rows)));
@@ -23,7 +18,7 @@ void Load(int64_t rows) {
   for (double& time : times) {
     const Daemon daemon;
     time = Time([&] { AddRoomy(daemon, "d", Must(File::Open(path))); });
-    peak = std::max(peak, PeakBytes(daemon));
+    peak = std::max(peak, daemon.Memory("VmHWM"));
   }
   Compare(absl::StrCat("Loading ", rows, " rows"), Median(times), RunPeers({"load", path}));
   std::cout << absl::StrFormat("  The server's peak memory: %.0f MB, %.2f times the columns",

@@ -9,6 +9,8 @@
 #include "absl/strings/str_format.h"
 #include "server/base/crypto.h"
 #include "server/privacy/sampler.h"
+#include "server/query/compile.h"
+#include "server/query/scan.h"
 #include "tests/bench/bench.h"
 
 namespace holdout::bench {
@@ -30,6 +32,27 @@ void ReportWelch(const std::string& what, const Groups& groups) {
             << std::endl;
 }
 
+// `trial` gives a time and its group. The slowest tenth of the times is left out.
+void CompareTimes(const std::string& what, absl::FunctionRef<std::pair<double, bool>()> trial) {
+  std::vector<std::pair<double, bool>> trials(50'000);
+  for (auto& each : trials) each = trial();
+  std::sort(trials.begin(), trials.end());
+  trials.resize(45'000);
+  Groups groups;
+  for (const auto& each : trials) groups[each.second ? 1 : 0].push_back(each.first);
+  ReportWelch(what, groups);
+}
+
+constexpr std::array kOddValues = {"1", "1e-310", "0 / 0", "1 / 0"};
+
+// A hundred rounds of slow operations would magnify any difference.
+std::string SinglingOut(const char* value) {
+  std::string text = absl::StrCat("if(x1 == 7, ", value, ", 0.5)");
+  for (int i = 0; i < 100; ++i)
+    text = absl::StrCat(i % 10 == 0 ? "sqrt(" : "(", text, i % 2 == 0 ? " * x2)" : " / x2)");
+  return text;
+}
+
 // Each dataset counts once, by its median, since where it lies in memory also sets its time.
 void RowLeaks(const Daemon& daemon) {
   constexpr size_t kDatasets = 200;
@@ -45,11 +68,8 @@ void RowLeaks(const Daemon& daemon) {
     AddRoomy(daemon, absl::StrCat("d", i), File::FromBytes("d.csv", ToCsv(columns)));
     seats.push_back(Sit(daemon, absl::StrCat("d", i)));
   }
-  for (const std::string value : {"1", "1e-310", "0 / 0", "1 / 0"}) {
-    // A hundred rounds of slow operations would magnify any difference.
-    std::string text = absl::StrCat("if(x1 == 7, ", value, ", 0.5)");
-    for (int i = 0; i < 100; ++i)
-      text = absl::StrCat(i % 10 == 0 ? "sqrt(" : "(", text, i % 2 == 0 ? " * x2)" : " / x2)");
+  for (const char* value : kOddValues) {
+    const std::string text = SinglingOut(value);
     std::vector<std::vector<double>> times(kDatasets);
     for (int round = 0; round < 100; ++round) {
       std::shuffle(order.begin(), order.end(), engine);
@@ -58,19 +78,33 @@ void RowLeaks(const Daemon& daemon) {
     }
     Groups groups;
     for (size_t i = 0; i < kDatasets; ++i) groups[labels[i] % 2].push_back(Median(times[i]));
-    ReportWelch("With and without a row whose value is " + value, groups);
+    ReportWelch(absl::StrCat("Replies with and without a row whose value is ", value), groups);
   }
 }
 
-// `draw` gives noise in standard deviations. The slowest tenth of the times is left out.
+// Without the network's jitter: one table in this process, whose row changes at random.
+void ScanLeaks() {
+  Table table = Must(MakeTable(Must(ReadSheet(ToCsv(MakeColumns(512)), {}))));
+  std::mt19937_64 engine(1);
+  for (const char* value : kOddValues) {
+    const std::vector<BoundedProgram> programs = {
+        {Must(Compile(SinglingOut(value), {table.schema}))}};
+    CompareTimes(absl::StrCat("The scan alone, with and without a row whose value is ", value),
+                 [&] {
+                   const bool present = engine() % 2 == 1;
+                   table.columns[0][300] = 0.5 + 6.5 * present;
+                   return std::pair(Time([&] { Scan(programs, table); }), present);
+                 });
+  }
+}
+
+// `draw` gives noise in standard deviations.
 void NoiseLeak(const std::string& what, absl::FunctionRef<double()> draw) {
-  std::vector<std::pair<double, double>> draws(100'000);
-  for (auto& each : draws) each.first = Time([&] { each.second = draw(); });
-  std::sort(draws.begin(), draws.end());
-  draws.resize(90'000);
-  Groups groups;
-  for (const auto& each : draws) groups[std::abs(each.second) > 1 ? 1 : 0].push_back(each.first);
-  ReportWelch(what, groups);
+  CompareTimes(what, [&] {
+    double noise = 0;
+    const double time = Time([&] { noise = draw(); });
+    return std::pair(time, std::abs(noise) > 1);
+  });
 }
 
 }  // namespace
@@ -78,6 +112,7 @@ void NoiseLeak(const std::string& what, absl::FunctionRef<double()> draw) {
 void Leaks() {
   const Daemon daemon;
   RowLeaks(daemon);
+  ScanLeaks();
   const Seat seat = Sit(daemon, "d0");
   NoiseLeak("Replies with large and small noise", [&] {
     const v1::Answer answer = Must(seat.client.AskOne(seat.session, "0"));

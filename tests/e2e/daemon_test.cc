@@ -1,12 +1,10 @@
-#include <atomic>
+
 #include <csignal>
 #include <filesystem>
-#include <set>
-#include <thread>
 
 #include "absl/strings/match.h"
-#include "absl/time/clock.h"
 #include "holdout/owner.h"
+#include "tests/stress/load.h"
 #include "tests/support/matchers.h"
 #include "tests/support/process.h"
 
@@ -14,50 +12,6 @@ namespace holdout {
 namespace {
 
 using testing::HasSubstr;
-
-// Clients that each ask on one session until they are refused.
-class Racers {
- public:
-  Racers(const Served& served, int count) : values_(count), endings_(count) {
-    for (int i = 0; i < count; ++i) {
-      threads_.emplace_back([this, i, &served, client = served.daemon.Connect(served.token)] {
-        absl::StatusOr<v1::Answer> answer;
-        while ((answer = client.AskOne(served.session, "churned")).ok()) {
-          values_[i].push_back(answer->value());
-          ++answered_;
-        }
-        endings_[i] = answer.status();
-      });
-    }
-  }
-
-  int answered() const { return answered_; }
-
-  // Every value that was received.
-  std::multiset<double> Finish() {
-    threads_.clear();
-    for (const absl::Status& ending : endings_) {
-      EXPECT_TRUE(Fails(ending, Code::kResourceExhausted, "has used all"));
-    }
-    std::multiset<double> all;
-    for (const std::vector<double>& values : values_) all.insert(values.begin(), values.end());
-    return all;
-  }
-
- private:
-  std::vector<std::vector<double>> values_;
-  std::vector<absl::Status> endings_;
-  std::atomic<int> answered_ = 0;
-  std::vector<std::jthread> threads_;
-};
-
-std::multiset<double> ValuesInLedger(const Served& served) {
-  std::multiset<double> values;
-  Must(Owner(served.owner).ReadLedger({}, [&](const v1::LedgerEntry& entry) {
-    for (const v1::Answer& answer : entry.answers()) values.insert(answer.value());
-  }));
-  return values;
-}
 
 TEST(Daemon, TheDefaultPolicyGivesAHundredAnswersWhateverHappens) {
   Served served(48'842);
@@ -83,25 +37,14 @@ TEST(Daemon, TheDefaultPolicyGivesAHundredAnswersWhateverHappens) {
 
 TEST(Daemon, ThirtyTwoRacingClientsGetExactlyTheAllowance) {
   const Served served(20'000);
-  const std::multiset<double> received = Racers(served, 32).Finish();
+  Load load(served.session, 32, [&](int /*i*/) { return served.daemon.Connect(served.token); });
+  load.WaitFor(INT64_MAX);
+  const std::map<std::string, double> received = load.Finish();
   EXPECT_EQ(received.size(), 100);
-  EXPECT_EQ(received, ValuesInLedger(served));
+  EXPECT_EQ(received, AnswersInLedger(served.owner));
 }
 
-TEST(Daemon, KillsUnderLoadNeitherLoseNorRepeatACharge) {
-  v1::Policy policy;
-  policy.set_max_answers(2000);
-  Served served(1000, policy);
-  Racers racers(served, 8);
-  for (int round = 1; round <= 5; ++round) {
-    while (racers.answered() < round * 200) absl::SleepFor(absl::Milliseconds(1));
-    served.daemon.Stop(SIGKILL);
-    served.daemon.Start();
-  }
-  const std::multiset<double> received = racers.Finish();
-  EXPECT_EQ(received.size(), 2000);
-  EXPECT_EQ(received, ValuesInLedger(served));
-}
+TEST(Daemon, KillsUnderLoadNeitherLoseNorRepeatACharge) { KillUnderLoad(5); }
 
 TEST(Daemon, TwoServersNeverDrawTheSameNoise) {
   const Served one;

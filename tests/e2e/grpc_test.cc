@@ -1,7 +1,6 @@
 // What a plain gRPC client sees, and what the SDK does when a reply is lost.
 
 #include <grpcpp/create_channel.h>
-#include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 #include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server_builder.h>
@@ -10,10 +9,10 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "holdout/competitions.h"
 #include "holdout/owner.h"
 #include "holdout/v1/analyst_service.grpc.pb.h"
 #include "holdout/v1/owner_service.grpc.pb.h"
+#include "tests/e2e/raw_calls.h"
 #include "tests/support/matchers.h"
 #include "tests/support/process.h"
 
@@ -21,76 +20,6 @@ namespace holdout {
 namespace {
 
 using testing::HasSubstr;
-
-std::shared_ptr<grpc::Channel> ChannelTo(const Daemon& daemon) {
-  return grpc::CreateChannel(daemon.address(), grpc::InsecureChannelCredentials());
-}
-
-std::unique_ptr<grpc::ClientContext> Bearing(const std::string& token) {
-  auto context = std::make_unique<grpc::ClientContext>();
-  if (!token.empty()) context->AddMetadata("authorization", "Bearer " + token);
-  return context;
-}
-
-struct Reply {
-  grpc::Status status;
-  std::string bytes;
-};
-
-// Sends one message to a method of any kind, and takes one back.
-Reply Send(const Daemon& daemon, const std::string& method, const std::string& token,
-           const std::string& request = "") {
-  grpc::GenericStub stub(ChannelTo(daemon));
-  grpc::CompletionQueue queue;
-  const auto context = Bearing(token);
-  const grpc::Slice slice(request);
-  const auto call = stub.PrepareUnaryCall(context.get(), method, {&slice, 1}, &queue);
-  Reply reply;
-  grpc::ByteBuffer response;
-  call->StartCall();
-  call->Finish(&response, &reply.status, &reply);
-  void* tag = nullptr;
-  bool ok = false;
-  queue.Next(&tag, &ok);
-  if (grpc::Slice all; response.DumpToSingleSlice(&all).ok())
-    reply.bytes.assign(all.begin(), all.end());
-  return reply;
-}
-
-TEST(Grpc, EveryMethodNeedsTheRightKindOfToken) {
-  const Served served;
-  const std::string revoked = Must(Owner(served.owner).AddAnalyst("gone", "customers")).token();
-  Must(Owner(served.owner).RevokeToken("gone"));
-  v1::Rules rules;
-  rules.set_metric(v1::METRIC_ACCURACY);
-  const Competitions host(served.owner);
-  Must(host.Create("c", rules, File::FromBytes("solution.csv", "id,y\n1,0\n2,1\n3,1\n")));
-  const std::string team = Must(host.AddTeams("c", {"team-a"}))[0].token();
-
-  const std::set<std::string> for_teams = {"ListCompetitions", "GetSample",    "Submit",
-                                           "ListSubmissions",  "ChooseFinals", "GetLeaderboard"};
-
-  for (const auto* message : {v1::QueryRequest::descriptor(), v1::NewDataset::descriptor(),
-                              v1::SubmitRequest::descriptor()}) {
-    const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
-    for (int i = 0; i < service.method_count(); ++i) {
-      const std::string method =
-          absl::StrCat("/", service.full_name(), "/", service.method(i)->name());
-      SCOPED_TRACE(method);
-      for (const std::string& token : {std::string(), std::string("hd_wrong"), revoked}) {
-        EXPECT_EQ(Send(served.daemon, method, token).status.error_code(), grpc::UNAUTHENTICATED);
-      }
-      const auto shut_out = [&](const std::string& token) {
-        const grpc::Status status = Send(served.daemon, method, token).status;
-        return status.error_code() == grpc::PERMISSION_DENIED &&
-               status.error_message().starts_with("Only the owner");
-      };
-      EXPECT_EQ(shut_out(served.token), service.name() != "AnalystService");
-      EXPECT_EQ(shut_out(team), !for_teams.contains(service.method(i)->name()));
-      EXPECT_FALSE(shut_out(served.daemon.owner_token()));
-    }
-  }
-}
 
 TEST(Grpc, ReflectionDescribesTheServicesAndHealth) {
   const Daemon daemon;

@@ -132,7 +132,7 @@ v1::Policy PolicyFor(v1::Mechanism mechanism) {
   policy.set_mechanism(mechanism);
   policy.set_max_answers(kFeatures + kPoints);
   if (mechanism != v1::MECHANISM_GUESS_AND_CHECK) policy.set_accountant(v1::ACCOUNTANT_TIGHT);
-  if (mechanism >= v1::MECHANISM_THRESHOLDOUT) policy.set_max_corrections(4 * kPoints);
+  if (mechanism >= v1::MECHANISM_THRESHOLDOUT) policy.set_max_corrections(int64_t{4} * kPoints);
   return policy;
 }
 

@@ -35,11 +35,15 @@ uint64_t Core::Random::Next() {
 
 Core::Core() { Reopen(); }
 
-void Core::Reopen() {
+StoreOptions TestStoreOptions() { return {Vault::WithKey(std::string(64, '7')).value()}; }
+
+void Core::Reopen(const std::function<void()>& while_down) {
   store_.reset();
-  store_ = Must(OpenSqliteStore(folder_.Path("holdout.db")));
+  if (while_down) while_down();
+  store_ = Must(OpenSqliteStore(folder_.Path("holdout.db"), TestStoreOptions()));
   tables_ = std::make_unique<TableCache>(*store_);
-  context_.emplace(Context{*store_, *tables_, in_flight_, random_, noise_, [this] { return now; }});
+  context_.emplace(
+      Context{*store_, *tables_, in_flight_, gate_, random_, noise_, [this] { return now; }});
 }
 
 v1::AddDatasetResponse Core::Add(const std::string& dataset, const std::string& csv) const {

@@ -10,6 +10,7 @@
 #include "server/access/context.h"
 #include "server/access/requests.h"
 #include "server/access/tokens.h"
+#include "server/store/format.h"
 #include "tests/support/files.h"
 #include "tests/support/seeded_random.h"
 
@@ -24,6 +25,8 @@ Message Parse(const std::string& text) {
   ParseInto(text, message);
   return message;
 }
+
+StoreOptions TestStoreOptions();
 
 // An analyst, and a session that it has opened.
 struct Seat {
@@ -40,8 +43,8 @@ class Core {
  public:
   Core();
 
-  // As after a restart.
-  void Reopen();
+  // As after a restart. `while_down` runs between the two.
+  void Reopen(const std::function<void()>& while_down = {});
 
   const Context& context() const { return *context_; }
   const TempFolder& folder() const { return folder_; }
@@ -78,6 +81,7 @@ class Core {
   std::unique_ptr<Store> store_;
   std::unique_ptr<TableCache> tables_;
   InFlight in_flight_;
+  Gate gate_;
   std::optional<Context> context_;
 };
 

@@ -15,6 +15,13 @@
 namespace holdout {
 namespace {
 
+// So that a sanitizer's finding in a server fails the test.
+void CheckLog(const TempFolder& folder) {
+  const std::string log = ReadFile(folder.Path("err"));
+  if (absl::StrContains(log, "Sanitizer") || absl::StrContains(log, "runtime error:"))
+    ADD_FAILURE() << log;
+}
+
 std::vector<char*> Pointers(std::vector<std::string>& words) {
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);
@@ -61,6 +68,7 @@ Outcome RunProgram(const std::string& program, const std::vector<std::string>& a
                    const std::vector<std::string>& environment) {
   const TempFolder folder;
   const int exit_code = Wait(Spawn(program, arguments, environment, folder));
+  CheckLog(folder);
   return {exit_code, ReadFile(folder.Path("out")), ReadFile(folder.Path("err"))};
 }
 
@@ -68,13 +76,19 @@ void Daemon::Start(const std::vector<std::string>& more_arguments) {
   std::vector<std::string> arguments = {"--state", state(), "--listen", address_};
   arguments.insert(arguments.end(), more_arguments.begin(), more_arguments.end());
   pid_ = Spawn("holdoutd", arguments, {}, folder_);
-  const std::string prefix = "listening on ";
   while (waitpid(pid_, nullptr, WNOHANG) == 0) {
     const std::string out = ReadFile(folder_.Path("out"));
-    if (absl::StartsWith(out, prefix) && absl::EndsWith(out, "\n")) {
-      address_ = out.substr(prefix.size(), out.find('\n') - prefix.size());
-      if (const size_t url = out.find("http://"); url != std::string::npos)
-        page_ = out.substr(url, out.size() - url - 2);
+    const auto between = [&](const std::string& before, const std::string& after) {
+      const size_t start = out.find(before);
+      return start == std::string::npos
+                 ? ""
+                 : out.substr(start + before.size(),
+                              out.find(after, start) - start - before.size());
+    };
+    if (absl::EndsWith(out, "\n")) {
+      address_ = between("listening on ", "\n");
+      page_ = between("page on ", "/\n");
+      metrics_ = between("metrics on ", "/metrics");
       return;
     }
     absl::SleepFor(absl::Milliseconds(2));
@@ -86,7 +100,19 @@ void Daemon::Start(const std::vector<std::string>& more_arguments) {
 int Daemon::Stop(int signal) {
   if (pid_ == 0) return -1;
   Signal(signal);
-  return Wait(std::exchange(pid_, 0));
+  const int exit_code = Wait(std::exchange(pid_, 0));
+  CheckLog(folder_);
+  return exit_code;
+}
+
+Outcome Daemon::Maintain(std::vector<std::string> words) const {
+  words.insert(words.end(), {"--state", state()});
+  return RunProgram("holdoutd", words);
+}
+
+double Daemon::Memory(const std::string& field) const {
+  const std::string status = ReadFile("/proc/" + std::to_string(pid_) + "/status");
+  return 1024 * std::stod(status.substr(status.find(field + ":") + field.size() + 1));
 }
 
 std::string Daemon::owner_token() const {
@@ -98,8 +124,9 @@ Client Daemon::Connect(const std::string& token) const {
       Client::Connect({.server = address_, .token = token, .retry_for = absl::Seconds(60)}));
 }
 
-Served::Served(int64_t rows, const v1::Policy& policy)
-    : owner(daemon.Connect(daemon.owner_token())),
+Served::Served(int64_t rows, const v1::Policy& policy, const std::vector<std::string>& flags)
+    : daemon(flags),
+      owner(daemon.Connect(daemon.owner_token())),
       token(AddCustomersAndAnalyst(Owner(owner), rows, policy)),
       analyst(daemon.Connect(token)),
       session(Must(analyst.OpenSession("customers")).session_id()) {}

@@ -42,7 +42,13 @@ class Daemon {
 
   void Signal(int signal) const { kill(pid_, signal); }
 
-  pid_t pid() const { return pid_; }
+  // Runs a command of holdoutd, such as `verify`, on its state.
+  Outcome Maintain(std::vector<std::string> words) const;
+
+  // In bytes: "VmRSS" now, or "VmHWM" at its peak.
+  double Memory(const std::string& field) const;
+
+  const std::string& metrics() const { return metrics_; }  // Its URL, if started with --metrics.
   const std::string& address() const { return address_; }
   const std::string& page() const { return page_; }     // Its URL, if started with --http.
   const TempFolder& folder() const { return folder_; }  // It holds state/ and the log.
@@ -55,12 +61,14 @@ class Daemon {
   TempFolder folder_;
   std::string address_ = "127.0.0.1:0";
   std::string page_;
+  std::string metrics_;
   pid_t pid_ = 0;
 };
 
 // A daemon with the dataset `customers`, of CustomersCsv, and a session of the analyst `team-a`.
 struct Served {
-  explicit Served(int64_t rows = 1000, const v1::Policy& policy = {});
+  explicit Served(int64_t rows = 1000, const v1::Policy& policy = {},
+                  const std::vector<std::string>& flags = {});
 
   Daemon daemon;
   Client owner;

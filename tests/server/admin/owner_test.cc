@@ -108,17 +108,19 @@ TEST_F(Owning, ANewTokenEndsTheOldOneAndKeepsTheSpend) {
 }
 
 TEST_F(Owning, DeletingErasesTheRowsAndKeepsTheRecord) {
-  const auto marker_bytes = std::bit_cast<std::array<char, 8>>(12345.678);
-  const auto marker_on_disk = [&] {
-    return absl::StrContains(core.folder().AllBytes(), absl::string_view(marker_bytes.data(), 8));
+  const auto stored_parts = [&] {
+    return Must(core.context().store.Read([](Transaction& transaction) {
+             return transaction.Select("SELECT 1 FROM column_parts", {});
+           }))
+        .size();
   };
   core.Add("name: 'd'", "x\n12345.678\n");
   const Seat seat = core.Sit("team-a", "d");
   Must(core.Ask(seat, {"x > 0"}));
-  ASSERT_TRUE(marker_on_disk());
+  ASSERT_EQ(stored_parts(), 1);
 
   Must(Do(DeleteDataset, "name: 'd'"));
-  EXPECT_FALSE(marker_on_disk());
+  EXPECT_EQ(stored_parts(), 0);
   EXPECT_TRUE(Fails(Do(DeleteDataset, "name: 'd'"), Code::kNotFound, "no dataset"));
 
   // A new dataset of the same name inherits neither the grant nor the session.

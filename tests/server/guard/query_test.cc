@@ -36,8 +36,9 @@ class Guard : public testing::Test {
   v1::QueryResponse AskElsewhere(const v1::QueryRequest& request) const {
     const Context& here = core.context();
     InFlight none;
-    return Must(AnswerQuery({here.store, here.tables, none, here.random, here.noise, here.now},
-                            seat.caller, request));
+    return Must(
+        AnswerQuery({here.store, here.tables, none, here.gate, here.random, here.noise, here.now},
+                    seat.caller, request));
   }
 
   // Right on the ids up to 900, and wrong on the rest. The rows are in reverse.
@@ -184,7 +185,8 @@ TEST_F(Guard, RacersScanOnlyForAnswersThatTheyGet) {
   } watcher;
   const Context& real = core.context();
   FreshNoise noise(watcher);
-  const Context watched = {real.store, real.tables, real.in_flight, real.random, noise, real.now};
+  const Context watched = {real.store,  real.tables, real.in_flight, real.gate,
+                           real.random, noise,       real.now};
   const auto race = [&](const std::string& request_id) {
     std::vector<std::jthread> racers(16);
     int i = 0;

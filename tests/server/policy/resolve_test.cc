@@ -1,5 +1,6 @@
 #include "server/policy/resolve.h"
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "server/policy/advice.h"
 #include "server/policy/cost.h"
@@ -116,7 +117,8 @@ TEST(Policy, AMuchNarrowerSigmaIsNamedAndWorks) {
        {"accountant: ACCOUNTANT_TIGHT", "mechanism: MECHANISM_THRESHOLDOUT"}) {
     const v1::Policy least = Must(Resolve(policy, 1'000'000));
     const std::string sigma = After("--sigma", WidthWarnings(least, {1'000'000}).at(0));
-    EXPECT_LT(Must(Resolve(policy + " max_answers: 100 sigma: " + sigma, 1'000'000)).half_width(),
+    EXPECT_LT(Must(Resolve(absl::StrCat(policy, " max_answers: 100 sigma: ", sigma), 1'000'000))
+                  .half_width(),
               least.half_width() / 2);
   }
 }

@@ -216,6 +216,11 @@ TEST(Reader, PartsThatAreReadInParallelKeepTheirLines) {
 }
 
 TEST(Reader, StopsAtItsLimits) {
+  EXPECT_TRUE(IsInvalid(ReadSheet(kClean, {.max_cells = 11}), "limit of 11 cells"));
+  EXPECT_TRUE(
+      IsInvalid(ReadSheet("a\n1" + std::string(99, '\n'), {.max_rows = 50}), "more than 50 rows"));
+  EXPECT_TRUE(
+      IsInvalid(ReadSheet("a\nb\n" + std::string(2'000'000, 'x'), {}), "line 3 has a cell longer"));
   EXPECT_TRUE(IsInvalid(ReadSheet(kClean, {.max_rows = 2}), "more than 2 rows"));
   const std::string bomb =
       Packed({{"a", std::string(1'000'000, '1')}}, archive_write_add_filter_gzip);

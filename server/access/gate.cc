@@ -1,0 +1,108 @@
+#include "server/access/gate.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+
+namespace holdout {
+namespace {
+
+constexpr double kRecordsAtOnce = 100;
+constexpr double kRecordsASecond = 10.0 / 3600;
+
+absl::Status TooMuch(const std::string& what) {
+  return absl::ResourceExhaustedError(what + ". Nothing was charged. Wait, and send it again.");
+}
+
+}  // namespace
+
+double Gate::Level::At(absl::Time now, double leak) const {
+  return std::max(level - leak * std::max(absl::ToDoubleSeconds(now - time), 0.0), 0.0);
+}
+
+bool Gate::Level::Add(double amount, double most, double leak, absl::Time now) {
+  level = At(now, leak);
+  time = now;
+  if (level + std::min(amount, most) > most) return false;
+  level += std::min(amount, most);
+  return true;
+}
+
+Gate::Account& Gate::AccountOf(const std::string& caller, absl::Time now) {
+  if (accounts_.size() >= sweep_at_) {
+    absl::erase_if(accounts_, [&](const auto& entry) {
+      const Account& account = *entry.second;
+      return account.in_flight + account.denied == 0 &&
+             account.requests.At(now, limits_.rate) + account.records.At(now, kRecordsASecond) == 0;
+    });
+    sweep_at_ = 2 * accounts_.size() + 1024;
+  }
+  std::unique_ptr<Account>& account = accounts_[caller];
+  if (account == nullptr) account = std::make_unique<Account>();
+  return *account;
+}
+
+absl::StatusOr<std::unique_ptr<Gate::Ticket>> Gate::Enter(const std::string& caller, absl::Time now,
+                                                          double weight) {
+  const absl::MutexLock lock(&mutex_);
+  Account& account = AccountOf(caller, now);
+  if (account.in_flight >= limits_.in_flight) {
+    return TooMuch(
+        absl::StrFormat("You have %d requests in flight, which is the limit", account.in_flight));
+  }
+  if (!account.requests.Add(weight, 2 * limits_.rate, limits_.rate, now)) {
+    return TooMuch(
+        absl::StrFormat("You are past the limit of %g requests a second", limits_.rate / weight));
+  }
+  ++account.in_flight;
+  return std::make_unique<Ticket>(*this, account);
+}
+
+std::optional<int64_t> Gate::MayRecord(const std::string& caller, absl::Time now) {
+  const absl::MutexLock lock(&mutex_);
+  Account& account = AccountOf(caller, now);
+  if (account.records.Add(1, kRecordsAtOnce, kRecordsASecond, now))
+    return std::exchange(account.denied, 0);
+  ++account.denied;
+  return std::nullopt;
+}
+
+Gate::Ticket::~Ticket() {
+  const absl::MutexLock lock(&gate_.mutex_);
+  --account_.in_flight;
+  account_.working -= working_;
+  account_.bytes -= bytes_;
+  gate_.bytes_ -= bytes_;
+}
+
+void Gate::Ticket::WaitToWork() {
+  const absl::MutexLock lock(&gate_.mutex_, absl::Condition(this, &Ticket::MayWork));
+  account_.working += working_ = 1;
+}
+
+absl::Status Gate::Ticket::TryToWork() {
+  const absl::MutexLock lock(&gate_.mutex_);
+  if (!MayWork())
+    return TooMuch(
+        absl::StrFormat("You have %d requests at work, which is the limit", account_.working));
+  account_.working += working_ = 1;
+  return absl::OkStatus();
+}
+
+absl::Status Gate::Ticket::Hold(int64_t bytes) {
+  const absl::MutexLock lock(&gate_.mutex_);
+  const int64_t more = std::max<int64_t>(bytes - bytes_, 0);
+  if (const int64_t most = gate_.limits_.upload_bytes / 4; account_.bytes + more > most) {
+    return TooMuch(
+        absl::StrFormat("Your files in flight come to more than the limit of %d bytes", most));
+  }
+  if (gate_.bytes_ + more > gate_.limits_.upload_bytes)
+    return TooMuch("The server is busy with other files");
+  bytes_ += more;
+  account_.bytes += more;
+  gate_.bytes_ += more;
+  return absl::OkStatus();
+}
+
+}  // namespace holdout

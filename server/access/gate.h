@@ -1,0 +1,93 @@
+// Keeps one caller from starving the others or filling the disk. The counts are this process's own.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/time.h"
+
+namespace holdout {
+
+struct Limits {
+  int64_t in_flight = 128;  // For each caller, as are the next two.
+  double rate = 10'000;     // Requests a second. Twice as many may come in a burst.
+  int64_t working = 8;      // Of those in flight, apart from small queries. The others wait.
+  int64_t upload_bytes = int64_t{4}
+                         << 30;  // In memory for all callers, and a quarter of it for one.
+};
+
+// Safe between threads. Its refusals are RESOURCE_EXHAUSTED.
+class Gate {
+ public:
+  class Ticket;
+
+  explicit Gate(Limits limits = {}) : limits_(limits) {}
+
+  // A request counts as `weight` against the rate.
+  absl::StatusOr<std::unique_ptr<Ticket>> Enter(const std::string& caller, absl::Time now,
+                                                double weight = 1);
+
+  // Whether the caller may add another entry to the ledger that no budget pays for. If so, the
+  // result is how many it was denied since its last.
+  std::optional<int64_t> MayRecord(const std::string& caller, absl::Time now);
+
+ private:
+  // A leaky bucket.
+  struct Level {
+    double At(absl::Time now, double leak) const;
+    bool Add(double amount, double most, double leak, absl::Time now);
+
+    double level = 0;
+    absl::Time time;
+  };
+
+  struct Account {
+    Level requests;
+    Level records;
+    int64_t denied = 0;
+    int64_t in_flight = 0;
+    int64_t working = 0;
+    int64_t bytes = 0;
+  };
+
+  Account& AccountOf(const std::string& caller, absl::Time now)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  const Limits limits_;
+  absl::Mutex mutex_;
+  absl::flat_hash_map<std::string, std::unique_ptr<Account>> accounts_ ABSL_GUARDED_BY(mutex_);
+  size_t sweep_at_ ABSL_GUARDED_BY(mutex_) = 1024;
+  int64_t bytes_ ABSL_GUARDED_BY(mutex_) = 0;
+};
+
+// One request in flight, for as long as the object lives.
+class Gate::Ticket {
+ public:
+  Ticket(Gate& gate, Account& account) : gate_(gate), account_(account) {}
+  Ticket(const Ticket&) = delete;
+  Ticket& operator=(const Ticket&) = delete;
+  ~Ticket();
+
+  // Call one of them, once, before anything slow.
+  void WaitToWork();
+  absl::Status TryToWork();
+
+  // Raises what the request has in memory to this.
+  absl::Status Hold(int64_t bytes);
+
+ private:
+  bool MayWork() const { return account_.working < gate_.limits_.working; }
+
+  Gate& gate_;
+  Account& account_;
+  int64_t working_ = 0;
+  int64_t bytes_ = 0;
+};
+
+}  // namespace holdout

@@ -1,0 +1,166 @@
+#include "server/admin/verify.h"
+
+#include <cmath>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "server/access/budget.h"
+#include "server/policy/cost.h"
+#include "server/store/analysts.h"
+#include "server/store/competitions.h"
+#include "server/store/ledger.h"
+#include "server/store/tables.h"
+
+namespace holdout {
+namespace {
+
+class Auditor {
+ public:
+  explicit Auditor(Transaction& transaction) : transaction_(transaction) {}
+
+  absl::StatusOr<Verdict> Run() {
+    for (int64_t after = 0;;) {
+      ASSIGN_OR_RETURN(const std::vector<LedgerRecord> page, LedgerAfter(transaction_, {}, after));
+      if (page.empty()) break;
+      for (const LedgerRecord& record : page) Replay(record.entry);
+      after = page.back().entry.sequence();
+    }
+    RETURN_IF_ERROR(CheckSessions());
+    RETURN_IF_ERROR(CheckGrants(0));
+    ASSIGN_OR_RETURN(const auto datasets, AllDatasets(transaction_));
+    for (const DatasetRecord& dataset : datasets) RETURN_IF_ERROR(CheckDataset(dataset));
+    ASSIGN_OR_RETURN(const auto competitions, AllCompetitions(transaction_));
+    for (const CompetitionRecord& competition : competitions)
+      RETURN_IF_ERROR(CheckCompetition(competition));
+    return verdict_;
+  }
+
+ private:
+  struct SessionBalance {
+    int64_t answers = 0;
+    int64_t corrections = 0;
+  };
+
+  struct GrantBalance {
+    std::string policy;  // Empty for a team's, which is its competition's.
+    int64_t sessions = 0;
+    int64_t questions = 0;
+  };
+
+  void Replay(const v1::LedgerEntry& entry) {
+    ++verdict_.entries;
+    if (entry.event() == v1::EVENT_DATASET_DELETED) grants_.erase(entry.dataset());
+    if (entry.event() == v1::EVENT_GRANTED || entry.event() == v1::EVENT_SESSIONS_ADDED) {
+      grants_[entry.dataset()][entry.analyst()].policy = entry.policy().SerializeAsString();
+    }
+    if (entry.event() == v1::EVENT_SESSION_OPENED) {
+      sessions_[entry.session_id()];
+      ++grants_[entry.dataset()][entry.analyst()].sessions;
+    }
+    if (entry.event() != v1::EVENT_ANSWERED) return;
+    ++grants_[entry.dataset()][entry.analyst()].questions;
+    SessionBalance& balance = sessions_[entry.session_id()];
+    balance.answers += entry.price();
+    verdict_.answers += entry.price();
+    for (const v1::Answer& answer : entry.answers())
+      balance.corrections += answer.outcome() == v1::OUTCOME_CORRECTED ? 1 : 0;
+    const std::string name = absl::StrCat("Entry ", entry.sequence());
+    Expect(entry.price() >= entry.answers_size(), name, "released more than it charged");
+    Compare(name, "answers used", entry.budget().answers_used(), balance.answers);
+  }
+
+  absl::Status CheckSessions() {
+    ASSIGN_OR_RETURN(const std::vector<SessionRecord> sessions, AllSessions(transaction_));
+    verdict_.sessions = std::ssize(sessions);
+    for (const SessionRecord& session : sessions) {
+      const std::string name = "Session " + session.id;
+      const v1::Policy& policy = session.grant.terms.policy();
+      Expect(sessions_.contains(session.id), name, "is not in the ledger");
+      const SessionBalance balance = sessions_[session.id];
+      sessions_.erase(session.id);
+      Compare(name, "answers used", session.answers_used, balance.answers);
+      Compare(name, "corrections used", session.corrections_used, balance.corrections);
+      const v1::Budget budget = BudgetOf(session);
+      Expect(balance.answers <= policy.max_answers() &&
+                 balance.corrections <= policy.max_corrections() &&
+                 budget.epsilon_spent() <= budget.epsilon() * kRounding,
+             name, "is over its budget");
+      Note(MechanismState(transaction_, session.id).status());
+    }
+    for (const auto& left : sessions_)
+      Expect(false, "Session " + left.first, "is in the ledger alone");
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckGrants(int64_t competition_id) {
+    ASSIGN_OR_RETURN(const auto analysts, AllAnalysts(transaction_, competition_id));
+    for (const AnalystRecord& analyst : analysts) {
+      ASSIGN_OR_RETURN(const std::vector<GrantRecord> grants, GrantsOf(transaction_, analyst.id));
+      for (const GrantRecord& grant : grants) {
+        const v1::Grant& terms = grant.terms;
+        const std::string name =
+            absl::StrCat("The grant of ", analyst.name, " on ", terms.dataset());
+        const GrantBalance& balance = grants_[terms.dataset()][analyst.name];
+        Compare(name, "sessions opened", terms.sessions_opened(), balance.sessions);
+        Expect(balance.sessions <= std::max<int64_t>(terms.policy().sessions(), 1), name,
+               "has too many sessions");
+        Expect(competition_id != 0 || balance.policy == terms.policy().SerializeAsString(), name,
+               "has another policy than the ledger's");
+        Expect(GrantRho(terms.policy(), grant.rows) <= grant.rho * kRounding, name,
+               "reserves less than it costs");
+        if (competition_id == 0) continue;
+        const auto submissions = SubmissionsOf(transaction_, competition_id, analyst.id);
+        Note(submissions.status());
+        if (submissions.ok())
+          Compare(name, "submissions", std::ssize(*submissions), balance.questions);
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckDataset(const DatasetRecord& dataset) {
+    ++verdict_.datasets;
+    Note(LoadTable(transaction_, dataset.id).status());
+    if (!dataset.description.total().has_epsilon_cap()) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const v1::DatasetTotal total, TotalOf(transaction_, dataset));
+    Expect(total.epsilon_reserved() <= total.epsilon_cap() * kRounding,
+           "Dataset " + dataset.description.name(), "is over its total");
+    return absl::OkStatus();
+  }
+
+  absl::Status CheckCompetition(const CompetitionRecord& competition) {
+    ++verdict_.datasets;
+    Note(LoadTable(transaction_, competition.id).status());
+    return CheckGrants(competition.id);
+  }
+
+  void Expect(bool holds, const std::string& name, absl::string_view otherwise) {
+    if (!holds) verdict_.problems.push_back(absl::StrCat(name, " ", otherwise, "."));
+  }
+
+  void Compare(const std::string& name, absl::string_view what, int64_t stored, int64_t replayed) {
+    if (stored != replayed)
+      Expect(false, name,
+             absl::StrFormat("has %d %s, but the ledger gives %d", stored, what, replayed));
+  }
+
+  void Note(const absl::Status& status) {
+    if (!status.ok()) verdict_.problems.emplace_back(status.message());
+  }
+
+  // Another machine's mathematical functions may differ in the last bits.
+  static constexpr double kRounding = 1 + 1e-12;
+
+  Transaction& transaction_;
+  std::map<std::string, SessionBalance> sessions_;
+  std::map<std::string, std::map<std::string, GrantBalance>> grants_;  // By dataset and analyst.
+  Verdict verdict_;
+};
+
+}  // namespace
+
+absl::StatusOr<Verdict> Verify(Store& store) {
+  return store.Read([](Transaction& transaction) { return Auditor(transaction).Run(); });
+}
+
+}  // namespace holdout

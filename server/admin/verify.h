@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "server/store/store.h"
+
+namespace holdout {
+
+struct Verdict {
+  int64_t entries = 0;
+  int64_t sessions = 0;
+  int64_t answers = 0;
+  int64_t datasets = 0;
+  std::vector<std::string> problems;
+};
+
+// Recomputes every balance from the ledger, compares it with the stored one and with its limit, and
+// opens every secret. It reads the store as of one moment.
+absl::StatusOr<Verdict> Verify(Store& store);
+
+}  // namespace holdout

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "server/base/address.h"
+#include "server/daemon/options.h"
+
+namespace holdout {
+
+struct Endpoints {
+  Endpoint rpc;
+  std::optional<Endpoint> page;
+  std::optional<Endpoint> metrics;
+};
+
+// Reads and checks the certificate, and refuses plain text beyond loopback unless it was asked for.
+absl::StatusOr<Endpoints> EndpointsOf(const DaemonOptions& options);
+
+}  // namespace holdout

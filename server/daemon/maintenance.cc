@@ -1,0 +1,97 @@
+#include "server/daemon/maintenance.h"
+
+#include <filesystem>
+#include <iostream>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "server/access/audit.h"
+#include "server/admin/verify.h"
+#include "server/base/wording.h"
+#include "server/daemon/state.h"
+#include "server/daemon/state_folder.h"
+#include "server/store/copy.h"
+
+namespace holdout {
+namespace {
+
+// The name of an SQLite database that is not yet whole. Its files go with the object.
+class Draft {
+ public:
+  explicit Draft(std::string path) : path_(std::move(path)) { Remove(); }
+  ~Draft() { Remove(); }
+
+  const std::string& path() const { return path_; }
+
+ private:
+  void Remove() const {
+    std::error_code ignored;
+    for (const char* suffix : {"", "-wal", "-shm"})
+      std::filesystem::remove(path_ + suffix, ignored);
+  }
+
+  std::string path_;
+};
+
+absl::Status Report(Store& store) {
+  ASSIGN_OR_RETURN(const Verdict verdict, Verify(store));
+  for (const std::string& problem : verdict.problems) std::cout << problem << "\n";
+  std::cout << absl::StrFormat(
+      "Checked %s, %s and %s against a ledger of %d entries.\n", Count(verdict.datasets, "dataset"),
+      Count(verdict.sessions, "session"), Count(verdict.answers, "answer"), verdict.entries);
+  if (verdict.problems.empty()) return absl::OkStatus();
+  return absl::DataLossError(
+      absl::StrCat("The store has ", Count(std::ssize(verdict.problems), "problem"), "."));
+}
+
+}  // namespace
+
+absl::Status RunVerify(const DaemonOptions& options) {
+  ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
+  ASSIGN_OR_RETURN(const auto store,
+                   OpenDatabase(DatabaseOf(options), {vault, Opening::kReadOnly}));
+  RETURN_IF_ERROR(Report(*store));
+  std::cout << "Every balance agrees with the ledger, and is within its limit.\n";
+  return absl::OkStatus();
+}
+
+absl::Status RunBackup(const DaemonOptions& options, const std::string& path) {
+  if (std::filesystem::exists(path)) return Invalid("%s exists already. Name a new file.", path);
+  ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
+  ASSIGN_OR_RETURN(const auto store,
+                   OpenDatabase(DatabaseOf(options), {vault, Opening::kReadOnly}));
+  const Draft draft(path + ".new");
+  ASSIGN_OR_RETURN(auto copy, OpenDatabase(draft.path(), {vault}));
+  RETURN_IF_ERROR(CopyStore(*store, *copy));
+  RETURN_IF_ERROR(copy->Scrub());
+  copy.reset();
+  RETURN_IF_ERROR(Publish(draft.path(), path));
+  std::cout << "Wrote " << path
+            << ". It does not hold the key, without which it cannot be restored.\n";
+  return absl::OkStatus();
+}
+
+absl::Status RunRestore(const DaemonOptions& options, const std::string& path) {
+  ASSIGN_OR_RETURN(const auto folder, StateFolder::Open(options.state));
+  ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
+  // A backup of an older format is upgraded in a copy, and itself stays as it is.
+  const Draft draft(options.state + "/restoring.db");
+  if (std::error_code error; !std::filesystem::copy_file(path, draft.path(), error))
+    return Invalid("Cannot read %s: %s.", path, error.message());
+  std::filesystem::permissions(
+      draft.path(), std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
+  ASSIGN_OR_RETURN(const auto backup, OpenDatabase(draft.path(), {vault, Opening::kExisting}));
+  RETURN_IF_ERROR(Report(*backup));
+  v1::LedgerEntry entry;
+  *entry.mutable_time() = ToTimestamp(absl::Now());
+  entry.set_event(v1::EVENT_RESTORED);
+  RETURN_IF_ERROR(
+      backup->Write([&](Transaction& transaction) { return AppendToLedger(transaction, entry); }));
+  ASSIGN_OR_RETURN(const auto store, OpenDatabase(DatabaseOf(options), {vault}));
+  RETURN_IF_ERROR(CopyStore(*backup, *store));
+  std::cout << "Restored. What analysts were told after the backup is no longer counted, and "
+               "tokens that were revoked since work again.\n";
+  return absl::OkStatus();
+}
+
+}  // namespace holdout

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+
+#include "server/access/gate.h"
+
+namespace holdout {
+
+// The flags of holdoutd, which main.cc describes.
+struct DaemonOptions {
+  std::string state = "holdout-state";
+  std::string key_file;
+  std::string database;
+  bool replace_owner_token = false;
+
+  std::string listen = "127.0.0.1:50051";
+  std::string http;
+  std::string metrics;
+  std::string tls_certificate;
+  std::string tls_key;
+  bool plaintext = false;
+
+  Limits limits;
+  double drain_delay = 0;
+  double drain_timeout = 20;
+};
+
+}  // namespace holdout

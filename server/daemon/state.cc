@@ -1,0 +1,88 @@
+#include "server/daemon/state.h"
+
+#include <filesystem>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "server/access/tokens.h"
+#include "server/base/crypto.h"
+#include "server/daemon/state_folder.h"
+#include "server/monitor/log.h"
+#include "server/store/analysts.h"
+#include "server/store/sqlite_store.h"
+
+namespace holdout {
+namespace {
+
+std::string InFolder(const DaemonOptions& options, const char* name) {
+  return std::filesystem::path(options.state) / name;
+}
+
+std::string KeyFileOf(const DaemonOptions& options) {
+  return options.key_file.empty() ? InFolder(options, "holdout.key") : options.key_file;
+}
+
+// The file is written before the hash commits, so a crash between the two leaves a first start to
+// be done again, never a store whose token no one has.
+absl::Status SetUpOwner(Store& store, const std::string& path, bool replace) {
+  return store.Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const std::string hash, OwnerTokenHash(transaction));
+    if (!hash.empty() && !replace) return absl::OkStatus();
+    SystemRandom random;
+    const std::string token = NewToken(random);
+    RETURN_IF_ERROR(WriteSecret(path, token));
+    Log(LogLevel::kInfo, "Wrote the owner's token.", {{"path", path}});
+    return SetOwnerTokenHash(transaction, HashToken(token));
+  });
+}
+
+}  // namespace
+
+std::string DatabaseOf(const DaemonOptions& options) {
+  return options.database.empty() ? InFolder(options, "holdout.db") : options.database;
+}
+
+absl::StatusOr<Vault> ReadKey(const DaemonOptions& options) {
+  const absl::StatusOr<std::string> text = ReadSmallFile(KeyFileOf(options));
+  if (!text.ok()) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(text.status().message(),
+                     " The store is encrypted under it. Put it back, or name it with --key-file."));
+  }
+  if (const std::optional<Vault> vault = Vault::WithKey(absl::StripAsciiWhitespace(*text)))
+    return *vault;
+  return Invalid("%s is not a key, which is 64 hexadecimal digits.", KeyFileOf(options));
+}
+
+absl::StatusOr<std::unique_ptr<Store>> OpenDatabase(const std::string& database,
+                                                    const StoreOptions& options) {
+  absl::StatusOr<std::unique_ptr<Store>> store = OpenSqliteStore(database, options);
+  if (store.ok()) return store;
+  return absl::Status(store.status().code(),
+                      absl::StrCat("Cannot open ", database, ". ", store.status().message()));
+}
+
+absl::StatusOr<std::unique_ptr<Store>> OpenState(const DaemonOptions& options) {
+  namespace fs = std::filesystem;
+  const std::string token_path = InFolder(options, "owner.token");
+  const bool started_before = fs::exists(token_path);
+  if (!started_before && !fs::exists(DatabaseOf(options)) && !fs::exists(KeyFileOf(options))) {
+    RETURN_IF_ERROR(WriteSecret(KeyFileOf(options), Vault::NewKey()));
+    Log(LogLevel::kInfo, "Wrote the key. Keep a copy apart from the backups.",
+        {{"path", KeyFileOf(options)}});
+  }
+  ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
+  absl::StatusOr<std::unique_ptr<Store>> store = OpenDatabase(
+      DatabaseOf(options), {vault, started_before ? Opening::kExisting : Opening::kCreateIfAbsent});
+  if (absl::IsNotFound(store.status())) {
+    return absl::FailedPreconditionError(
+        absl::StrCat(store.status().message(), " But ", token_path,
+                     " shows that there was a store. Restore it with `holdoutd restore`, or remove "
+                     "that file to start afresh."));
+  }
+  RETURN_IF_ERROR(store.status());
+  RETURN_IF_ERROR(SetUpOwner(**store, token_path, options.replace_owner_token));
+  return store;
+}
+
+}  // namespace holdout

@@ -1,0 +1,27 @@
+// Finding the store, its key and the owner's token from the flags.
+
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "server/daemon/options.h"
+#include "server/store/format.h"
+#include "server/store/store.h"
+
+namespace holdout {
+
+// The store that the flags name, or else the one in the state folder.
+std::string DatabaseOf(const DaemonOptions& options);
+
+absl::StatusOr<Vault> ReadKey(const DaemonOptions& options);
+
+// An error names the database.
+absl::StatusOr<std::unique_ptr<Store>> OpenDatabase(const std::string& database,
+                                                    const StoreOptions& options);
+
+// For a server, which holds the state folder. The first start makes the key, the store and the
+// owner's token. A later one makes none of them anew.
+absl::StatusOr<std::unique_ptr<Store>> OpenState(const DaemonOptions& options);
+
+}  // namespace holdout

@@ -1,0 +1,53 @@
+#include "server/store/copy.h"
+
+#include "absl/strings/str_cat.h"
+#include "server/store/format.h"
+
+namespace holdout {
+namespace {
+
+SqlParameter AsParameter(const SqlValue& value) {
+  switch (value.type) {
+    case SqlValue::Type::kInteger:
+      return value.integer;
+    case SqlValue::Type::kReal:
+      return value.real;
+    case SqlValue::Type::kText:
+      return absl::string_view(value.bytes);
+    case SqlValue::Type::kBlob:
+      return Blob{value.bytes};
+    default:
+      return {};
+  }
+}
+
+absl::Status CopyTable(absl::string_view table, Transaction& from, Transaction& to) {
+  ASSIGN_OR_RETURN(const auto present,
+                   to.Select(absl::StrCat("SELECT 1 FROM ", table, " LIMIT 1"), {}));
+  if (!present.empty()) {
+    return absl::FailedPreconditionError(
+        "The target already holds a store, which would be lost. Move it away first.");
+  }
+  return from.Visit(absl::StrCat("SELECT * FROM ", table), {}, [&](const SqlRow& row) {
+    std::string sql = absl::StrCat("INSERT INTO ", table, " VALUES (");
+    std::vector<SqlParameter> values;
+    for (const SqlValue& value : row) {
+      values.push_back(AsParameter(value));
+      absl::StrAppend(&sql, "$", values.size(), values.size() < row.size() ? ", " : ")");
+    }
+    return to.Execute(sql, values);
+  });
+}
+
+}  // namespace
+
+absl::Status CopyStore(Store& from, Store& to) {
+  return from.Read([&](Transaction& source) {
+    return to.Write([&](Transaction& target) {
+      for (const char* table : kTables) RETURN_IF_ERROR(CopyTable(table, source, target));
+      return absl::OkStatus();
+    });
+  });
+}
+
+}  // namespace holdout

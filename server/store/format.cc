@@ -1,0 +1,135 @@
+#include "server/store/format.h"
+
+namespace holdout {
+namespace {
+
+constexpr absl::string_view kKeyCheck = "key check";
+
+// Times are microseconds since 1970. Policies, descriptions and entries are holdout.v1 messages.
+// What is "sealed" is encrypted by the Vault.
+constexpr const char* kFormat1 = R"sql(
+  CREATE TABLE store (
+    format INTEGER NOT NULL,
+    key_check BLOB NOT NULL  -- Nothing, sealed.
+  ) STRICT;
+
+  CREATE TABLE owner (
+    id INTEGER PRIMARY KEY CHECK (id = 1),
+    token_hash BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE analysts (
+    id INTEGER PRIMARY KEY,
+    competition_id INTEGER NOT NULL,  -- 0 unless it is a team.
+    name TEXT NOT NULL,
+    token_hash BLOB UNIQUE,  -- NULL once revoked.
+    created INTEGER NOT NULL,
+    UNIQUE (competition_id, name)
+  ) STRICT;
+
+  -- A deleted dataset keeps its row, so that its id is never used again.
+  CREATE TABLE datasets (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    row_count INTEGER NOT NULL,
+    deleted INTEGER NOT NULL DEFAULT 0,
+    requested_policy BLOB NOT NULL,
+    description BLOB NOT NULL,
+    competition BLOB
+  ) STRICT;
+  CREATE UNIQUE INDEX datasets_by_name ON datasets (name) WHERE deleted = 0;
+
+  CREATE TABLE column_parts (
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    column_index INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    bytes BLOB NOT NULL,  -- Sealed.
+    PRIMARY KEY (dataset_id, column_index, part)
+  ) STRICT;
+
+  CREATE TABLE grants (
+    id INTEGER PRIMARY KEY,
+    analyst_id INTEGER NOT NULL REFERENCES analysts,
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    policy BLOB NOT NULL,
+    rho REAL NOT NULL,
+    sessions_opened INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (analyst_id, dataset_id)
+  ) STRICT;
+  CREATE INDEX grants_by_dataset ON grants (dataset_id);
+
+  CREATE TABLE sessions (
+    sequence INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    grant_id INTEGER NOT NULL REFERENCES grants,
+    request_id TEXT,
+    answers_used INTEGER NOT NULL DEFAULT 0,
+    corrections_used INTEGER NOT NULL DEFAULT 0,
+    created INTEGER NOT NULL,
+    UNIQUE (grant_id, request_id)
+  ) STRICT;
+
+  -- What a session's mechanism remembers, as little-endian doubles. Sealed.
+  CREATE TABLE mechanism_states (
+    session_id TEXT PRIMARY KEY REFERENCES sessions (id),
+    state BLOB NOT NULL
+  ) STRICT;
+
+  CREATE TABLE submissions (
+    team_id INTEGER NOT NULL REFERENCES analysts,
+    number INTEGER NOT NULL,
+    digest BLOB NOT NULL,
+    submission BLOB NOT NULL,  -- Sealed, for its exact scores.
+    PRIMARY KEY (team_id, number)
+  ) STRICT;
+
+  -- `answers_used`, `request_id` and `request_digest` are set for an answered query alone.
+  CREATE TABLE ledger (
+    sequence INTEGER PRIMARY KEY,
+    dataset TEXT NOT NULL,
+    analyst TEXT NOT NULL,
+    session_id TEXT NOT NULL,
+    answers_used INTEGER,
+    request_id TEXT,
+    request_digest BLOB,
+    entry BLOB NOT NULL,
+    UNIQUE (session_id, answers_used),
+    UNIQUE (session_id, request_id)
+  ) STRICT;
+)sql";
+
+}  // namespace
+
+std::vector<std::string> Migrations() { return {kFormat1}; }
+
+absl::Status NoStore() { return absl::NotFoundError("It is missing or empty."); }
+
+absl::StatusOr<size_t> CheckFormat(Transaction& transaction, bool empty,
+                                   const StoreOptions& options) {
+  if (empty && options.opening != Opening::kCreateIfAbsent) return NoStore();
+  if (empty) return 0;
+  ASSIGN_OR_RETURN(const auto rows, transaction.Select("SELECT format, key_check FROM store", {}));
+  if (rows.size() != 1 || rows[0][0].integer < 1) return DamagedStore("record of its format");
+  const size_t format = rows[0][0].integer;
+  const size_t latest = options.migrations.size();
+  if (format > latest || (format < latest && options.opening == Opening::kReadOnly)) {
+    return absl::FailedPreconditionError(
+        absl::StrFormat("It has format %d, and this holdoutd has format %d. %s", format, latest,
+                        format > latest ? "Use a newer one."
+                                        : "Use the older one, or start this one to upgrade it."));
+  }
+  if (transaction.Unseal(kKeyCheck, rows[0][1]).ok()) return format;
+  return absl::FailedPreconditionError(
+      "It was encrypted under another key. Name that one with --key-file.");
+}
+
+absl::Status Migrate(Transaction& transaction, size_t format, const StoreOptions& options) {
+  if (format == options.migrations.size()) return absl::OkStatus();
+  for (; format < options.migrations.size(); ++format)
+    RETURN_IF_ERROR(transaction.RunScript(options.migrations[format]));
+  RETURN_IF_ERROR(transaction.Execute("DELETE FROM store"));
+  return transaction.Execute("INSERT INTO store (format, key_check) VALUES ($1, $2)",
+                             {static_cast<int64_t>(format), Blob{transaction.Seal(kKeyCheck, "")}});
+}
+
+}  // namespace holdout

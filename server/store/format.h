@@ -1,0 +1,45 @@
+// The store's format: its tables, and how an older one is brought up to date.
+
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "server/base/vault.h"
+#include "server/store/transaction.h"
+
+namespace holdout {
+
+// The script at place i takes a store from format i to format i + 1. A released one never changes.
+std::vector<std::string> Migrations();
+
+// All that hold state, each after those that it refers to.
+inline constexpr std::array kTables = {"owner",  "analysts", "datasets",         "column_parts",
+                                       "grants", "sessions", "mechanism_states", "submissions",
+                                       "ledger"};
+
+enum class Opening {
+  kCreateIfAbsent,
+  kExisting,  // Starting afresh would give every budget out again.
+  kReadOnly,  // Beside a running server.
+};
+
+struct StoreOptions {
+  Vault vault;
+  Opening opening = Opening::kCreateIfAbsent;
+  std::vector<std::string> migrations = Migrations();
+};
+
+// NOT_FOUND, for an absent or empty store where one must exist.
+absl::Status NoStore();
+
+// The format, which is 0 for an empty database. It refuses a store that these options cannot open,
+// and changes nothing.
+absl::StatusOr<size_t> CheckFormat(Transaction& transaction, bool empty,
+                                   const StoreOptions& options);
+
+// From that format to the latest.
+absl::Status Migrate(Transaction& transaction, size_t format, const StoreOptions& options);
+
+}  // namespace holdout

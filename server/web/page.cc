@@ -1,0 +1,175 @@
+#include "server/web/page.h"
+
+#include <google/protobuf/util/json_util.h>
+#include <httplib.h>
+
+#include "absl/strings/str_cat.h"
+#include "server/access/visit.h"
+#include "server/competition/standings.h"
+#include "server/competition/submit.h"
+#include "server/monitor/metrics.h"
+#include "server/web/routes.h"
+#include "web_assets.h"
+
+namespace holdout {
+namespace {
+
+using httplib::Request;
+using httplib::Response;
+
+// Anyone may send these, so each counts as this many against the rate of its address.
+constexpr double kPublicWeight = 100;
+
+int HttpStatus(absl::StatusCode code) {
+  switch (code) {
+    case absl::StatusCode::kInvalidArgument:
+      return 400;
+    case absl::StatusCode::kUnauthenticated:
+      return 401;
+    case absl::StatusCode::kPermissionDenied:
+      return 403;
+    case absl::StatusCode::kNotFound:
+      return 404;
+    case absl::StatusCode::kAlreadyExists:
+    case absl::StatusCode::kFailedPrecondition:
+      return 409;
+    case absl::StatusCode::kResourceExhausted:
+      return 429;
+    case absl::StatusCode::kUnavailable:
+      return 503;
+    default:
+      return 500;
+  }
+}
+
+template <typename Message>
+absl::StatusOr<std::string> AsJson(const absl::StatusOr<Message>& result) {
+  RETURN_IF_ERROR(result.status());
+  google::protobuf::util::JsonPrintOptions options;
+  options.always_print_primitive_fields = options.preserve_proto_field_names = true;
+  std::string json;
+  if (google::protobuf::util::MessageToJsonString(*result, &json, options).ok()) return json;
+  return absl::InternalError("The reply cannot be written as JSON.");
+}
+
+// One request to the API.
+class ApiCall {
+ public:
+  ApiCall(const Context& context, const Request& request, const httplib::ContentReader* reader)
+      : context_(context), request_(request), reader_(reader) {}
+
+  absl::StatusOr<std::string> Answer(absl::string_view route) {
+    // Anyone may read what every team can: the rules, and the board unless it is hidden.
+    if (route == "ListCompetitions" || route == "GetLeaderboard") {
+      ASSIGN_OR_RETURN(visit_.ticket, context_.gate.Enter("at " + request_.remote_addr,
+                                                          context_.now(), kPublicWeight));
+      if (route == "ListCompetitions")
+        return AsJson(ListCompetitions(context_, {.is_owner = true}));
+      return AsJson(GetPublicLeaderboard(context_, About<v1::GetLeaderboardRequest>()));
+    }
+    ASSIGN_OR_RETURN(visit_,
+                     LetIn(context_, request_.get_header_value("Authorization"), Allow::kTeams));
+    // The owner's token is refused, so that it is never typed into a browser.
+    RETURN_IF_ERROR(RequireTeam(visit_.caller));
+    // Waiting would tie up one of the page's few threads.
+    RETURN_IF_ERROR(visit_.ticket->TryToWork());
+    if (route == "Submit") return AsJson(TakeSubmission());
+    if (route == "ChooseFinals") return AsJson(TakeChoice());
+    if (route == "ListSubmissions")
+      return AsJson(ListSubmissions(context_, visit_.caller, About<v1::ListSubmissionsRequest>()));
+    auto page = About<v1::GetSampleRequest>();
+    page.set_page_token(request_.get_param_value("page_token"));
+    return AsJson(GetSample(context_, visit_.caller, page));
+  }
+
+ private:
+  template <typename Message>
+  Message About() const {
+    Message message;
+    message.set_competition(request_.matches[1]);
+    return message;
+  }
+
+  // The body is read only once the token is known to be good.
+  absl::StatusOr<std::string> ReadBody(int64_t most) const {
+    if (request_.is_multipart_form_data())
+      return Invalid("Send the content as the body, not as a form.");
+    std::string body;
+    absl::Status status = CheckFileSize(
+        std::strtoll(request_.get_header_value("Content-Length").c_str(), nullptr, 10), most);
+    const bool whole = status.ok() && (*reader_)([&](const char* data, size_t size) {
+                         status.Update(CheckFileSize(std::ssize(body.append(data, size)), most));
+                         status.Update(visit_.Hold(std::ssize(body)));
+                         return status.ok();
+                       });
+    RETURN_IF_ERROR(status);
+    if (!whole) return Invalid("The upload was cut short.");
+    return body;
+  }
+
+  absl::StatusOr<v1::SubmitResponse> TakeSubmission() const {
+    auto submission = About<v1::SubmitRequest>();
+    submission.set_description(request_.get_param_value("description"));
+    Upload upload;
+    upload.options.set_name(request_.get_param_value("file"));
+    ASSIGN_OR_RETURN(upload.bytes, ReadBody(kMaxAnalystFileBytes));
+    return Submit(context_, visit_.caller, submission, std::move(upload));
+  }
+
+  absl::StatusOr<v1::ChooseFinalsResponse> TakeChoice() const {
+    ASSIGN_OR_RETURN(const std::string body, ReadBody(1 << 20));
+    v1::ChooseFinalsRequest choice;
+    if (!google::protobuf::util::JsonStringToMessage(body, &choice).ok())
+      return Invalid(R"(The body must be like {"numbers": [4, 9]}.)");
+    choice.set_competition(request_.matches[1]);
+    return ChooseFinals(context_, visit_.caller, choice);
+  }
+
+  const Context& context_;
+  const Request& request_;
+  const httplib::ContentReader* reader_;
+  Visit visit_;
+};
+
+void Respond(const Route& route, ApiCall call, Response& response) {
+  const RequestTimer timer(absl::StrCat("page/", route.name));
+  const absl::StatusOr<std::string> json = Caught([&] { return call.Answer(route.name); });
+  timer.End(json.status());
+  if (json.ok()) return response.set_content(*json, "application/json");
+  response.status = HttpStatus(json.status().code());
+  response.set_content(std::string(json.status().message()), "text/plain; charset=utf-8");
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<HttpServer>> StartPage(const Context& context,
+                                                      const Endpoint& endpoint) {
+  auto server = std::make_unique<HttpServer>(endpoint, 32);
+  const auto add_asset = [&](const char* path, const char* content, const std::string& type) {
+    server->Get(path, [=](const Request& /*request*/, Response& response) {
+      response.set_content(content, type + "; charset=utf-8");
+    });
+  };
+  add_asset("/", kIndexHtml, "text/html");
+  add_asset("/page.css", kPageCss, "text/css");
+  add_asset("/page.js", kPageJs, "text/javascript");
+  for (const Route& route : kRoutes) {
+    const std::string path = absl::StrCat(
+        "/api/competitions", *route.leaf == '\0' ? "" : "/([-\\w.@]{1,64})/", route.leaf);
+    if (absl::string_view(route.method) == "GET") {
+      server->Get(path, [&](const Request& request, Response& response) {
+        Respond(route, {context, request, nullptr}, response);
+      });
+    } else {
+      server->Take(
+          route.method, path,
+          [&](const Request& request, Response& response, const httplib::ContentReader& reader) {
+            Respond(route, {context, request, &reader}, response);
+          });
+    }
+  }
+  RETURN_IF_ERROR(server->Start());
+  return server;
+}
+
+}  // namespace holdout

@@ -1,0 +1,57 @@
+#include "server/access/gate.h"
+
+#include <thread>
+
+#include "tests/support/core.h"
+#include "tests/support/matchers.h"
+
+namespace holdout {
+namespace {
+
+constexpr absl::Time kNow = absl::FromUnixSeconds(1'000'000);
+
+TEST(Gate, ARateRefillsAndIsEachCallersOwn) {
+  Gate gate({.rate = 5});
+  for (int i = 0; i < 10; ++i) Must(gate.Enter("a", kNow));
+  EXPECT_TRUE(Fails(gate.Enter("a", kNow), Code::kResourceExhausted, "5 requests a second"));
+  for (int i = 0; i < 5000; ++i)
+    Must(gate.Enter(std::to_string(i), kNow));  // No sweep forgets "a".
+  EXPECT_FALSE(gate.Enter("a", kNow + absl::Milliseconds(100)).ok());
+  EXPECT_TRUE(gate.Enter("a", kNow + absl::Milliseconds(300)).ok());
+}
+
+TEST(Gate, PlacesAndMemoryComeBackWithTheTicket) {
+  Gate gate({.in_flight = 2, .working = 1, .upload_bytes = 400});
+  auto first = Must(gate.Enter("a", kNow));
+  const auto second = Must(gate.Enter("a", kNow));
+  EXPECT_TRUE(Fails(gate.Enter("a", kNow), Code::kResourceExhausted, "2 requests in flight"));
+  first->WaitToWork();
+  EXPECT_TRUE(Fails(second->TryToWork(), Code::kResourceExhausted, "at work"));
+  Must(first->Hold(100));
+  EXPECT_TRUE(Fails(second->Hold(1), Code::kResourceExhausted, "limit of 100 bytes"));
+  std::vector<std::unique_ptr<Gate::Ticket>> others;
+  for (const char* name : {"b", "c", "d"})
+    Must(others.emplace_back(Must(gate.Enter(name, kNow)))->Hold(100));
+  EXPECT_TRUE(Fails(Must(gate.Enter("e", kNow))->Hold(1), Code::kResourceExhausted, "busy"));
+
+  std::thread waiter([&] { second->WaitToWork(); });
+  first.reset();
+  waiter.join();
+  EXPECT_TRUE(second->Hold(100).ok());
+}
+
+TEST(Gate, AFloodOfRefusalsLeavesFewEntriesAndItsCount) {
+  Core core;
+  core.Add("name: 'd' policy { max_answers: 1 }", CustomersCsv(1000));
+  const Seat seat = core.Sit("a", "d");
+  const size_t before = core.Ledger().size();
+  for (int i = 0; i < 1000; ++i)
+    EXPECT_TRUE(Fails(core.Ask(seat, {"1", "1"}), Code::kResourceExhausted, "needs 2"));
+  EXPECT_EQ(core.Ledger().size(), before + 100);
+  core.now += absl::Hours(1);
+  core.Ask(seat, {"1", "1"}).IgnoreError();
+  EXPECT_EQ(core.Ledger().back().refusals_left_out(), 900);
+}
+
+}  // namespace
+}  // namespace holdout

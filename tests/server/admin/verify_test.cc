@@ -1,0 +1,50 @@
+#include "server/admin/verify.h"
+
+#include "server/guard/query.h"
+#include "tests/support/contest.h"
+
+namespace holdout {
+namespace {
+
+std::vector<std::string> ProblemsAfter(const std::string& sql) {
+  Contest server;
+  server.Add("name: 'd' policy { mechanism: MECHANISM_THRESHOLDOUT } total_epsilon: 2",
+             CustomersCsv(1000));
+  const Seat seat = server.Sit("a", "d");
+  v1::QueryRequest request = seat.Request({"churned"});
+  request.mutable_expressions(0)->set_guess(0.2);
+  Must(AnswerQuery(server.context(), seat.caller, request));
+  const std::string labels = Csv("id,y", 100, [](int id) { return id % 2; });
+  Must(server.Create("metric: METRIC_ACCURACY guard: GUARD_EXACT", labels));
+  Must(server.Send(server.Team("t"), labels));
+  Must(server.context().store.Write(
+      [&](Transaction& transaction) { return transaction.Execute(sql); }));
+  return Must(Verify(server.context().store)).problems;
+}
+
+TEST(Verify, FindsEveryKindOfDrift) {
+  EXPECT_THAT(ProblemsAfter("SELECT 1"), testing::IsEmpty());
+  for (const auto& [sql, problem] : std::vector<std::pair<std::string, std::string>>{
+           {"UPDATE sessions SET answers_used = 0", "has 0 answers used, but the ledger gives 1"},
+           {"UPDATE sessions SET corrections_used = 7", "has 7 corrections used"},
+           {"UPDATE grants SET sessions_opened = 0", "has 0 sessions opened"},
+           {"UPDATE grants SET rho = 0", "reserves less than it costs"},
+           {"UPDATE grants SET rho = 100", "is over its total"},
+           {"UPDATE grants SET policy = (SELECT policy FROM grants WHERE id = 2)",
+            "another policy"},
+           {"DELETE FROM sessions WHERE sequence = 2", "in the ledger alone"},
+           {"DELETE FROM submissions", "has 0 submissions"},
+           {"UPDATE column_parts SET column_index = 5 - column_index WHERE column_index = 1 AND "
+            "dataset_id = 1",
+            "damaged column"},
+           {"UPDATE column_parts SET bytes = (SELECT bytes FROM column_parts WHERE dataset_id = 1 "
+            "AND column_index = 1)",
+            "damaged part 0"},
+           {"UPDATE mechanism_states SET state = (SELECT submission FROM submissions)",
+            "damaged state"}}) {
+    EXPECT_THAT(ProblemsAfter(sql), testing::Contains(testing::HasSubstr(problem))) << sql;
+  }
+}
+
+}  // namespace
+}  // namespace holdout
