@@ -12,8 +12,12 @@ add_compile_options(-O0)
 add_compile_definitions(HOLDOUT_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 
 holdout_library(test_support
-  SOURCES support/files.cc support/matchers.cc
+  SOURCES support/files.cc support/matchers.cc support/postgres.cc
   PUBLIC GTest::gmock_main absl::statusor absl::strings)
+
+file(GLOB postgres_folders /usr/lib/postgresql/*/bin)
+find_path(HOLDOUT_POSTGRES_BIN initdb PATHS ${postgres_folders} PATH_SUFFIXES bin REQUIRED)
+target_compile_definitions(holdout_test_support PRIVATE HOLDOUT_POSTGRES_BIN="${HOLDOUT_POSTGRES_BIN}")
 
 holdout_library(attacks SOURCES lab/attacks.cc PUBLIC holdout_mechanism)
 target_compile_options(holdout_attacks PRIVATE -O2)
@@ -48,6 +52,7 @@ holdout_program(server_tests
           server/query/kernels_test.cc
           server/query/scan_test.cc
           server/store/sqlite_store_test.cc
+          server/store/store_test.cc
           server/table/join_test.cc
           server/table/reader_test.cc
   LIBRARIES holdout_admin holdout_attacks holdout_competition holdout_natural holdout_test_support
@@ -65,7 +70,7 @@ target_compile_definitions(holdout_test_programs PRIVATE
 holdout_program(e2e_tests
   SOURCES support/browser.cc e2e/access_test.cc e2e/cli_test.cc e2e/competition_test.cc
           e2e/daemon_test.cc e2e/grpc_test.cc e2e/intervals_test.cc e2e/natural_test.cc
-          e2e/operations_test.cc e2e/sdk_test.cc
+          e2e/operations_test.cc e2e/replicas_test.cc e2e/sdk_test.cc
   LIBRARIES holdout_stubs holdout_table holdout_test_programs nlohmann_json::nlohmann_json
             PkgConfig::httplib)
 target_compile_definitions(e2e_tests PRIVATE HOLDOUT_EXAMPLES="${PROJECT_SOURCE_DIR}/client/examples")
@@ -98,6 +103,12 @@ foreach(program server_tests e2e_tests)
   gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST TEST_FILTER -UnderValgrind.*
     PROPERTIES TIMEOUT 180)
 endforeach()
+
+# All again on the other back end, but for those that watch SQLite's files.
+add_test(NAME OnPostgres.TheServersTestsPass COMMAND server_tests --gtest_brief=1
+  --gtest_filter=-Disk.*:SqliteStore.*:Queue.*Group*)
+set_tests_properties(OnPostgres.TheServersTestsPass PROPERTIES
+  ENVIRONMENT HOLDOUT_TEST_POSTGRES=1 TIMEOUT 600)
 
 find_program(VALGRIND valgrind REQUIRED)
 add_test(NAME UnderValgrind.AScanHasNoBranchOnARow

@@ -10,7 +10,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 for file in deploy/compose*.yaml; do
-  docker-compose --file "$file" config --quiet
+  DATABASE_PASSWORD=unused docker-compose --file "$file" config --quiet
 done
 
 # The unit's program must exist, and mistakes in its settings are only printed.

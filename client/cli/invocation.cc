@@ -25,7 +25,8 @@ std::string AsTyped(const std::string& name) {
 
 Parameters CommonFlags() {
   return {
-      {"--server", "HOST:PORT", "Default: HOLDOUT_SERVER, or else 127.0.0.1:50051"},
+      {"--server", "HOST:PORT",
+       "Or several, between commas. Default: HOLDOUT_SERVER, or else 127.0.0.1:50051"},
       {"--token", "TOKEN", "Default: HOLDOUT_TOKEN, which other users of the machine cannot see"},
       {"--tls", "", "Connect by TLS. Default: HOLDOUT_TLS"},
       {"--tls-ca", "FILE", "The same, trusting these certificates. Default: HOLDOUT_TLS_CA"},

@@ -26,6 +26,7 @@ namespace holdout {
 class Connection;
 
 struct ClientOptions {
+  // HOST:PORT, or several replicas' between commas. A call moves on from one that is unavailable.
   std::string server = "127.0.0.1:50051";
   std::string token;
 

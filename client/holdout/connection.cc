@@ -13,6 +13,7 @@
 #include "absl/strings/cord.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 
 namespace holdout {
@@ -88,42 +89,64 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(ClientOptions
     return absl::UnauthenticatedError(
         "This cannot be a token, which is one short word of ASCII characters. Copy it again.");
   }
-  if (options.server.empty() || absl::StartsWith(options.server, "http:") ||
-      absl::StartsWith(options.server, "https:")) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "The server's address is HOST:PORT, such as 127.0.0.1:50051, not '", options.server, "'."));
-  }
   if (options.timeout <= absl::ZeroDuration()) {
     return absl::InvalidArgumentError("The timeout must be above 0.");
   }
   const auto credentials = CredentialsFor(options);
   if (!credentials.ok()) return credentials.status();
-  auto channel =
-      grpc::CreateCustomChannel(options.server, *credentials, ArgumentsFor(options.server));
-  return std::make_shared<const Connection>(std::move(options), std::move(channel));
+  std::vector<std::unique_ptr<Link>> links;
+  for (const absl::string_view part : absl::StrSplit(options.server, ',')) {
+    const std::string address(absl::StripAsciiWhitespace(part));
+    if (address.empty() || absl::StartsWith(address, "http:") ||
+        absl::StartsWith(address, "https:")) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "The server's address is HOST:PORT, such as 127.0.0.1:50051, not '", address, "'."));
+    }
+    links.push_back(std::make_unique<Link>(
+        grpc::CreateCustomChannel(address, *credentials, ArgumentsFor(address))));
+  }
+  return std::make_shared<const Connection>(std::move(options), std::move(links));
 }
 
-Connection::Connection(ClientOptions options, std::shared_ptr<grpc::Channel> channel)
+// Starting anywhere spreads the clients over the replicas.
+Connection::Connection(ClientOptions options, std::vector<std::unique_ptr<Link>> links)
     : options_(std::move(options)),
-      channel_(std::move(channel)),
-      stubs_(channel_, channel_, channel_) {}
+      links_(std::move(links)),
+      current_(std::random_device()() % links_.size()) {}
 
-absl::Status Connection::Call(const CallRules& rules,
-                              absl::FunctionRef<grpc::Status(grpc::ClientContext&)> attempt) const {
+size_t Connection::Choose(absl::Time give_up) const {
+  for (size_t place = current_;; place = (place + 1) % links_.size()) {
+    grpc::Channel& channel = *links_[place]->channel;
+    if (channel.GetState(/*try_to_connect=*/true) == GRPC_CHANNEL_READY ||
+        channel.WaitForConnected(
+            absl::ToChronoTime(std::min(give_up, absl::Now() + absl::Milliseconds(100)))) ||
+        absl::Now() >= give_up) {
+      return current_ = place;
+    }
+  }
+}
+
+absl::Status Connection::Call(
+    const CallRules& rules,
+    absl::FunctionRef<grpc::Status(Link&, grpc::ClientContext&)> attempt) const {
   const absl::Time deadline = absl::Now() + options_.timeout;
   const auto patience = [&] { return std::min(deadline, absl::Now() + options_.retry_for); };
   absl::Time give_up = patience();
   bool sent = false;
-  for (absl::Duration pause = absl::Milliseconds(20);; pause *= 2) {
+  for (absl::Duration pause = absl::Milliseconds(20);;
+       pause = std::min(2 * pause, absl::Milliseconds(500))) {
     // Waiting here is safe for any call. Without a connection the attempt only fetches the cause.
-    const bool connected = channel_->GetState(/*try_to_connect=*/true) == GRPC_CHANNEL_READY ||
-                           channel_->WaitForConnected(absl::ToChronoTime(give_up));
+    size_t place = Choose(give_up);
+    Link& link = *links_[place];
+    const bool connected = link.channel->GetState(/*try_to_connect=*/false) == GRPC_CHANNEL_READY;
     grpc::ClientContext context;
     context.set_deadline(absl::ToChronoTime(deadline));
     if (!options_.token.empty()) context.AddMetadata("authorization", "Bearer " + options_.token);
-    const grpc::Status status = attempt(context);
+    const grpc::Status status = attempt(link, context);
     if (status.ok()) return absl::OkStatus();
 
+    if (status.error_code() == grpc::StatusCode::UNAVAILABLE)
+      current_.compare_exchange_strong(place, (place + 1) % links_.size());
     // The server named as the peer was reached, even if only after the wait had ended.
     const bool reached = connected || absl::StartsWith(context.peer(), "ipv");
     if (reached && !std::exchange(sent, true)) give_up = patience();
@@ -190,9 +213,11 @@ absl::Status Connection::ForEachChunk(const File& file,
 // would clash with a program that links its own copy.
 absl::Status Connection::CheckHealth() const {
   constexpr int kServing = 1;
-  grpc::TemplatedGenericStub<google::protobuf::Empty, google::protobuf::Int32Value> stub(channel_);
+
   google::protobuf::Int32Value state;
-  absl::Status status = Call({}, [&](grpc::ClientContext& context) {
+  absl::Status status = Call({}, [&](Link& link, grpc::ClientContext& context) {
+    grpc::TemplatedGenericStub<google::protobuf::Empty, google::protobuf::Int32Value> stub(
+        link.channel);
     grpc::CompletionQueue queue;
     grpc::Status result;
     const auto call = stub.PrepareUnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &queue);

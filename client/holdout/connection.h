@@ -5,6 +5,7 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 
+#include <atomic>
 #include <memory>
 #include <string>
 #include <utility>
@@ -36,19 +37,29 @@ class Connection {
  public:
   static absl::StatusOr<std::shared_ptr<const Connection>> Open(ClientOptions options);
 
-  Connection(ClientOptions options, std::shared_ptr<grpc::Channel> channel);
+  // One server. A stub's methods are not const, but are safe between threads.
+  struct Link {
+    explicit Link(std::shared_ptr<grpc::Channel> opened) : channel(std::move(opened)) {}
 
-  // Runs `attempt` with a fresh context until it ends for good.
+    std::shared_ptr<grpc::Channel> channel;
+    std::tuple<v1::AnalystService::Stub, v1::CompetitionService::Stub, v1::OwnerService::Stub>
+        stubs{channel, channel, channel};
+  };
+
+  Connection(ClientOptions options, std::vector<std::unique_ptr<Link>> links);
+
+  // Runs `attempt` with a fresh context until it ends for good, moving on from a server that is
+  // unavailable.
   absl::Status Call(const CallRules& rules,
-                    absl::FunctionRef<grpc::Status(grpc::ClientContext&)> attempt) const;
+                    absl::FunctionRef<grpc::Status(Link&, grpc::ClientContext&)> attempt) const;
 
   template <typename Stub, typename Request, typename Response>
   absl::StatusOr<Response> Unary(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                               Response*),
                                  const Request& request, const CallRules& rules = {}) const {
     Response response;
-    absl::Status status = Call(rules, [&](grpc::ClientContext& context) {
-      return (std::get<Stub>(stubs_).*method)(&context, request, &response);
+    absl::Status status = Call(rules, [&](Link& link, grpc::ClientContext& context) {
+      return (std::get<Stub>(link.stubs).*method)(&context, request, &response);
     });
     if (!status.ok()) return status;
     return response;
@@ -61,8 +72,8 @@ class Connection {
       const Request& first, const File& file, const CallRules& rules) const {
     Response response;
     absl::Status reading;
-    absl::Status status = Call(rules, [&](grpc::ClientContext& context) {
-      const auto stream = (std::get<Stub>(stubs_).*method)(&context, &response);
+    absl::Status status = Call(rules, [&](Link& link, grpc::ClientContext& context) {
+      const auto stream = (std::get<Stub>(link.stubs).*method)(&context, &response);
       reading = WriteFile(first, file, *stream);
       stream->WritesDone();
       return stream->Finish();
@@ -80,8 +91,8 @@ class Connection {
                         const Request& first, const std::optional<File>& file,
                         const CallRules& rules, Receive receive) const {
     absl::Status reading;
-    const absl::Status status = Call(rules, [&](grpc::ClientContext& context) {
-      const auto stream = (std::get<Stub>(stubs_).*method)(&context);
+    const absl::Status status = Call(rules, [&](Link& link, grpc::ClientContext& context) {
+      const auto stream = (std::get<Stub>(link.stubs).*method)(&context);
       if (file) {
         reading = WriteFile(first, *file, *stream);
       } else {
@@ -129,13 +140,14 @@ class Connection {
     });
   }
 
+  // The current server, or another that connects sooner.
+  size_t Choose(absl::Time give_up) const;
+
   absl::Status Explain(const grpc::Status& status, bool connected, const std::string& advice) const;
 
   ClientOptions options_;
-  std::shared_ptr<grpc::Channel> channel_;
-  // A stub's methods are not const, but are safe between threads.
-  mutable std::tuple<v1::AnalystService::Stub, v1::CompetitionService::Stub, v1::OwnerService::Stub>
-      stubs_;
+  std::vector<std::unique_ptr<Link>> links_;
+  mutable std::atomic<size_t> current_;
 };
 
 // The one field of a response that a caller wants.

@@ -95,13 +95,12 @@ absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
 
 absl::Status EraseRows(const Context& context, const std::string& name,
                        absl::FunctionRef<absl::StatusOr<int64_t>(Transaction&)> find) {
-  int64_t id = 0;
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(id, find(transaction));
+    ASSIGN_OR_RETURN(const int64_t id, find(transaction));
     RETURN_IF_ERROR(EraseDataset(transaction, id));
     return AppendToLedger(transaction, NewEntry(context, v1::EVENT_DATASET_DELETED, name, ""));
   }));
-  context.tables.Drop(id);
+  RETURN_IF_ERROR(context.tables.DropDeleted());
   return context.store.Scrub();
 }
 

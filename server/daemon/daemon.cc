@@ -1,5 +1,6 @@
 #include "server/daemon/daemon.h"
 
+#include <condition_variable>
 #include <csignal>
 #include <iostream>
 
@@ -47,10 +48,18 @@ absl::Status ServeUntilStopped(const DaemonOptions& options, const Endpoints& en
   Log(LogLevel::kInfo, "Serving.", {{"address", server->address()}, {"version", HOLDOUT_VERSION}});
   std::cout << places << std::flush;
 
+  const std::jthread sweeper([&](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    for (std::condition_variable_any pause; !pause.wait_for(
+             lock, stop, std::chrono::seconds(10), [&] { return stop.stop_requested(); });) {
+      context.tables.DropDeleted().IgnoreError();
+    }
+  });
   constexpr timespec kHealthInterval = {.tv_sec = 0, .tv_nsec = 250'000'000};
   while (sigtimedwait(&stop_signals, nullptr, &kHealthInterval) < 0) {
     alive = context.store.Healthy();
-    server->SetServing(ready = alive.load());
+    server->SetServing(ready = context.store.Reachable());
   }
   Log(LogLevel::kInfo, "Draining.");
   server->SetServing(ready = false);
@@ -67,7 +76,7 @@ absl::Status RunDaemon(const DaemonOptions& options) {
   ASSIGN_OR_RETURN(const Endpoints endpoints, EndpointsOf(options));
   ASSIGN_OR_RETURN(const std::unique_ptr<StateFolder> folder, StateFolder::Open(options.state));
   ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenState(options));
-  TableCache tables(*store);
+  TableCache tables(*store, options.cache_bytes);
   InFlight in_flight;
   Gate gate(options.limits);
   SystemRandom random;

@@ -29,7 +29,13 @@ void DeclareFlags(CLI::App& app, DaemonOptions& options) {
   flag("--state", options.state, "DIR", "The folder of the store, its key and owner.token");
   flag("--key-file", options.key_file, "FILE",
        "The key that encrypts the rows. Default: DIR/holdout.key");
-  flag("--database", options.database, "FILE", "The store. Default: DIR/holdout.db");
+  flag("--database", options.database, "URL",
+       "postgresql://... for replicas, or an SQLite file. Default: DIR/holdout.db")
+      ->envname("HOLDOUT_DATABASE");
+  flag("--cache-memory", options.cache_bytes, "SIZE",
+       "For datasets' rows, such as 8GB. Default: half of the machine's")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
+      ->default_str("");
   app.add_flag("--replace-owner-token", options.replace_owner_token,
                "Write a new owner.token, and end the old one");
 
@@ -81,6 +87,10 @@ int Main(int argc, char** argv) {
       app.add_subcommand("backup", "Copy the store to a new file. The server may be running");
   CLI::App* restore = app.add_subcommand(
       "restore", "Fill an absent store from a backup, which rewinds every budget");
+  const CLI::App* init =
+      app.add_subcommand("init", "Make the key, the store and the owner's token, and exit");
+  const CLI::App* move =
+      app.add_subcommand("move", "Move the store in the state folder to --database");
   for (CLI::App* command : {backup, restore})
     command->add_option("FILE", file, "The backup")->required();
   try {
@@ -90,6 +100,8 @@ int Main(int argc, char** argv) {
   }
   SetUpProcess();
   const absl::Status status = [&] {
+    if (*init) return RunInit(options);
+    if (*move) return RunMove(options);
     if (*verify) return RunVerify(options);
     if (*backup) return RunBackup(options, file);
     return *restore ? RunRestore(options, file) : RunDaemon(options);

@@ -48,8 +48,7 @@ absl::Status Report(Store& store) {
 
 absl::Status RunVerify(const DaemonOptions& options) {
   ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
-  ASSIGN_OR_RETURN(const auto store,
-                   OpenDatabase(DatabaseOf(options), {vault, Opening::kReadOnly}));
+  ASSIGN_OR_RETURN(const auto store, OpenStore(DatabaseOf(options), {vault, Opening::kReadOnly}));
   RETURN_IF_ERROR(Report(*store));
   std::cout << "Every balance agrees with the ledger, and is within its limit.\n";
   return absl::OkStatus();
@@ -58,10 +57,9 @@ absl::Status RunVerify(const DaemonOptions& options) {
 absl::Status RunBackup(const DaemonOptions& options, const std::string& path) {
   if (std::filesystem::exists(path)) return Invalid("%s exists already. Name a new file.", path);
   ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
-  ASSIGN_OR_RETURN(const auto store,
-                   OpenDatabase(DatabaseOf(options), {vault, Opening::kReadOnly}));
+  ASSIGN_OR_RETURN(const auto store, OpenStore(DatabaseOf(options), {vault, Opening::kReadOnly}));
   const Draft draft(path + ".new");
-  ASSIGN_OR_RETURN(auto copy, OpenDatabase(draft.path(), {vault}));
+  ASSIGN_OR_RETURN(auto copy, OpenStore(draft.path(), {vault}));
   RETURN_IF_ERROR(CopyStore(*store, *copy));
   RETURN_IF_ERROR(copy->Scrub());
   copy.reset();
@@ -80,17 +78,45 @@ absl::Status RunRestore(const DaemonOptions& options, const std::string& path) {
     return Invalid("Cannot read %s: %s.", path, error.message());
   std::filesystem::permissions(
       draft.path(), std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
-  ASSIGN_OR_RETURN(const auto backup, OpenDatabase(draft.path(), {vault, Opening::kExisting}));
+  ASSIGN_OR_RETURN(const auto backup, OpenStore(draft.path(), {vault, Opening::kExisting}));
   RETURN_IF_ERROR(Report(*backup));
   v1::LedgerEntry entry;
   *entry.mutable_time() = ToTimestamp(absl::Now());
   entry.set_event(v1::EVENT_RESTORED);
   RETURN_IF_ERROR(
       backup->Write([&](Transaction& transaction) { return AppendToLedger(transaction, entry); }));
-  ASSIGN_OR_RETURN(const auto store, OpenDatabase(DatabaseOf(options), {vault}));
+  ASSIGN_OR_RETURN(const auto store, OpenStore(DatabaseOf(options), {vault}));
   RETURN_IF_ERROR(CopyStore(*backup, *store));
   std::cout << "Restored. What analysts were told after the backup is no longer counted, and "
                "tokens that were revoked since work again.\n";
+  return absl::OkStatus();
+}
+
+absl::Status RunInit(const DaemonOptions& options) {
+  ASSIGN_OR_RETURN(const auto folder, StateFolder::Open(options.state));
+  return OpenState(options).status();
+}
+
+absl::Status RunMove(const DaemonOptions& options) {
+  if (options.database.empty()) return Invalid("Name the new database with --database.");
+  ASSIGN_OR_RETURN(const auto folder, StateFolder::Open(options.state));
+  ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
+  ASSIGN_OR_RETURN(const auto target, OpenStore(options.database, {vault}));
+  // The old store loses its name first, so that no crash leaves two that would serve.
+  const std::string live = DatabaseOf({.state = options.state});
+  const std::string retired = live + ".moved";
+  const bool resumed = !std::filesystem::exists(live) && std::filesystem::exists(retired);
+  if (!resumed) {
+    RETURN_IF_ERROR(target->Read(RequireUnused));
+    ASSIGN_OR_RETURN(auto old, OpenStore(live, {vault, Opening::kExisting}));
+    RETURN_IF_ERROR(Report(*old));
+    old.reset();
+    RETURN_IF_ERROR(Publish(live, retired));
+  }
+  ASSIGN_OR_RETURN(const auto source, OpenStore(retired, {vault, Opening::kExisting}));
+  RETURN_IF_ERROR(CopyStore(*source, *target));
+  std::cout << "Moved. Remove " << retired
+            << ", and start each replica from a copy of the folder, with --database.\n";
   return absl::OkStatus();
 }
 

@@ -16,4 +16,10 @@ absl::Status RunBackup(const DaemonOptions& options, const std::string& path);
 // Into a store that is absent or unused.
 absl::Status RunRestore(const DaemonOptions& options, const std::string& path);
 
+// Does what a first start does, without serving.
+absl::Status RunInit(const DaemonOptions& options);
+
+// From the store in the state folder to the unused one that `database` names.
+absl::Status RunMove(const DaemonOptions& options);
+
 }  // namespace holdout

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <string>
 
 #include "server/access/gate.h"
@@ -11,6 +13,7 @@ struct DaemonOptions {
   std::string state = "holdout-state";
   std::string key_file;
   std::string database;
+  int64_t cache_bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE) / 2;
   bool replace_owner_token = false;
 
   std::string listen = "127.0.0.1:50051";

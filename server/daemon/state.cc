@@ -9,7 +9,6 @@
 #include "server/daemon/state_folder.h"
 #include "server/monitor/log.h"
 #include "server/store/analysts.h"
-#include "server/store/sqlite_store.h"
 
 namespace holdout {
 namespace {
@@ -54,33 +53,31 @@ absl::StatusOr<Vault> ReadKey(const DaemonOptions& options) {
   return Invalid("%s is not a key, which is 64 hexadecimal digits.", KeyFileOf(options));
 }
 
-absl::StatusOr<std::unique_ptr<Store>> OpenDatabase(const std::string& database,
-                                                    const StoreOptions& options) {
-  absl::StatusOr<std::unique_ptr<Store>> store = OpenSqliteStore(database, options);
-  if (store.ok()) return store;
-  return absl::Status(store.status().code(),
-                      absl::StrCat("Cannot open ", database, ". ", store.status().message()));
-}
-
 absl::StatusOr<std::unique_ptr<Store>> OpenState(const DaemonOptions& options) {
   namespace fs = std::filesystem;
   const std::string token_path = InFolder(options, "owner.token");
   const bool started_before = fs::exists(token_path);
-  if (!started_before && !fs::exists(DatabaseOf(options)) && !fs::exists(KeyFileOf(options))) {
+  std::error_code ignored;
+  const bool new_key = !started_before && !fs::exists(DatabaseOf(options), ignored) &&
+                       !fs::exists(KeyFileOf(options));
+  if (new_key) {
     RETURN_IF_ERROR(WriteSecret(KeyFileOf(options), Vault::NewKey()));
-    Log(LogLevel::kInfo, "Wrote the key. Keep a copy apart from the backups.",
-        {{"path", KeyFileOf(options)}});
   }
   ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
-  absl::StatusOr<std::unique_ptr<Store>> store = OpenDatabase(
+  absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(
       DatabaseOf(options), {vault, started_before ? Opening::kExisting : Opening::kCreateIfAbsent});
+  // A store that is refused was not made here, so the new key would only be mistaken for its own.
+  if (new_key && absl::IsFailedPrecondition(store.status())) fs::remove(KeyFileOf(options));
   if (absl::IsNotFound(store.status())) {
     return absl::FailedPreconditionError(
         absl::StrCat(store.status().message(), " But ", token_path,
-                     " shows that there was a store. Restore it with `holdoutd restore`, or remove "
-                     "that file to start afresh."));
+                     " shows that there was a store. Bring it here with `holdoutd restore` or "
+                     "`holdoutd move`, or remove that file to start afresh."));
   }
   RETURN_IF_ERROR(store.status());
+  if (new_key)
+    Log(LogLevel::kInfo, "Wrote the key. Keep a copy apart from the backups.",
+        {{"path", KeyFileOf(options)}});
   RETURN_IF_ERROR(SetUpOwner(**store, token_path, options.replace_owner_token));
   return store;
 }

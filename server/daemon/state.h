@@ -6,8 +6,7 @@
 #include <string>
 
 #include "server/daemon/options.h"
-#include "server/store/format.h"
-#include "server/store/store.h"
+#include "server/store/open.h"
 
 namespace holdout {
 
@@ -15,10 +14,6 @@ namespace holdout {
 std::string DatabaseOf(const DaemonOptions& options);
 
 absl::StatusOr<Vault> ReadKey(const DaemonOptions& options);
-
-// An error names the database.
-absl::StatusOr<std::unique_ptr<Store>> OpenDatabase(const std::string& database,
-                                                    const StoreOptions& options);
 
 // For a server, which holds the state folder. The first start makes the key, the store and the
 // owner's token. A later one makes none of them anew.

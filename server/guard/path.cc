@@ -57,9 +57,11 @@ class Passage {
     }
     if (earlier_) return absl::OkStatus();
 
-    if (envelope_.in_a_group && !context_.tables.Holds(session_.grant.dataset_id))
-      return TooSlowForAGroup();
-    ASSIGN_OR_RETURN(const auto dataset, context_.tables.Get(session_.grant.dataset_id));
+    std::shared_ptr<const Table> dataset = context_.tables.Held(session_.grant.dataset_id);
+    if (dataset == nullptr) {
+      if (envelope_.in_a_group) return TooSlowForAGroup();
+      ASSIGN_OR_RETURN(dataset, context_.tables.Get(session_.grant.dataset_id));
+    }
     RETURN_IF_ERROR(question_.Validate(*dataset));
     if (question_.Price() == 0) return absl::OkStatus();
     RETURN_IF_ERROR(Admit());
@@ -106,7 +108,7 @@ class Passage {
 
   // Trusts nothing that was read before the scan. Since then the owner may have revoked the token
   // or deleted the dataset, and only the store can say that no one else has spent the budget.
-  absl::Status Commit(Transaction& transaction) {
+  absl::Status LookAgain(Transaction& transaction) {
     RETURN_IF_ERROR(Authenticate(transaction, caller_.token_hash).status());
     const int64_t used_before = session_.answers_used;
     const std::string policy_before = session_.grant.terms.policy().SerializeAsString();
@@ -117,6 +119,13 @@ class Passage {
     if (question_.InTurn() && session_.answers_used != used_before) {
       return absl::UnavailableError("Another request of this session came between. Send it again.");
     }
+    return absl::OkStatus();
+  }
+
+  absl::Status Commit(Transaction& transaction) {
+    // In a group this is still the transaction that first looked.
+    if (!envelope_.in_a_group) RETURN_IF_ERROR(LookAgain(transaction));
+    if (earlier_) return absl::OkStatus();
     v1::LedgerEntry entry = Entry(v1::EVENT_ANSWERED);
     RETURN_IF_ERROR(question_.Record(transaction, entry));
     const int64_t corrections = std::count_if(

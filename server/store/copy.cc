@@ -22,12 +22,6 @@ SqlParameter AsParameter(const SqlValue& value) {
 }
 
 absl::Status CopyTable(absl::string_view table, Transaction& from, Transaction& to) {
-  ASSIGN_OR_RETURN(const auto present,
-                   to.Select(absl::StrCat("SELECT 1 FROM ", table, " LIMIT 1"), {}));
-  if (!present.empty()) {
-    return absl::FailedPreconditionError(
-        "The target already holds a store, which would be lost. Move it away first.");
-  }
   return from.Visit(absl::StrCat("SELECT * FROM ", table), {}, [&](const SqlRow& row) {
     std::string sql = absl::StrCat("INSERT INTO ", table, " VALUES (");
     std::vector<SqlParameter> values;
@@ -41,9 +35,21 @@ absl::Status CopyTable(absl::string_view table, Transaction& from, Transaction& 
 
 }  // namespace
 
+absl::Status RequireUnused(Transaction& transaction) {
+  for (const char* table : kTables) {
+    ASSIGN_OR_RETURN(const auto rows,
+                     transaction.Select(absl::StrCat("SELECT 1 FROM ", table, " LIMIT 1"), {}));
+    if (!rows.empty())
+      return absl::FailedPreconditionError(
+          "The target already holds a store, which would be lost. Move it away first.");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CopyStore(Store& from, Store& to) {
   return from.Read([&](Transaction& source) {
     return to.Write([&](Transaction& target) {
+      RETURN_IF_ERROR(RequireUnused(target));
       for (const char* table : kTables) RETURN_IF_ERROR(CopyTable(table, source, target));
       return absl::OkStatus();
     });

@@ -120,7 +120,8 @@ absl::StatusOr<size_t> CheckFormat(Transaction& transaction, bool empty,
   }
   if (transaction.Unseal(kKeyCheck, rows[0][1]).ok()) return format;
   return absl::FailedPreconditionError(
-      "It was encrypted under another key. Name that one with --key-file.");
+      "It was encrypted under another key. Name that one with --key-file, or start from a copy of "
+      "its state folder.");
 }
 
 absl::Status Migrate(Transaction& transaction, size_t format, const StoreOptions& options) {

@@ -2,10 +2,8 @@
 
 #include <atomic>
 #include <filesystem>
-#include <thread>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/mutex.h"
 #include "server/monitor/log.h"
@@ -42,17 +40,6 @@ class SqliteStore final : public Store {
   explicit SqliteStore(std::unique_ptr<SqliteConnection> connection)
       : connection_(std::move(connection)) {}
 
-  absl::Status Together(absl::FunctionRef<void()> work) override {
-    return Transact(Mode::kWrite, [&](Transaction& /*transaction*/) {
-      mutex_.AssertHeld();
-      group_status_ = absl::OkStatus();
-      grouping_ = std::this_thread::get_id();
-      const absl::Cleanup end = [this] { grouping_ = std::thread::id(); };
-      work();
-      return group_status_;
-    });
-  }
-
   absl::Status Scrub() override {
     const absl::MutexLock lock(&mutex_);
     if (!healthy_) return Stopped();
@@ -63,7 +50,6 @@ class SqliteStore final : public Store {
 
  private:
   absl::Status Transact(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> work) override {
-    if (grouping_ == std::this_thread::get_id()) return InGroup(mode, work);
     const absl::MutexLock lock(&mutex_);
     if (!healthy_) return Stopped();
     // An exception may have left one open.
@@ -75,20 +61,6 @@ class SqliteStore final : public Store {
     if (status.ok()) status = connection_->Execute("COMMIT");
     if (connection_->InTransaction()) status.Update(connection_->Execute("ROLLBACK"));
     return Settle(status);
-  }
-
-  absl::Status InGroup(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> work) {
-    mutex_.AssertHeld();
-    RETURN_IF_ERROR(group_status_);
-    if (mode == Mode::kWrite) group_status_ = connection_->Execute("SAVEPOINT part");
-    RETURN_IF_ERROR(group_status_);
-    absl::Status status = work(*connection_);
-    // After some errors, such as a full disk, SQLite has rolled back the whole group.
-    if (!connection_->InTransaction() || connection_->io_failed()) group_status_ = status;
-    if (mode == Mode::kRead) return status;
-    if (!status.ok()) group_status_.Update(connection_->Execute("ROLLBACK TO part"));
-    group_status_.Update(connection_->Execute("RELEASE part"));
-    return group_status_.ok() ? status : group_status_;
   }
 
   // After a failed sync the operating system may report later ones as good although the data is
@@ -103,9 +75,6 @@ class SqliteStore final : public Store {
   absl::Mutex mutex_;
   std::unique_ptr<SqliteConnection> connection_ ABSL_GUARDED_BY(mutex_);
   std::atomic<bool> healthy_ = true;
-  // The thread that is in Together, and so holds the mutex.
-  std::atomic<std::thread::id> grouping_;
-  absl::Status group_status_ ABSL_GUARDED_BY(mutex_);
 };
 
 // Whether the database is still empty. It changes nothing, as the file may not be ours.

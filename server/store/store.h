@@ -21,23 +21,25 @@ class Store {
   }
 
   // If the result is OK, the changes are on disk. If `work` failed, there are none. If the commit
-  // failed, which of the two holds is unknown, and the store fails every later call.
+  // failed, which of the two holds is unknown.
   template <typename Work>
   auto Write(Work work) {
     return Run(Mode::kWrite, work);
   }
 
-  // Makes all the transactions that this thread runs in `work` share one sync. Each still succeeds
-  // or fails alone, but none is on disk, and nothing that one has read may leave the server, unless
-  // this then returns OK. Other threads may have to wait meanwhile, so `work` must not wait for
-  // one.
-  virtual absl::Status Together(absl::FunctionRef<void()> work) = 0;
+  // Makes all the transactions that this thread runs in `work` one, with one sync. If a Write fails
+  // then all do, and nothing that one has read may leave the server unless this returns OK. No
+  // other write comes between, so `work` must not wait for one.
+  absl::Status Together(absl::FunctionRef<void()> work);
 
   // Removes the copies of deleted records that linger in the database's log.
   virtual absl::Status Scrub() = 0;
 
-  // False once a failed write has stopped the store. It does not wait for a transaction.
+  // False once a failed write has stopped the store for good. It does not wait for a transaction.
   virtual bool Healthy() const = 0;
+
+  // Whether it can be used now. It may take some seconds to find out.
+  virtual bool Reachable() { return Healthy(); }
 
  protected:
   enum class Mode { kRead, kWrite };
@@ -45,13 +47,15 @@ class Store {
   virtual absl::Status Transact(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> work) = 0;
 
  private:
+  absl::Status AloneOrInGroup(Mode mode, absl::FunctionRef<absl::Status(Transaction&)> work);
+
   template <typename Work, typename Result = std::invoke_result_t<Work&, Transaction&>>
   Result Run(Mode mode, Work& work) {
     if constexpr (std::is_same_v<Result, absl::Status>) {
-      return Transact(mode, work);
+      return AloneOrInGroup(mode, work);
     } else {
       Result result;
-      RETURN_IF_ERROR(Transact(mode, [&](Transaction& transaction) {
+      RETURN_IF_ERROR(AloneOrInGroup(mode, [&](Transaction& transaction) {
         result = work(transaction);
         return result.status();
       }));

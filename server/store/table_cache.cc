@@ -1,48 +1,65 @@
 #include "server/store/table_cache.h"
 
+#include <algorithm>
 #include <utility>
 
-#include "server/store/datasets.h"
 #include "server/store/tables.h"
 
 namespace holdout {
+namespace {
+
+int64_t BytesOf(const Table& table) {
+  constexpr int64_t kIndexBytes = 32;  // For each id: its end, and its place in a hash table.
+  int64_t bytes = table.rows * std::ssize(table.columns) * int64_t{sizeof(double)};
+  for (int64_t row = 0; table.ids && row < table.rows; ++row)
+    bytes += kIndexBytes + std::ssize(table.ids->all()[row]);
+  return bytes;
+}
+
+}  // namespace
+
+std::shared_ptr<const Table> TableCache::Held(int64_t dataset_id) {
+  const absl::MutexLock lock(&mutex_);
+  const auto found = entries_.find(dataset_id);
+  if (found == entries_.end()) return nullptr;
+  found->second.last_use = ++uses_;
+  return found->second.table;
+}
 
 absl::StatusOr<std::shared_ptr<const Table>> TableCache::Get(int64_t dataset_id) {
-  std::shared_ptr<const Table> table;
-  while (!Lookup(dataset_id, table)) {
-    const absl::MutexLock lock(&loading_);
-    if (Lookup(dataset_id, table)) break;
-    ASSIGN_OR_RETURN(Table loaded, store_.Read([&](Transaction& transaction) {
-      return LoadTable(transaction, dataset_id);
-    }));
-    Put(dataset_id, std::move(loaded));
-  }
-  if (table == nullptr) return DatasetDeleted();
-  return table;
+  if (auto table = Held(dataset_id)) return table;
+  const absl::MutexLock lock(&loading_);
+  if (auto table = Held(dataset_id)) return table;
+  ASSIGN_OR_RETURN(Table loaded, store_.Read([&](Transaction& transaction) {
+    return LoadTable(transaction, dataset_id);
+  }));
+  return Put(dataset_id, std::move(loaded));
 }
 
-bool TableCache::Holds(int64_t dataset_id) {
-  std::shared_ptr<const Table> unused;
-  return Lookup(dataset_id, unused);
-}
-
-void TableCache::Put(int64_t dataset_id, Table table) {
+std::shared_ptr<const Table> TableCache::Put(int64_t dataset_id, Table table) {
+  const int64_t bytes = BytesOf(table);
   auto shared = std::make_shared<const Table>(std::move(table));
   const absl::MutexLock lock(&mutex_);
-  tables_.try_emplace(dataset_id, std::move(shared));
+  entries_[dataset_id] = {shared, bytes, ++uses_};
+  int64_t total = 0;
+  for (const auto& entry : entries_) total += entry.second.bytes;
+  while (total > max_bytes_ && entries_.size() > 1) {
+    const auto oldest = std::min_element(
+        entries_.begin(), entries_.end(),
+        [](const auto& a, const auto& b) { return a.second.last_use < b.second.last_use; });
+    total -= oldest->second.bytes;
+    entries_.erase(oldest);
+  }
+  return shared;
 }
 
-void TableCache::Drop(int64_t dataset_id) {
+absl::Status TableCache::DropDeleted() {
+  ASSIGN_OR_RETURN(const auto rows, store_.Read([](Transaction& transaction) {
+    return transaction.Select("SELECT id FROM datasets WHERE deleted <> 0", {});
+  }));
   const absl::MutexLock lock(&mutex_);
-  tables_[dataset_id] = nullptr;
-}
-
-bool TableCache::Lookup(int64_t dataset_id, std::shared_ptr<const Table>& table) {
-  const absl::MutexLock lock(&mutex_);
-  const auto found = tables_.find(dataset_id);
-  if (found == tables_.end()) return false;
-  table = found->second;
-  return true;
+  for (const SqlRow& row : rows) entries_.erase(row[0].integer);
+  return absl::OkStatus();
 }
 
 }  // namespace holdout

@@ -10,31 +10,38 @@
 
 namespace holdout {
 
-// Keeps datasets' rows in memory from their first use. Safe between threads.
+// Keeps datasets' rows in memory from their first use. Past its limit it drops those that were used
+// least recently, but never the last one. Scans that are under way keep their table. Safe between
+// threads, and not to be called inside a transaction, but for Held.
 class TableCache {
  public:
-  explicit TableCache(Store& store) : store_(store) {}
+  explicit TableCache(Store& store, int64_t max_bytes = INT64_MAX)
+      : store_(store), max_bytes_(max_bytes) {}
 
-  // Whether Get would return at once.
-  bool Holds(int64_t dataset_id);
+  // Null unless it is in memory.
+  std::shared_ptr<const Table> Held(int64_t dataset_id);
 
-  // Not to be called inside a transaction.
   absl::StatusOr<std::shared_ptr<const Table>> Get(int64_t dataset_id);
 
   // Offers the table that was just stored, which saves loading it.
-  void Put(int64_t dataset_id, Table table);
+  std::shared_ptr<const Table> Put(int64_t dataset_id, Table table);
 
-  // Forgets a deleted dataset for good. Scans that are under way keep their table.
-  void Drop(int64_t dataset_id);
+  // Forgets the datasets that have been deleted, here or by another replica.
+  absl::Status DropDeleted();
 
  private:
-  // Whether the dataset is known, and if so its table, which is null once it is deleted.
-  bool Lookup(int64_t dataset_id, std::shared_ptr<const Table>& table);
+  struct Entry {
+    std::shared_ptr<const Table> table;
+    int64_t bytes = 0;
+    int64_t last_use = 0;
+  };
 
   Store& store_;
+  const int64_t max_bytes_;
   absl::Mutex loading_;  // Requests that all miss the cache wait for one load.
   absl::Mutex mutex_ ABSL_ACQUIRED_AFTER(loading_);
-  absl::flat_hash_map<int64_t, std::shared_ptr<const Table>> tables_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<int64_t, Entry> entries_ ABSL_GUARDED_BY(mutex_);
+  int64_t uses_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 
 }  // namespace holdout

@@ -79,7 +79,8 @@ class Transaction {
     return rows;
   }
 
-  absl::Status Execute(absl::string_view sql, SqlParameters parameters = {}) {
+  // For a change. Its failure may show only in a later statement, or in the commit.
+  virtual absl::Status Execute(absl::string_view sql, SqlParameters parameters = {}) {
     return Select(sql, parameters).status();
   }
 

@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "tests/bench/floors.h"
+#include "tests/support/postgres.h"
 
 namespace holdout::bench {
 namespace {
@@ -35,6 +36,20 @@ double AnswersASecond(const std::vector<Seat>& seats) {
   }
   for (std::jthread& thread : threads) thread.request_stop();
   return Median(rates);
+}
+
+void OnPostgres(double sqlite_rate) {
+  Postgres postgres;
+  const Daemon daemon({"--database", postgres.NewUrl()});
+  AddRoomy(daemon, "d", File::FromBytes("d.csv", ToCsv(MakeColumns(10'000))));
+  std::vector<Seat> seats;
+  seats.reserve(kClients);
+  for (int i = 0; i < kClients; ++i) seats.push_back(Sit(daemon, "d"));
+  const double rate = AnswersASecond(seats);
+  std::cout << absl::StrFormat("64 clients on PostgreSQL: %.0f answers a second (%.2f of SQLite's)",
+                               rate, rate / sqlite_rate)
+            << std::endl;
+  Compare("One client on PostgreSQL", MedianTime(2000, [&] { AskOnce(seats[0]); }), {});
 }
 
 }  // namespace
@@ -70,6 +85,8 @@ void Traffic() {
   std::cout << absl::StrFormat("64 clients: %.0f answers a second; echo %.0f (ours is %.2f of it)",
                                rate, echo_rate, rate / echo_rate)
             << std::endl;
+
+  OnPostgres(rate);
 
   for (int i = 0; i < 10 * kClients; ++i) Sit(daemon, "d");
   int64_t entries = 0;

@@ -8,8 +8,10 @@
 #include "server/admin/grants.h"
 #include "server/admin/ledger.h"
 #include "server/guard/query.h"
-#include "server/store/sqlite_store.h"
+#include "server/store/datasets.h"
+#include "server/store/open.h"
 #include "tests/support/matchers.h"
+#include "tests/support/postgres.h"
 
 namespace holdout {
 
@@ -33,6 +35,12 @@ uint64_t Core::Random::Next() {
   return bits.Next();
 }
 
+std::string NewDatabase(const TempFolder& folder) {
+  if (std::getenv("HOLDOUT_TEST_POSTGRES") == nullptr) return folder.Path("holdout.db");
+  static Postgres postgres;
+  return postgres.NewUrl();
+}
+
 Core::Core() { Reopen(); }
 
 StoreOptions TestStoreOptions() { return {Vault::WithKey(std::string(64, '7')).value()}; }
@@ -40,7 +48,7 @@ StoreOptions TestStoreOptions() { return {Vault::WithKey(std::string(64, '7')).v
 void Core::Reopen(const std::function<void()>& while_down) {
   store_.reset();
   if (while_down) while_down();
-  store_ = Must(OpenSqliteStore(folder_.Path("holdout.db"), TestStoreOptions()));
+  store_ = Must(OpenStore(database_, TestStoreOptions()));
   tables_ = std::make_unique<TableCache>(*store_);
   context_.emplace(
       Context{*store_, *tables_, in_flight_, gate_, random_, noise_, [this] { return now; }});
@@ -75,6 +83,13 @@ absl::StatusOr<v1::QueryResponse> Core::Ask(const Seat& seat,
                                             const std::vector<std::string>& expressions,
                                             const std::string& request_id) const {
   return AnswerQuery(context(), seat.caller, seat.Request(expressions, request_id));
+}
+
+int64_t Core::DatasetId(const std::string& name) const {
+  return Must(
+             store_->Read([&](Transaction& transaction) { return FindDataset(transaction, name); }))
+      .value()
+      .id;
 }
 
 int64_t Core::AnswersUsed(const Seat& seat) const {

@@ -28,6 +28,9 @@ Message Parse(const std::string& text) {
 
 StoreOptions TestStoreOptions();
 
+// An SQLite file or, with HOLDOUT_TEST_POSTGRES set, a PostgreSQL schema.
+std::string NewDatabase(const TempFolder& folder);
+
 // An analyst, and a session that it has opened.
 struct Seat {
   Caller caller;
@@ -37,7 +40,7 @@ struct Seat {
                            const std::string& request_id = "") const;
 };
 
-// The server without gRPC: a real SQLite store, with a seeded random source and a fixed clock.
+// The server without gRPC: a real store, with a seeded random source and a fixed clock.
 // The helpers that return no status fail the test on an error.
 class Core {
  public:
@@ -58,6 +61,7 @@ class Core {
   absl::StatusOr<v1::QueryResponse> Ask(const Seat& seat,
                                         const std::vector<std::string>& expressions,
                                         const std::string& request_id = "") const;
+  int64_t DatasetId(const std::string& name) const;
   int64_t AnswersUsed(const Seat& seat) const;
   std::vector<v1::LedgerEntry> Ledger() const;
 
@@ -76,6 +80,7 @@ class Core {
   };
 
   TempFolder folder_;
+  std::string database_ = NewDatabase(folder_);
   Random random_{*this};
   FreshNoise noise_{random_};
   std::unique_ptr<Store> store_;

@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <sys/wait.h>
 
+#include <filesystem>
 #include <stdexcept>
 
 #include "absl/strings/ascii.h"
@@ -70,6 +71,11 @@ Outcome RunProgram(const std::string& program, const std::vector<std::string>& a
   const int exit_code = Wait(Spawn(program, arguments, environment, folder));
   CheckLog(folder);
   return {exit_code, ReadFile(folder.Path("out")), ReadFile(folder.Path("err"))};
+}
+
+Daemon::Daemon(const Daemon& other, const std::vector<std::string>& more_arguments) {
+  std::filesystem::copy(other.state(), state());
+  Start(more_arguments);
 }
 
 void Daemon::Start(const std::vector<std::string>& more_arguments) {

@@ -32,6 +32,8 @@ Outcome RunProgram(const std::string& program, const std::vector<std::string>& a
 class Daemon {
  public:
   explicit Daemon(const std::vector<std::string>& more_arguments = {}) { Start(more_arguments); }
+  // A replica, from a copy of the other's folder.
+  Daemon(const Daemon& other, const std::vector<std::string>& more_arguments);
   ~Daemon() { Stop(); }
 
   // Returns once it is listening. A later start takes the same folder and port.

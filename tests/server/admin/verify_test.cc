@@ -34,11 +34,9 @@ TEST(Verify, FindsEveryKindOfDrift) {
             "another policy"},
            {"DELETE FROM sessions WHERE sequence = 2", "in the ledger alone"},
            {"DELETE FROM submissions", "has 0 submissions"},
-           {"UPDATE column_parts SET column_index = 5 - column_index WHERE column_index = 1 AND "
-            "dataset_id = 1",
-            "damaged column"},
-           {"UPDATE column_parts SET bytes = (SELECT bytes FROM column_parts WHERE dataset_id = 1 "
-            "AND column_index = 1)",
+           {"DELETE FROM column_parts WHERE column_index = 1", "damaged column"},
+           {"UPDATE column_parts SET bytes = (SELECT bytes FROM column_parts WHERE column_index = "
+            "3)",
             "damaged part 0"},
            {"UPDATE mechanism_states SET state = (SELECT submission FROM submissions)",
             "damaged state"}}) {

@@ -60,8 +60,9 @@ TEST_F(Declared, LemmaFourTheSpendIsFlatAfterTheDepthAndTheTotalIsNot) {
   }
   EXPECT_THAT(before.epsilon_spent(), Near(1));
   EXPECT_TRUE(Fails(Ask(seat, {"churned"}), Code::kResourceExhausted, "no second session"));
-  const double total = ZcdpEpsilon(Must(context().store.Read([](Transaction& transaction) {
-                                     return ReservedRho(transaction, 1);
+  const int64_t id = DatasetId("d");
+  const double total = ZcdpEpsilon(Must(context().store.Read([&](Transaction& transaction) {
+                                     return ReservedRho(transaction, id);
                                    })),
                                    1e-6);
   EXPECT_THAT(before.transcript_epsilon(), Near(total));

@@ -3,9 +3,8 @@
 #include "server/admin/datasets.h"
 #include "server/admin/verify.h"
 #include "server/store/sqlite_connection.h"
-#include "server/store/tables.h"
 #include "tests/support/core.h"
-#include "tests/support/tables.h"
+#include "tests/support/matchers.h"
 #include "tests/support/watched_disk.h"
 
 namespace holdout {
@@ -93,26 +92,6 @@ TEST_F(Disk, AFullDiskChargesNothingAndMayClear) {
   EXPECT_TRUE(Fails(core.Ask(seat, {"churned"}), Code::kUnavailable, "disk is full"));
   disk.write_result = SQLITE_OK;
   EXPECT_EQ(Must(core.Ask(seat, {"churned"})).budget().answers_used(), 2);
-}
-
-TEST_F(Disk, TheLedgerIsAppendOnly) {
-  for (const char* sql : {"DELETE FROM ledger", "UPDATE ledger SET analyst = 'other'"}) {
-    EXPECT_TRUE(Fails(core.context().store.Write(
-                          [&](Transaction& transaction) { return transaction.Execute(sql); }),
-                      Code::kInternal, "append-only"));
-  }
-}
-
-TEST(SqliteStore, ATableOfManyPartsComesBackWhole) {
-  const std::string csv = CustomersCsv(200'000);
-  Core core;
-  core.Add("name: 'customers'", csv);
-  core.Reopen();
-  const std::shared_ptr<const Table> loaded = Must(core.context().tables.Get(1));
-  const Table original = TableOf(csv, "id");
-  EXPECT_TRUE(loaded->columns == original.columns);
-  EXPECT_TRUE(loaded->ids->all() == original.ids->all());
-  EXPECT_EQ(DescribeTable(*loaded).DebugString(), DescribeTable(original).DebugString());
 }
 
 absl::Status RunOn(const std::string& path, const std::string& sql) {

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/container/flat_hash_map.h"
+#include "server/store/transaction.h"
+
+struct pg_conn;
+struct pg_result;
+
+namespace holdout {
+
+// One connection, with its prepared statements. Changes are sent without waiting for their results,
+// which are collected with the next query's. For one thread at a time.
+class PostgresConnection final : public Transaction {
+ public:
+  // No error quotes the URL, which may hold a password.
+  static absl::StatusOr<std::unique_ptr<PostgresConnection>> Open(const std::string& url,
+                                                                  const Vault& vault);
+
+  PostgresConnection(const PostgresConnection&) = delete;
+  PostgresConnection& operator=(const PostgresConnection&) = delete;
+  ~PostgresConnection() override;
+
+  // What may pass, such as a lost connection or a full disk, is UNAVAILABLE. After any error, every
+  // call fails with it.
+  absl::Status Visit(absl::string_view sql, SqlParameters parameters,
+                     absl::FunctionRef<absl::Status(SqlRow&)> visit) override;
+  absl::Status Execute(absl::string_view sql, SqlParameters parameters) override;
+  absl::Status RunScript(const std::string& sql) override;
+
+  // Between transactions: it has had no error, and the server has not hung up.
+  bool Usable() const;
+
+ private:
+  PostgresConnection(pg_conn* connection, const Vault& vault)
+      : Transaction(vault), connection_(connection) {}
+
+  absl::Status Send(absl::string_view sql, SqlParameters parameters);
+  absl::Status Collect(absl::FunctionRef<absl::Status(SqlRow&)> visit);
+  absl::Status Fail(const pg_result* result = nullptr);
+
+  pg_conn* connection_;
+  absl::flat_hash_map<std::string, std::string> names_;  // By the statement's text.
+  int unanswered_ = 0;
+  absl::Status status_;
+};
+
+}  // namespace holdout

@@ -1,0 +1,105 @@
+// What every back end must do.
+
+#include <thread>
+
+#include "server/store/copy.h"
+#include "server/store/open.h"
+#include "server/store/tables.h"
+#include "tests/support/core.h"
+#include "tests/support/tables.h"
+
+namespace holdout {
+namespace {
+
+absl::Status Change(Store& store, const std::string& sql) {
+  return store.Write([&](Transaction& transaction) { return transaction.Execute(sql); });
+}
+
+TEST(Store, TheLedgerIsAppendOnly) {
+  Core core;
+  core.Add("name: 'd'", CustomersCsv(10));
+  for (const char* sql : {"DELETE FROM ledger", "UPDATE ledger SET analyst = 'other'"}) {
+    EXPECT_TRUE(Fails(Change(core.context().store, sql), Code::kInternal, "append-only"));
+  }
+  EXPECT_EQ(core.Ledger().size(), 1);
+}
+
+TEST(Store, ATableOfManyPartsComesBackWhole) {
+  const std::string csv = CustomersCsv(200'000);
+  Core core;
+  core.Add("name: 'd'", csv);
+  core.Reopen();
+  const std::shared_ptr<const Table> loaded = Must(core.context().tables.Get(core.DatasetId("d")));
+  const Table original = TableOf(csv, "id");
+  EXPECT_TRUE(loaded->columns == original.columns);
+  EXPECT_TRUE(loaded->ids->all() == original.ids->all());
+  EXPECT_EQ(DescribeTable(*loaded).DebugString(), DescribeTable(original).DebugString());
+}
+
+TEST(Store, TwoOpeningsLoseNoUpdate) {
+  const TempFolder folder;
+  const std::string database = NewDatabase(folder);
+  const std::array stores = {Must(OpenStore(database, TestStoreOptions())),
+                             Must(OpenStore(database, TestStoreOptions()))};
+  Must(Change(*stores[0],
+              "INSERT INTO analysts (competition_id, name, created) VALUES (0, 'a', 0)"));
+  const auto count = [](Transaction& transaction) {
+    return Must(transaction.Select("SELECT created FROM analysts", {}))[0][0].integer;
+  };
+  const auto add_fifty = [&](Store* store) {
+    for (int i = 0; i < 50; ++i) {
+      Must(store->Write([&](Transaction& transaction) {
+        return transaction.Execute("UPDATE analysts SET created = $1", {count(transaction) + 1});
+      }));
+    }
+  };
+  std::thread other(add_fifty, stores[1].get());
+  add_fifty(stores[0].get());
+  other.join();
+  EXPECT_EQ(Must(stores[1]->Read([&](Transaction& transaction) -> absl::StatusOr<int64_t> {
+              return count(transaction);
+            })),
+            100);
+}
+
+TEST(Store, AFailedWriteUndoesItsWholeGroup) {
+  const Core core;
+  Store& store = core.context().store;
+  const absl::Status status = store.Together([&] {
+    Must(Change(store, "INSERT INTO analysts (competition_id, name, created) VALUES (0, 'a', 0)"));
+    store.Write([](Transaction& /*transaction*/) { return absl::AbortedError("no"); })
+        .IgnoreError();
+  });
+  EXPECT_TRUE(Fails(status, Code::kAborted, "no"));
+  EXPECT_TRUE(store.Read(RequireUnused).ok());
+}
+
+TEST(Store, ANameWithANulFindsNothing) {
+  Core core;
+  core.Add("name: 'd'", CustomersCsv(10));
+  Seat seat = core.Sit("a", "d");
+  seat.session += '\0';
+  EXPECT_TRUE(Fails(core.Ask(seat, {"1"}), Code::kPermissionDenied, "no session"));
+}
+
+TEST(TableCache, DropsTheLeastRecentlyUsedAndWhatAnotherHasDeleted) {
+  Core core;
+  std::vector<int64_t> ids;
+  for (const std::string name : {"a", "b", "c"}) {
+    core.Add("name: '" + name + "'", "x\n1\n2\n");
+    ids.push_back(core.DatasetId(name));
+  }
+  TableCache cache(core.context().store, 32);
+  for (const size_t i : {0, 1, 0, 2}) Must(cache.Get(ids[i]));
+  EXPECT_NE(cache.Held(ids[0]), nullptr);
+  EXPECT_EQ(cache.Held(ids[1]), nullptr);
+  EXPECT_EQ(Must(cache.Get(ids[1]))->rows, 2);
+
+  Must(Change(core.context().store, "UPDATE datasets SET deleted = 1 WHERE name = 'b'"));
+  Must(cache.DropDeleted());
+  EXPECT_TRUE(Fails(cache.Get(ids[1]), Code::kFailedPrecondition, "deleted"));
+  EXPECT_NE(cache.Held(ids[0]), nullptr);
+}
+
+}  // namespace
+}  // namespace holdout
