@@ -16,7 +16,7 @@ holdout_library(test_support
   PUBLIC GTest::gmock_main absl::statusor absl::strings)
 
 file(GLOB postgres_folders /usr/lib/postgresql/*/bin)
-find_path(HOLDOUT_POSTGRES_BIN initdb PATHS ${postgres_folders} PATH_SUFFIXES bin REQUIRED)
+find_path(HOLDOUT_POSTGRES_BIN initdb HINTS ${postgres_folders} REQUIRED)
 target_compile_definitions(holdout_test_support PRIVATE HOLDOUT_POSTGRES_BIN="${HOLDOUT_POSTGRES_BIN}")
 
 holdout_library(attacks SOURCES lab/attacks.cc PUBLIC holdout_mechanism)
