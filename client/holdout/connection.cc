@@ -31,8 +31,12 @@ absl::Status ToStatus(const grpc::Status& status) {
   return result;
 }
 
-grpc::ChannelArguments ArgumentsFor(const std::string& server) {
+grpc::ChannelArguments ArgumentsFor(const std::string& server, bool one_of_several) {
   grpc::ChannelArguments arguments;
+  if (one_of_several) {  // A frozen replica then counts as unavailable.
+    arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 15'000);
+    arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  }
   arguments.SetMaxReceiveMessageSize(-1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 500);
@@ -102,8 +106,8 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Open(ClientOptions
       return absl::InvalidArgumentError(absl::StrCat(
           "The server's address is HOST:PORT, such as 127.0.0.1:50051, not '", address, "'."));
     }
-    links.push_back(std::make_unique<Link>(
-        grpc::CreateCustomChannel(address, *credentials, ArgumentsFor(address))));
+    links.push_back(std::make_unique<Link>(grpc::CreateCustomChannel(
+        address, *credentials, ArgumentsFor(address, absl::StrContains(options.server, ',')))));
   }
   return std::make_shared<const Connection>(std::move(options), std::move(links));
 }
@@ -145,7 +149,8 @@ absl::Status Connection::Call(
     const grpc::Status status = attempt(link, context);
     if (status.ok()) return absl::OkStatus();
 
-    if (status.error_code() == grpc::StatusCode::UNAVAILABLE)
+    if (status.error_code() == grpc::StatusCode::UNAVAILABLE ||
+        status.error_code() == grpc::StatusCode::DEADLINE_EXCEEDED)
       current_.compare_exchange_strong(place, (place + 1) % links_.size());
     // The server named as the peer was reached, even if only after the wait had ended.
     const bool reached = connected || absl::StartsWith(context.peer(), "ipv");

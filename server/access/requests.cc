@@ -46,9 +46,10 @@ absl::StatusOr<ReadOptions> ToReadOptions(const v1::FileOptions& options, int64_
   return read;
 }
 
-absl::StatusOr<ReadOptions> ToOwnFileOptions(const v1::FileOptions& options,
-                                             const std::string& id_column, int64_t rows) {
-  ASSIGN_OR_RETURN(ReadOptions read, ToReadOptions(options, kMaxAnalystFileBytes));
+absl::StatusOr<ReadOptions> ToOwnFileOptions(const Upload& upload, const std::string& id_column,
+                                             int64_t rows) {
+  ASSIGN_OR_RETURN(ReadOptions read, ToReadOptions(upload.options, kMaxAnalystFileBytes));
+  read.hold = upload.hold;
   if (read.id_column.empty()) read.id_column = id_column;
   read.max_rows = 10 * rows + 100'000;  // Room to list the unknown ids of a wrong file.
   read.max_cells = int64_t{1} << 27;

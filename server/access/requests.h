@@ -15,6 +15,7 @@ namespace holdout {
 struct Upload {
   v1::FileOptions options;
   std::string bytes;
+  std::function<absl::Status(int64_t bytes)> hold = {};  // See ReadOptions.
 };
 
 // The largest files that the owner and an analyst may send, before and after unpacking.
@@ -26,8 +27,8 @@ absl::Status CheckFileSize(int64_t bytes, int64_t max_bytes);
 absl::StatusOr<ReadOptions> ToReadOptions(const v1::FileOptions& options, int64_t max_bytes);
 
 // For an analyst's or a team's file, which must cover the `rows` ids of a dataset's `id_column`.
-absl::StatusOr<ReadOptions> ToOwnFileOptions(const v1::FileOptions& options,
-                                             const std::string& id_column, int64_t rows);
+absl::StatusOr<ReadOptions> ToOwnFileOptions(const Upload& upload, const std::string& id_column,
+                                             int64_t rows);
 
 // A name that passes is safe in a log, a shell, a URL and a spreadsheet.
 absl::Status CheckName(absl::string_view kind, absl::string_view name);

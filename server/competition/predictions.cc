@@ -129,8 +129,8 @@ Table Convert(const v1::Competition& competition, const Sheet& sheet,
 
 absl::StatusOr<Table> ReadPredictions(const v1::Competition& competition, const Ids& ids,
                                       Upload upload, Warnings& warnings) {
-  ASSIGN_OR_RETURN(ReadOptions options, ToOwnFileOptions(upload.options, competition.id_column(),
-                                                         std::ssize(ids.all())));
+  ASSIGN_OR_RETURN(ReadOptions options,
+                   ToOwnFileOptions(upload, competition.id_column(), std::ssize(ids.all())));
   options.keep_cells = options.all_numbers = true;
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
   ASSIGN_OR_RETURN(const std::vector<size_t> columns, FindColumns(competition, sheet));

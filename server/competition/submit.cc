@@ -63,6 +63,7 @@ class SubmissionQuestion final : public Question {
     RETURN_IF_ERROR(RequireOpen(competition_, now_));
     absl::StatusOr<Table> predictions =
         ReadPredictions(competition_, *solution.ids, std::move(upload_), warnings_);
+    if (absl::IsResourceExhausted(predictions.status())) return predictions.status();
     if (!predictions.ok())
       return Invalid("%s\nNothing was charged: %s", predictions.status().message(),
                      Describe(Allowance()));

@@ -1,5 +1,7 @@
 #include "server/daemon/daemon.h"
 
+#include <unistd.h>
+
 #include <condition_variable>
 #include <csignal>
 #include <iostream>
@@ -64,6 +66,8 @@ absl::Status ServeUntilStopped(const DaemonOptions& options, const Endpoints& en
   Log(LogLevel::kInfo, "Draining.");
   server->SetServing(ready = false);
   absl::SleepFor(absl::Seconds(options.drain_delay));
+  alarm(static_cast<unsigned>(options.drain_timeout) +
+        5);  // A scan cannot be cancelled, but can be killed.
   const std::jthread closer([&] { page.reset(); });
   server->Drain(absl::Seconds(options.drain_timeout));
   return absl::OkStatus();

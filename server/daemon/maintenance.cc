@@ -104,7 +104,7 @@ absl::Status RunMove(const DaemonOptions& options) {
   ASSIGN_OR_RETURN(const auto target, OpenStore(options.database, {vault}));
   // The old store loses its name first, so that no crash leaves two that would serve.
   const std::string live = DatabaseOf({.state = options.state});
-  const std::string retired = live + ".moved";
+  const std::string retired = live + ".moving";
   const bool resumed = !std::filesystem::exists(live) && std::filesystem::exists(retired);
   if (!resumed) {
     RETURN_IF_ERROR(target->Read(RequireUnused));
@@ -113,9 +113,11 @@ absl::Status RunMove(const DaemonOptions& options) {
     old.reset();
     RETURN_IF_ERROR(Publish(live, retired));
   }
-  ASSIGN_OR_RETURN(const auto source, OpenStore(retired, {vault, Opening::kExisting}));
+  ASSIGN_OR_RETURN(auto source, OpenStore(retired, {vault, Opening::kExisting}));
   RETURN_IF_ERROR(CopyStore(*source, *target));
-  std::cout << "Moved. Remove " << retired
+  source.reset();
+  RETURN_IF_ERROR(Publish(retired, live + ".old"));
+  std::cout << "Moved. Remove " << live << ".old"
             << ", and start each replica from a copy of the folder, with --database.\n";
   return absl::OkStatus();
 }

@@ -88,8 +88,9 @@ class Passage {
   // Reads the session, and the stored entry if this request has been answered already.
   absl::Status Look(Transaction& transaction) {
     ASSIGN_OR_RETURN(session_, question_.Locate(transaction));
-    ASSIGN_OR_RETURN(const std::optional<LedgerRecord> earlier,
-                     FindAnswered(transaction, session_.id, envelope_.request_id));
+    ASSIGN_OR_RETURN(
+        const std::optional<LedgerRecord> earlier,
+        FindAnswered(transaction, session_.id, envelope_.request_id, envelope_.digest));
     if (!earlier) return session_.grant.dataset_deleted ? DatasetDeleted() : absl::OkStatus();
     if (earlier->request_digest != envelope_.digest) {
       return absl::AlreadyExistsError(
@@ -115,11 +116,11 @@ class Passage {
     RETURN_IF_ERROR(Look(transaction));
     if (earlier_) return absl::OkStatus();
     if (session_.grant.terms.policy().SerializeAsString() != policy_before) return PolicyChanged();
-    RETURN_IF_ERROR(Admit());
+    // Such a question's price now depends on the rows, so no refusal may tell it.
     if (question_.InTurn() && session_.answers_used != used_before) {
       return absl::UnavailableError("Another request of this session came between. Send it again.");
     }
-    return absl::OkStatus();
+    return Admit();
   }
 
   absl::Status Commit(Transaction& transaction) {

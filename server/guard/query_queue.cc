@@ -3,6 +3,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "server/guard/query.h"
 
 namespace holdout {
@@ -21,13 +22,23 @@ QueryQueue::~QueryQueue() {
 }
 
 void QueryQueue::Ask(std::string authorization, const v1::QueryRequest& request, Reply reply) {
+  // Whose token it is must wait for the group, but a flood of any one is turned away here.
+  const absl::string_view words = absl::StripAsciiWhitespace(authorization);
+  auto place =
+      context_.gate.Enter(HashToken(words.substr(words.find_last_of(" \t") + 1)), context_.now());
+  if (!place.ok()) return reply(place.status());
   const absl::MutexLock lock(&mutex_);
-  waiting_.push_back({std::move(authorization), &request, std::move(reply)});
+  waiting_.push_back({std::move(authorization), &request, std::move(reply), *std::move(place)});
 }
 
 std::vector<QueryQueue::Waiting> QueryQueue::NextGroup() {
   const absl::MutexLock lock(&mutex_, absl::Condition(this, &QueryQueue::HasNews));
-  return std::exchange(waiting_, {});
+  constexpr ptrdiff_t kMostInAGroup = 256;
+  const auto end = waiting_.begin() + std::min(std::ssize(waiting_), kMostInAGroup);
+  std::vector<Waiting> group(std::make_move_iterator(waiting_.begin()),
+                             std::make_move_iterator(end));
+  waiting_.erase(waiting_.begin(), end);
+  return group;
 }
 
 void QueryQueue::AnswerGroup(std::vector<Waiting>& group) {
@@ -43,6 +54,7 @@ void QueryQueue::AnswerGroup(std::vector<Waiting>& group) {
     });
   });
   for (size_t i = 0; i < group.size(); ++i) {
+    group[i].place.reset();
     const bool alone = committed.ok() && absl::IsAborted(results[i].status());
     if (alone) AnswerAlone(group[i]);
     group[i].visit = Visit();  // The caller may send its next as soon as it has the reply.

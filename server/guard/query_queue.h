@@ -22,7 +22,7 @@ class QueryQueue {
   // Waits for every reply.
   ~QueryQueue();
 
-  // Calls `reply` once, from another thread, when any charge is on disk. `request` must live until
+  // Calls `reply` once, when any charge is on disk. `request` must live until
   // then.
   void Ask(std::string authorization, const v1::QueryRequest& request, Reply reply);
 
@@ -31,6 +31,7 @@ class QueryQueue {
     std::string authorization;
     const v1::QueryRequest* request;
     Reply reply;
+    std::shared_ptr<Gate::Ticket> place;
     absl::StatusOr<Visit> visit = Visit();
   };
 

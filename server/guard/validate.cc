@@ -63,7 +63,7 @@ Range RangeOf(const v1::Expression& expression) {
 absl::StatusOr<Table> ReadOwnColumns(Upload upload, const Table& dataset, Warnings& warnings) {
   RETURN_IF_ERROR(RequireIds(dataset));
   ASSIGN_OR_RETURN(const ReadOptions options,
-                   ToOwnFileOptions(upload.options, dataset.id_column, dataset.rows));
+                   ToOwnFileOptions(upload, dataset.id_column, dataset.rows));
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
   warnings = std::move(sheet.warnings);
   return JoinOnId(std::move(sheet), *dataset.ids);

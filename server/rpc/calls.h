@@ -75,7 +75,7 @@ Pieces ChunksOf(const Request& first, Stream& stream, int64_t max_bytes) {
 template <typename Request, typename Stream>
 absl::StatusOr<Upload> ReceiveFile(const Visit& visit, const Request& first, Stream& stream,
                                    int64_t max_bytes = kMaxAnalystFileBytes) {
-  Upload upload = {first.file()};
+  Upload upload = {first.file(), "", [visit](int64_t bytes) { return visit.Hold(bytes); }};
   const Pieces chunks = ChunksOf(first, stream, max_bytes);
   while (true) {
     ASSIGN_OR_RETURN(const std::string chunk, chunks());

@@ -55,6 +55,7 @@ class GrpcServer final : public RpcServer {
     builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS, 1024);
     // A client that has vanished in mid-upload must not keep its token's places.
     builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+    builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 10'000);
     builder.SetResourceQuota(grpc::ResourceQuota().Resize(size_t{1} << 30));
     builder.AddListeningPort(endpoint.address, CredentialsOf(endpoint), &bound.port);
     builder.RegisterService(analyst_.get())

@@ -5,8 +5,13 @@
 namespace holdout {
 namespace {
 
+// Of the entries that `condition` selects and limits, those that start in the first 2 MiB.
 std::string SelectEntries(absl::string_view condition) {
-  return absl::StrCat("SELECT sequence, entry, request_digest FROM ledger WHERE ", condition);
+  return absl::StrCat(
+      "SELECT sequence, entry, request_digest FROM ledger WHERE sequence IN (SELECT sequence FROM "
+      "(SELECT sequence, sum(size) OVER (ORDER BY sequence) - size AS earlier FROM "
+      "(SELECT sequence, length(entry) AS size FROM ledger WHERE ",
+      condition, ") AS sized) AS summed WHERE earlier <= 2097152) ORDER BY sequence");
 }
 
 absl::StatusOr<LedgerRecord> ReadEntry(const SqlRow& row) {
@@ -32,9 +37,12 @@ absl::Status AppendToLedger(Transaction& transaction, const v1::LedgerEntry& ent
 
 absl::StatusOr<std::optional<LedgerRecord>> FindAnswered(Transaction& transaction,
                                                          absl::string_view session_id,
-                                                         absl::string_view request_id) {
-  return transaction.First(ReadEntry, SelectEntries("session_id = $1 AND request_id = $2"),
-                           {session_id, request_id});
+                                                         absl::string_view request_id,
+                                                         absl::string_view digest) {
+  return transaction.First(ReadEntry,
+                           "SELECT sequence, CASE WHEN request_digest = $3 THEN entry END, "
+                           "request_digest FROM ledger WHERE session_id = $1 AND request_id = $2",
+                           {session_id, request_id, Blob{digest}});
 }
 
 absl::StatusOr<std::vector<LedgerRecord>> LedgerAfter(Transaction& transaction,

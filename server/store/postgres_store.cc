@@ -1,9 +1,11 @@
 #include "server/store/postgres_store.h"
 
+#include <atomic>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/synchronization/mutex.h"
+#include "server/monitor/log.h"
 #include "server/store/postgres_connection.h"
 
 namespace holdout {
@@ -18,7 +20,8 @@ constexpr const char* kSession = R"sql(
   SET tcp_keepalives_idle = 5;
   SET tcp_keepalives_interval = 2;
   SET tcp_user_timeout = 15000;
-  SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off';
+  SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') <> 'remote_apply';
 )sql";
 // A replica that freezes must not keep the turn to write.
 constexpr const char* kWritersSession = "SET idle_in_transaction_session_timeout = '30s'";
@@ -74,7 +77,7 @@ class PostgresStore final : public Store {
     std::unique_ptr<PostgresConnection> connection = Borrow();
     const absl::Cleanup give_back = [&] { GiveBack(std::move(connection)); };
     if (connection == nullptr || !connection->Usable()) {
-      ASSIGN_OR_RETURN(connection, Connect());
+      ASSIGN_OR_RETURN(connection, Discreetly(Connect()));
     }
     if (mode == Mode::kWrite) {
       RETURN_IF_ERROR(connection->Execute("BEGIN ISOLATION LEVEL READ COMMITTED", {}));
@@ -92,6 +95,16 @@ class PostgresStore final : public Store {
     RETURN_IF_ERROR(connection->RunScript(kSession));
     if (!read_only_) RETURN_IF_ERROR(connection->RunScript(kWritersSession));
     return connection;
+  }
+
+  // Why a connection failed names hosts and users. Once there are callers, it is for the log alone.
+  template <typename Result>
+  Result Discreetly(Result result) {
+    const bool was_up = up_.exchange(result.ok());
+    if (result.ok()) ever_up_ = true;
+    if (result.ok() || !ever_up_) return result;
+    if (was_up) Log(LogLevel::kError, result.status().message());
+    return absl::UnavailableError("The server's store failed: its database cannot be reached.");
   }
 
   // Null if a new one is to be made.
@@ -119,6 +132,8 @@ class PostgresStore final : public Store {
   const std::string url_;
   const Vault vault_;
   const bool read_only_;
+  std::atomic<bool> up_ = false;
+  std::atomic<bool> ever_up_ = false;
   absl::Mutex writing_;
   absl::Mutex mutex_ ABSL_ACQUIRED_AFTER(writing_);
   std::vector<std::unique_ptr<PostgresConnection>> idle_ ABSL_GUARDED_BY(mutex_);

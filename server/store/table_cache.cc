@@ -30,9 +30,7 @@ absl::StatusOr<std::shared_ptr<const Table>> TableCache::Get(int64_t dataset_id)
   if (auto table = Held(dataset_id)) return table;
   const absl::MutexLock lock(&loading_);
   if (auto table = Held(dataset_id)) return table;
-  ASSIGN_OR_RETURN(Table loaded, store_.Read([&](Transaction& transaction) {
-    return LoadTable(transaction, dataset_id);
-  }));
+  ASSIGN_OR_RETURN(Table loaded, LoadTable(store_, dataset_id));
   return Put(dataset_id, std::move(loaded));
 }
 

@@ -35,33 +35,65 @@ absl::Status SaveParts(Transaction& transaction, int64_t dataset_id, int64_t ind
   return absl::OkStatus();
 }
 
+// Runs a step in some transaction.
+using Within = absl::FunctionRef<absl::Status(absl::FunctionRef<absl::Status(Transaction&)>)>;
+
 // Visits each of a column's parts in turn, so that only one is held beside the result.
-absl::Status LoadParts(Transaction& transaction, int64_t dataset_id, int64_t index,
+absl::Status LoadParts(Within within, int64_t dataset_id, int64_t index,
                        absl::FunctionRef<void(absl::string_view)> visit) {
   for (int64_t part = 0;; ++part) {
-    ASSIGN_OR_RETURN(const std::vector<SqlRow> found,
-                     transaction.Select("SELECT bytes FROM column_parts WHERE dataset_id = $1 AND "
-                                        "column_index = $2 AND part = $3",
-                                        {dataset_id, index, part}));
-    if (found.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(const std::string bytes,
-                     transaction.Unseal(PartPlace(dataset_id, index, part), found[0][0]));
+    std::string bytes;
+    RETURN_IF_ERROR(within([&](Transaction& transaction) {
+      ASSIGN_OR_RETURN(const std::vector<SqlRow> found,
+                       transaction.Select("SELECT bytes FROM column_parts WHERE dataset_id = $1 "
+                                          "AND column_index = $2 AND part = $3",
+                                          {dataset_id, index, part}));
+      if (found.empty()) return absl::OkStatus();
+      ASSIGN_OR_RETURN(bytes, transaction.Unseal(PartPlace(dataset_id, index, part), found[0][0]));
+      return absl::OkStatus();
+    }));
     visit(bytes);
+    if (bytes.size() < kPartBytes) return absl::OkStatus();
   }
 }
 
-absl::StatusOr<Column> LoadColumn(Transaction& transaction, int64_t dataset_id, int64_t index,
-                                  size_t rows) {
+absl::StatusOr<Column> LoadColumn(Within within, int64_t dataset_id, int64_t index, size_t rows) {
   Column column(rows);
   const size_t size = rows * sizeof(double);
   size_t loaded = 0;
-  RETURN_IF_ERROR(LoadParts(transaction, dataset_id, index, [&](absl::string_view part) {
+  RETURN_IF_ERROR(LoadParts(within, dataset_id, index, [&](absl::string_view part) {
     if (loaded + part.size() <= size)
       part.copy(reinterpret_cast<char*>(column.data()) + loaded, part.size());
     loaded += part.size();
   }));
   if (loaded != size) return DamagedStore("column");
   return column;
+}
+
+absl::StatusOr<Table> LoadRows(Within within, const DatasetRecord& dataset) {
+  const int64_t dataset_id = dataset.id;
+  const v1::Dataset& description = dataset.description;
+  Table table = {.schema = Schema({description.missing().begin(), description.missing().end()}),
+                 .rows = description.rows(),
+                 .id_column = description.id_column()};
+  int64_t index = 0;
+  for (const v1::Column& column : description.columns()) {
+    const std::optional<ColumnType> type = FromProto(column.type());
+    if (!type) return DamagedStore("column");
+    table.schema.Add(column.name(), *type);
+    ASSIGN_OR_RETURN(table.columns.emplace_back(),
+                     LoadColumn(within, dataset_id, index++, table.rows));
+  }
+  if (!table.id_column.empty()) {
+    std::string bytes;
+    RETURN_IF_ERROR(LoadParts(within, dataset_id, kIdsIndex,
+                              [&](absl::string_view part) { absl::StrAppend(&bytes, part); }));
+    TextColumn ids;
+    for (const absl::string_view id : absl::StrSplit(bytes, kIdSeparator)) ids.Add(id);
+    if (std::ssize(ids) != table.rows) return DamagedStore("list of ids");
+    table.ids.emplace(std::move(ids));
+  }
+  return table;
 }
 
 }  // namespace
@@ -107,27 +139,14 @@ absl::Status SaveTable(Transaction& transaction, int64_t dataset_id, const Table
 
 absl::StatusOr<Table> LoadTable(Transaction& transaction, int64_t dataset_id) {
   ASSIGN_OR_RETURN(const DatasetRecord dataset, DatasetById(transaction, dataset_id));
-  const v1::Dataset& description = dataset.description;
-  Table table = {.schema = Schema({description.missing().begin(), description.missing().end()}),
-                 .rows = description.rows(),
-                 .id_column = description.id_column()};
-  int64_t index = 0;
-  for (const v1::Column& column : description.columns()) {
-    const std::optional<ColumnType> type = FromProto(column.type());
-    if (!type) return DamagedStore("column");
-    table.schema.Add(column.name(), *type);
-    ASSIGN_OR_RETURN(table.columns.emplace_back(),
-                     LoadColumn(transaction, dataset_id, index++, table.rows));
-  }
-  if (!table.id_column.empty()) {
-    std::string bytes;
-    RETURN_IF_ERROR(LoadParts(transaction, dataset_id, kIdsIndex,
-                              [&](absl::string_view part) { absl::StrAppend(&bytes, part); }));
-    TextColumn ids;
-    for (const absl::string_view id : absl::StrSplit(bytes, kIdSeparator)) ids.Add(id);
-    if (std::ssize(ids) != table.rows) return DamagedStore("list of ids");
-    table.ids.emplace(std::move(ids));
-  }
+  return LoadRows([&](auto step) { return step(transaction); }, dataset);
+}
+
+absl::StatusOr<Table> LoadTable(Store& store, int64_t dataset_id) {
+  const auto find = [&](Transaction& transaction) { return DatasetById(transaction, dataset_id); };
+  ASSIGN_OR_RETURN(const DatasetRecord dataset, store.Read(find));
+  absl::StatusOr<Table> table = LoadRows([&](auto step) { return store.Read(step); }, dataset);
+  RETURN_IF_ERROR(store.Read(find).status());  // Parts that are missing may just have been deleted.
   return table;
 }
 

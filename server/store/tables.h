@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "holdout/v1/types.pb.h"
-#include "server/store/transaction.h"
+#include "server/store/store.h"
 #include "server/table/table.h"
 
 namespace holdout {
@@ -19,5 +19,8 @@ v1::Dataset DescribeTable(const Table& table);
 
 absl::Status SaveTable(Transaction& transaction, int64_t dataset_id, const Table& table);
 absl::StatusOr<Table> LoadTable(Transaction& transaction, int64_t dataset_id);
+
+// The same with a transaction for each part, so that other requests get their turns.
+absl::StatusOr<Table> LoadTable(Store& store, int64_t dataset_id);
 
 }  // namespace holdout

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "server/table/schema.h"
 
 namespace holdout {
@@ -28,7 +30,8 @@ struct ReadOptions {
   int64_t max_bytes = int64_t{1} << 30;  // After unpacking.
   int64_t max_rows = (int64_t{1} << 32) - 1;
   int64_t max_cells = int64_t{1} << 50;
-  size_t segment_bytes = size_t{16} << 20;  // Of text, to hold at a time.
+  size_t segment_bytes = size_t{16} << 20;               // Of text, to hold at a time.
+  std::function<absl::Status(int64_t bytes)> hold = {};  // May refuse what the cells so far take.
 };
 
 // What a reader assumed, in sentences for whoever sent the file.

@@ -64,6 +64,8 @@ class SheetReader {
       return Invalid("it has more than the limit of %d cells. Send only the columns that you use.",
                      options_.max_cells);
     }
+    if (options_.hold)
+      RETURN_IF_ERROR(options_.hold(facts.rows * std::ssize(readings_) * int64_t{sizeof(double)}));
     for (const Rows& part : parts) {
       if (last || !part.open_quote) RETURN_IF_ERROR(part.status);
     }
@@ -248,7 +250,8 @@ absl::Status ReadInto(Pieces bytes, const ReadOptions& options, Sheet& sheet) {
 absl::StatusOr<Sheet> ReadSheet(Pieces bytes, const ReadOptions& options) {
   Sheet sheet = {.name = Excerpt(options.name, 100)};
   if (const absl::Status status = ReadInto(std::move(bytes), options, sheet); !status.ok()) {
-    return Invalid("%s: %s", sheet.name, status.message());
+    return absl::IsResourceExhausted(status) ? status
+                                             : Invalid("%s: %s", sheet.name, status.message());
   }
   if (const size_t count = sheet.warnings.size(); count > kMaxWarnings) {
     sheet.warnings.resize(kMaxWarnings);
@@ -256,6 +259,18 @@ absl::StatusOr<Sheet> ReadSheet(Pieces bytes, const ReadOptions& options) {
   }
   for (std::string& warning : sheet.warnings) warning = absl::StrCat(sheet.name, ": ", warning);
   return sheet;
+}
+
+absl::StatusOr<Sheet> ReadSheet(std::string bytes, const ReadOptions& options) {
+  if (bytes.size() <= 2 * options.segment_bytes)
+    return ReadSheet(OnePiece(std::move(bytes)), options);
+  return ReadSheet(
+      [rest = absl::string_view(bytes)]() mutable {
+        std::string piece(rest.substr(0, size_t{1} << 20));
+        rest.remove_prefix(piece.size());
+        return piece;
+      },
+      options);
 }
 
 }  // namespace holdout

@@ -27,12 +27,10 @@ struct Sheet {
   Warnings warnings;
 };
 
-// Every error is INVALID_ARGUMENT. Errors and warnings start with the file's name and may quote
-// its cells, so they go only to whoever sent it, and never to a log.
+// Every error but `hold`'s is INVALID_ARGUMENT. Errors and warnings start with the file's name and
+// may quote its cells, so they go only to whoever sent it, and never to a log.
 absl::StatusOr<Sheet> ReadSheet(Pieces bytes, const ReadOptions& options);
 
-inline absl::StatusOr<Sheet> ReadSheet(std::string bytes, const ReadOptions& options) {
-  return ReadSheet(OnePiece(std::move(bytes)), options);
-}
+absl::StatusOr<Sheet> ReadSheet(std::string bytes, const ReadOptions& options);
 
 }  // namespace holdout

@@ -16,16 +16,17 @@ namespace holdout {
 namespace {
 
 constexpr absl::string_view kZip = "PK\x03\x04";
-constexpr std::array<absl::string_view, 3> kCompressed = {"\x1f\x8b", "\xfd\x37zXZ",
-                                                          "\x28\xb5\x2f\xfd"};
 
-bool IsCompressed(absl::string_view bytes) {
+int FilterOf(absl::string_view bytes) {
+  if (absl::StartsWith(bytes, "\x1f\x8b")) return ARCHIVE_FILTER_GZIP;
+  if (absl::StartsWith(bytes, "\xfd\x37zXZ")) return ARCHIVE_FILTER_XZ;
+  if (absl::StartsWith(bytes, "\x28\xb5\x2f\xfd")) return ARCHIVE_FILTER_ZSTD;
   const bool bzip2 =
       absl::StartsWith(bytes, "BZh") && bytes.size() > 10 && bytes.substr(4, 6) == "1AY&SY";
-  return bzip2 || std::any_of(kCompressed.begin(), kCompressed.end(), [&](absl::string_view magic) {
-           return absl::StartsWith(bytes, magic);
-         });
+  return bzip2 ? ARCHIVE_FILTER_BZIP2 : ARCHIVE_FILTER_NONE;
 }
+
+bool IsCompressed(absl::string_view bytes) { return FilterOf(bytes) != ARCHIVE_FILTER_NONE; }
 
 absl::Status NotCsv(absl::string_view format) {
   return Invalid("this is %s. Save it as CSV and send that.", format);
@@ -38,6 +39,7 @@ absl::Status RefuseBinary(absl::string_view bytes) {
   }
   if (absl::StartsWith(bytes, "\xd0\xcf\x11\xe0")) return NotCsv("an Excel workbook");
   if (absl::StartsWith(bytes, "\x93NUMPY")) return NotCsv("a NumPy array");
+  if (IsCompressed(bytes)) return Invalid("it is compressed twice. Unpack it once, and send that.");
   if (absl::StartsWith(bytes, "ARROW1")) return NotCsv("an Arrow file");
   if (bytes.size() > 512 && bytes.substr(257, 5) == "ustar") {
     return Invalid("this is a tar archive. Send the CSV file inside it.");
@@ -66,13 +68,11 @@ class Archive {
     if (absl::StartsWith(*bytes_, kZip)) {
       archive_read_support_format_zip(reader_.get());
     } else {
-      // Named one by one: some other filters start external programs.
-      archive_read_support_filter_gzip(reader_.get());
-      archive_read_support_filter_bzip2(reader_.get());
-      archive_read_support_filter_xz(reader_.get());
-      archive_read_support_filter_zstd(reader_.get());
+      // Just one: left to choose, the library would unpack layer under layer, with no limit on the
+      // work.
+      if (archive_read_append_filter(reader_.get(), FilterOf(*bytes_)) != ARCHIVE_OK)
+        return Damaged(reader_.get());
       archive_read_support_format_raw(reader_.get());
-      archive_read_support_format_empty(reader_.get());
     }
     const bool opened =
         archive_read_open_memory(reader_.get(), bytes_->data(), bytes_->size()) == ARCHIVE_OK;

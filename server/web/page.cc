@@ -110,7 +110,7 @@ class ApiCall {
   absl::StatusOr<v1::SubmitResponse> TakeSubmission() const {
     auto submission = About<v1::SubmitRequest>();
     submission.set_description(request_.get_param_value("description"));
-    Upload upload;
+    Upload upload = {.hold = [this](int64_t bytes) { return visit_.Hold(bytes); }};
     upload.options.set_name(request_.get_param_value("file"));
     ASSIGN_OR_RETURN(upload.bytes, ReadBody(kMaxAnalystFileBytes));
     return Submit(context_, visit_.caller, submission, std::move(upload));

@@ -196,6 +196,7 @@ TEST(OnPostgres, AStateMovesInAndIsBackedUpAndRestored) {
   daemon.Stop(SIGKILL);
   EXPECT_EQ(daemon.Maintain({"move", "--database", url}).exit_code, 0);
   EXPECT_THAT(daemon.Maintain({"init"}).err, testing::HasSubstr("there was a store"));
+  EXPECT_EQ(daemon.Maintain({"move", "--database", postgres.NewUrl()}).exit_code, 1);
   go_on(url, 2);
 
   const std::string backup = daemon.folder().Path("backup");

@@ -234,6 +234,19 @@ TEST_F(Intervals, RacingQueriesGetExactlyTheCorrections) {
   EXPECT_EQ(refused, 11);
 }
 
+TEST_F(Intervals, AQueryThatLosesARaceIsNotToldHowFarItGot) {
+  Open("mechanism: MECHANISM_THRESHOLDOUT max_answers: 2 epsilon: 100");
+  InFlight of_another_replica;
+  const Context& here = context();
+  on_next_draw = [&] {
+    const auto request = Parse<v1::QueryRequest>("session_id: '" + seat.session + "' " + good);
+    Must(AnswerQuery(
+        {here.store, here.tables, of_another_replica, here.gate, here.random, here.noise, here.now},
+        seat.caller, request));
+  };
+  EXPECT_TRUE(Fails(Send(good + good), Code::kUnavailable, "came between"));
+}
+
 TEST_F(Intervals, TheLadderGivesTheBestLossSoFar) {
   Open("mechanism: MECHANISM_LADDER step: 0.01");
   EXPECT_EQ(Must(Ask(seat, {"age < 50"})).answers(0).value(), 0.5);

@@ -170,6 +170,7 @@ TEST(Reader, RefusalsNameTheCause) {
       {"PAR1....PAR1", "a Parquet file"},
       {Packed({{"[Content_Types].xml", "x"}, {"xl/workbook.xml", "x"}}), "a spreadsheet workbook"},
       {Packed({{"a.csv", kClean}, {"b.csv", kClean}}), "holds 2 files ('a.csv', 'b.csv')"},
+      {Packed({{"a", gzip}}, archive_write_add_filter_gzip), "compressed twice"},
       {gzip.substr(0, 40), "cannot be unpacked"},
   };
   for (const auto& each : cases) EXPECT_TRUE(IsInvalid(ReadSheet(each.first, {}), each.second));
@@ -216,6 +217,10 @@ TEST(Reader, PartsThatAreReadInParallelKeepTheirLines) {
 }
 
 TEST(Reader, StopsAtItsLimits) {
+  const auto hold = [](int64_t bytes) {
+    return absl::ResourceExhaustedError(std::to_string(bytes));
+  };
+  EXPECT_TRUE(Fails(ReadSheet(kClean, {.hold = hold}), Code::kResourceExhausted, "96"));
   EXPECT_TRUE(IsInvalid(ReadSheet(kClean, {.max_cells = 11}), "limit of 11 cells"));
   EXPECT_TRUE(
       IsInvalid(ReadSheet("a\n1" + std::string(99, '\n'), {.max_rows = 50}), "more than 50 rows"));
