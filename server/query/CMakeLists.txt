@@ -5,3 +5,7 @@ holdout_library(query
   PRIVATE FastFloat::fast_float hwy::hwy)
 # Highway includes this file in itself, once for each instruction set.
 set_source_files_properties(kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(HOLDOUT_FUZZ)
+  # It has no branch on its input to cover, and takes minutes to compile with one check for each load.
+  set_source_files_properties(kernels.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
