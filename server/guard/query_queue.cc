@@ -65,7 +65,7 @@ void QueryQueue::AnswerGroup(std::vector<Waiting>& group) {
 void QueryQueue::AnswerAlone(const Waiting& query) {
   const absl::MutexLock lock(&mutex_);
   try {
-    std::thread([this, query]() mutable {
+    std::thread([this, query = query]() mutable {
       query.reply(Caught([&] {
         const Visit visit = *std::move(query.visit);
         visit.WaitToWork();

@@ -57,7 +57,7 @@ TEST(Tls, CoversEveryPortAndIsChecked) {
             0);
   for (const std::string& url : {daemon.page(), daemon.metrics()}) {
     httplib::Client https(url);
-    https.set_ca_cert_path(certificate.c_str());
+    https.set_ca_cert_path(certificate);
     EXPECT_EQ(https.Get(url == daemon.page() ? "/" : "/readyz")->status, 200);
     EXPECT_FALSE(httplib::Client("http" + url.substr(5)).Get("/"));
   }

@@ -82,7 +82,7 @@ inline void KillUnderLoad(int kills, const std::vector<std::string>& flags = {})
   policy.set_max_answers(2 * kAnswersAKill * kills + 2000);
   Served served(1000, policy, flags);
   Load load(served.session, 8, [&](int /*i*/) { return served.daemon.Connect(served.token); });
-  for (int kill = 0; kill < kills; ++kill) {
+  for (int64_t kill = 0; kill < kills; ++kill) {
     load.WaitFor(load.answered() + 1 + kill * 37 % kAnswersAKill);
     ASSERT_LT(load.answered(), policy.max_answers()) << "The load ended before kill " << kill;
     served.daemon.Stop(SIGKILL);
