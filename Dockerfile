@@ -3,7 +3,7 @@ WORKDIR /src
 COPY deploy/install-packages.sh deploy/packages.txt deploy/
 RUN deploy/install-packages.sh build
 COPY . .
-RUN deploy/build.sh && strip build/bin/holdoutd build/bin/holdout
+RUN deploy/build.sh && cmake --install build --strip --component programs --prefix /installed
 
 FROM debian:bookworm-slim
 COPY deploy/install-packages.sh deploy/packages.txt /tmp/deploy/
@@ -11,9 +11,10 @@ RUN /tmp/deploy/install-packages.sh run \
     && apt-get clean && rm -rf /tmp/deploy /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /var/lib/holdout --shell /usr/sbin/nologin holdout \
     && install -d -o holdout -g holdout -m 700 /var/lib/holdout /var/lib/holdout-key
-COPY --from=build /src/build/bin/holdoutd /src/build/bin/holdout /usr/local/bin/
+COPY --from=build /installed /usr/local
 USER 10001:10001
 VOLUME /var/lib/holdout
-EXPOSE 50051
+EXPOSE 50051 8080
 HEALTHCHECK --interval=10s --timeout=5s CMD ["holdout", "health", "--timeout", "4"]
-CMD ["holdoutd", "--state", "/var/lib/holdout", "--listen", "0.0.0.0:50051", "--plaintext"]
+CMD ["holdoutd", "--state", "/var/lib/holdout", "--listen", "0.0.0.0:50051", \
+     "--http", "0.0.0.0:8080", "--plaintext"]

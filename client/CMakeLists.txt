@@ -1,5 +1,8 @@
 add_subdirectory(holdout)
-add_subdirectory(cli)
+if(HOLDOUT_BUILD_CLI)
+  add_subdirectory(cli)
+endif()
 if(HOLDOUT_BUILD_TESTS)
-  holdout_program(ask_until_refused SOURCES examples/ask_until_refused.cc LIBRARIES holdout::sdk)
+  holdout_program(ask_until_refused
+    SOURCES examples/cpp/ask_until_refused.cc LIBRARIES holdout::sdk)
 endif()

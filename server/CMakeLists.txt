@@ -1,6 +1,5 @@
 # One library a folder. Each may include only those before it. The CLI's offline `plan` links the
 # first three, which need nothing that the CLI does not.
-find_package(ICU REQUIRED COMPONENTS uc)
 foreach(folder base privacy policy)
   add_subdirectory(${folder})
 endforeach()
@@ -12,13 +11,13 @@ find_package(Eigen3 3.4 CONFIG REQUIRED)
 find_package(FastFloat CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(LibArchive REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq>=14)
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
-foreach(folder monitor table query mechanism store access guard admin natural competition rpc web daemon)
+foreach(folder system monitor table query mechanism store access guard admin natural competition rpc
+               web daemon)
   add_subdirectory(${folder})
 endforeach()

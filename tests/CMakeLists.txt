@@ -1,7 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(LibArchive REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
@@ -19,13 +18,14 @@ file(GLOB postgres_folders /usr/lib/postgresql/*/bin)
 find_path(HOLDOUT_POSTGRES_BIN initdb HINTS ${postgres_folders} REQUIRED)
 target_compile_definitions(holdout_test_support PRIVATE HOLDOUT_POSTGRES_BIN="${HOLDOUT_POSTGRES_BIN}")
 
-holdout_library(attacks SOURCES lab/attacks.cc PUBLIC holdout_mechanism)
+holdout_library(attacks SOURCES lab/attacks.cc PUBLIC holdout_mechanism holdout_policy)
 target_compile_options(holdout_attacks PRIVATE -O2)
 
 # The server's parts, in one process and without gRPC.
 holdout_program(server_tests
   SOURCES support/core.cc
           server/access/gate_test.cc
+          server/access/paging_test.cc
           server/access/sessions_test.cc
           server/admin/owner_test.cc
           server/admin/verify_test.cc
@@ -37,10 +37,12 @@ holdout_program(server_tests
           server/guard/neighbours_test.cc
           server/guard/query_queue_test.cc
           server/guard/query_test.cc
+          server/guard/requirement_test.cc
           server/mechanism/attacks_test.cc
           server/mechanism/noise_test.cc
           server/mechanism/thresholdout_test.cc
           server/natural/lemmas_test.cc
+          server/natural/run_digest_test.cc
           server/natural/run_test.cc
           server/policy/resolve_test.cc
           server/privacy/accountant_test.cc

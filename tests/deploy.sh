@@ -14,7 +14,7 @@ for file in deploy/compose*.yaml; do
 done
 
 # The unit's program must exist, and mistakes in its settings are only printed.
-sed "s|/usr/local/bin/holdoutd|$PWD/build/bin/holdoutd|" deploy/holdout.service >"$work/holdout.service"
+sed "s|=holdoutd|=$PWD/build/bin/holdoutd|" deploy/holdout.service >"$work/holdout.service"
 complaints=$(systemd-analyze verify "$work/holdout.service" 2>&1 | grep holdout.service || true)
 [[ -z $complaints ]] || { echo "$complaints" >&2 && exit 1; }
 systemd-analyze security --offline=true --threshold=20 "$work/holdout.service" | tail -n 1

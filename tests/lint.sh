@@ -23,7 +23,7 @@ else
   # Most of clang-tidy's time goes on the libraries' headers, so it reads each target as one unit.
   # Its analyzer follows the included sources only in a path that holds "UnifiedSource".
   units=build/UnifiedSource
-  cmake -S . -B $units -G Ninja --log-level=ERROR -DCMAKE_UNITY_BUILD=ON \
+  cmake -S . -B $units -G Ninja --log-level=ERROR -DHOLDOUT_BUILD_TESTS=ON -DCMAKE_UNITY_BUILD=ON \
     -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCMAKE_CXX_FLAGS="-isystem $PWD/build/generated" >/dev/null
   cp tests/.clang-tidy $units/tests/
   find $units -name 'unity_*.cxx' -exec sed -i 's|^#include ".*"$|& // NOLINT(bugprone-suspicious-include)|' {} +

@@ -11,6 +11,7 @@ case ${1:-} in
   *) echo "Usage: $0 address | thread" >&2 && exit 2 ;;
 esac
 cmake -S . -B "build/$1" -G Ninja --log-level=WARNING -DHOLDOUT_SANITIZE="$checks" \
+  -DHOLDOUT_BUILD_TESTS=ON \
   -DCMAKE_CXX_FLAGS_RELEASE="-O0 -DNDEBUG" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
 cmake --build "build/$1" --parallel "$(nproc)" --target "${targets[@]}"
 for target in "${targets[@]}"; do

@@ -1,10 +1,14 @@
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(nlohmann_json CONFIG REQUIRED)
+foreach(shell bash fish zsh)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS completion/holdout.${shell})
+  file(READ completion/holdout.${shell} ${shell})
+endforeach()
+configure_file(completion/scripts.h.in ${PROJECT_BINARY_DIR}/generated/completion_scripts.h @ONLY)
 
 holdout_program(holdout
-  SOURCES analyst_commands.cc analyst_file.cc command_line.cc competition_commands.cc dataset_commands.cc
-          describe.cc describe_competition.cc file_flags.cc invocation.cc json.cc ledger_command.cc
-          main.cc mock_command.cc plan_command.cc policy_flags.cc query_commands.cc rules_flags.cc
-          run_command.cc session_commands.cc submit_commands.cc terminal.cc
+  SOURCES analyst_commands.cc analyst_file.cc command_line.cc competition_commands.cc completion.cc
+          dataset_commands.cc describe.cc describe_competition.cc file_flags.cc invocation.cc
+          json.cc ledger_command.cc login.cc login_commands.cc main.cc mock_command.cc
+          plan_command.cc policy_flags.cc query_commands.cc rules_flags.cc run_command.cc
+          session_commands.cc submit_commands.cc terminal.cc values.cc
   LIBRARIES holdout::sdk holdout_policy CLI11::CLI11 ICU::uc nlohmann_json::nlohmann_json)
 target_compile_definitions(holdout PRIVATE HOLDOUT_VERSION="${PROJECT_VERSION}")

@@ -9,9 +9,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "client/cli/invocation.h"
-#include "server/base/status.h"
-#include "server/base/wording.h"
+#include "client/cli/terminal.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -19,10 +18,15 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
+template <typename... Parts>
+absl::Status Wrong(const Parts&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
 absl::Status Expected(const std::string& place, absl::string_view what,
                       const nlohmann::json& value) {
   return BadValue(place, what,
-                  Excerpt(value.is_string() ? value.get<std::string>() : value.dump()));
+                  Shortened(value.is_string() ? value.get<std::string>() : value.dump(), 40));
 }
 
 absl::Status ReadMessage(const nlohmann::json& value, const std::string& place, Message& message);
@@ -50,9 +54,9 @@ absl::Status ReadValue(const nlohmann::json& value, const std::string& place,
       return absl::OkStatus();
     case FieldDescriptor::CPPTYPE_ENUM: {
       if (!value.is_string()) return Expected(place, Choices(*field.enum_type()), value);
-      ASSIGN_OR_RETURN(const int number, ParseChoice(place, *field.enum_type(), value));
-      reflection.SetEnumValue(&message, &field, number);
-      return absl::OkStatus();
+      const absl::StatusOr<int> number = ParseChoice(place, *field.enum_type(), value);
+      if (number.ok()) reflection.SetEnumValue(&message, &field, *number);
+      return number.status();
     }
     default:
       if (!value.is_string()) return Expected(place, "text in quotes", value);
@@ -64,15 +68,16 @@ absl::Status ReadValue(const nlohmann::json& value, const std::string& place,
 absl::Status ReadField(const nlohmann::json& value, const std::string& place,
                        const FieldDescriptor& field, Message& message) {
   if (!field.is_repeated() || !value.is_array()) return ReadValue(value, place, field, message);
-  for (size_t i = 0; i < value.size(); ++i) {
-    RETURN_IF_ERROR(ReadValue(value[i], absl::StrCat(place, "[", i, "]"), field, message));
+  absl::Status status;
+  for (size_t i = 0; status.ok() && i < value.size(); ++i) {
+    status = ReadValue(value[i], absl::StrCat(place, "[", i, "]"), field, message);
   }
-  return absl::OkStatus();
+  return status;
 }
 
 absl::Status ReadRange(const nlohmann::json& value, const std::string& place, Message& range) {
   if (value.is_string()) {
-    const absl::StatusOr<Expression::Ends> ends = ParseRange(value);
+    const absl::StatusOr<Expression::Range> ends = ParseRange(value);
     if (ends.ok()) return ReadMessage({{"low", ends->low}, {"high", ends->high}}, place, range);
   } else if (value.is_array() && value.size() == 2) {
     return ReadMessage({{"low", value[0]}, {"high", value[1]}}, place, range);
@@ -93,15 +98,17 @@ absl::Status ReadMessage(const nlohmann::json& value, const std::string& place, 
     if (field == nullptr) {
       std::vector<std::string> names(type->field_count());
       for (int i = 0; i < type->field_count(); ++i) names[i] = type->field(i)->name();
-      return Invalid("%s has no part %s. Its parts are %s.", place, Backquoted(item.key()),
-                     absl::StrJoin(names, ", "));
+      return Wrong(place, " has no part `", Shortened(item.key(), 64), "`. Its parts are ",
+                   absl::StrJoin(names, ", "), ".");
     }
     if (item.value().is_null()) continue;
     const auto* choice = field->real_containing_oneof();
     if (choice != nullptr && message.GetReflection()->HasOneof(message, choice)) {
-      return Invalid("%s has a `system` or a `regression`, not both.", place);
+      return Wrong(place, " has a `system` or a `regression`, not both.");
     }
-    RETURN_IF_ERROR(ReadField(item.value(), absl::StrCat(place, ".", item.key()), *field, message));
+    absl::Status status =
+        ReadField(item.value(), absl::StrCat(place, ".", item.key()), *field, message);
+    if (!status.ok()) return status;
   }
   return absl::OkStatus();
 }
@@ -122,23 +129,23 @@ absl::StatusOr<nlohmann::json> ParseJson(const std::string& text) {
   std::vector<std::set<std::string>> open;
   absl::Status status;
   const auto watch = [&](int depth, Event event, const nlohmann::json& parsed) {
-    if (depth > 20) status.Update(Invalid("it is nested too deeply to be an analyst."));
+    if (depth > 20) status.Update(Wrong("it is nested too deeply to be an analyst."));
     if (!status.ok()) return false;
     if (event == Event::object_start) open.emplace_back();
     if (event == Event::object_end) open.pop_back();
     if (event == Event::key && !open.back().insert(parsed).second) {
-      status = Invalid("%s is given twice.", Backquoted(parsed.get<std::string>()));
+      status = Wrong("`", Shortened(parsed.get<std::string>(), 64), "` is given twice.");
     }
     return true;
   };
   try {
     nlohmann::json value =
         nlohmann::json::parse(text, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-    RETURN_IF_ERROR(status);
+    if (!status.ok()) return status;
     return value;
   } catch (const nlohmann::json::exception& error) {
     const absl::string_view message = error.what();
-    return Invalid("it is not JSON: %s", Excerpt(message.substr(message.find(' ') + 1), 300));
+    return Wrong("it is not JSON: ", Shortened(message.substr(message.find(' ') + 1), 300));
   }
 }
 
@@ -146,14 +153,15 @@ absl::StatusOr<nlohmann::json> ParseJson(const std::string& text) {
 
 absl::StatusOr<v1::HostedAnalyst> ReadAnalystFile(const std::string& path) {
   constexpr int64_t kMaxBytes = 20'000'000;
-  ASSIGN_OR_RETURN(const File file, File::Open(path));
-  if (file.size() > kMaxBytes)
-    return Invalid("%s is too large to be an analyst. A table goes after --with.", path);
-  ASSIGN_OR_RETURN(const std::string bytes, file.Read(0, kMaxBytes));
-  const absl::StatusOr<nlohmann::json> value = ParseJson(AsUtf8(bytes));
+  const absl::StatusOr<File> file = File::Open(path);
+  if (file.ok() && file->size() > kMaxBytes)
+    return Wrong(path, " is too large to be an analyst. A table goes after --with.");
+  const absl::StatusOr<std::string> bytes = file.ok() ? file->Read(0, kMaxBytes) : file.status();
+  if (!bytes.ok()) return bytes.status();
+  const absl::StatusOr<nlohmann::json> value = ParseJson(AsUtf8(*bytes));
   v1::HostedAnalyst analyst;
   const absl::Status status = value.ok() ? ReadMessage(*value, "analyst", analyst) : value.status();
-  if (!status.ok()) return Invalid("%s: %s", path, status.message());
+  if (!status.ok()) return Wrong(path, ": ", status.message());
   return analyst;
 }
 

@@ -15,17 +15,22 @@ class Invocation;
 struct Parameter {
   enum Count { kOptional, kRequired, kAny, kOneOrMore };
 
-  std::string name;  // "--flag", or "NAME" for a positional argument.
-  std::string
-      value;  // What help calls a flag's value. Empty for a switch or a positional argument.
+  std::string name;   // "--flag", or "NAME" for a positional argument.
+  std::string value;  // What help calls a flag's value. Empty for a switch or an argument.
   std::string help;
   Count count = kOptional;
+  std::string choices = {};  // Between bars, for help and completion.
 };
 
 using Parameters = std::vector<Parameter>;
 
 inline Parameter Argument(const std::string& name, const std::string& help) {
   return {name, "", help, Parameter::kRequired};
+}
+
+inline Parameter Choice(const std::string& flag, const std::string& choices,
+                        const std::string& help) {
+  return {flag, "NAME", help, Parameter::kOptional, choices};
 }
 
 inline Parameter YesFlag() { return {"--yes", "", "Do not ask first, as happens at a terminal"}; }
@@ -38,10 +43,11 @@ inline Parameters operator+(Parameters first, const Parameters& second) {
 struct Command {
   std::string name;
   std::string about;
-  std::string example;
+  std::string example;  // A group without one shows those of its commands.
   Parameters parameters;
   absl::Status (*run)(const Invocation&) = nullptr;  // Null for a group.
   std::vector<Command> commands;                     // A group's.
+  bool uses_login = true;
 };
 
 // The values that were given, by parameter name.
@@ -62,6 +68,8 @@ Command LedgerCommand();
 Command CompetitionCommands();
 Command TeamCommands();
 std::vector<Command> SubmitCommands();
+std::vector<Command> LoginCommands();
+Command CompletionCommand();
 
 // For the analyst NAME or, with --competition, the team.
 absl::Status RevokeToken(const Invocation& call);

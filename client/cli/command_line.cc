@@ -23,7 +23,9 @@ void Declare(const Parameter& parameter, CLI::App& app) {
     app.add_flag(parameter.name)->description(parameter.help)->disable_flag_override();
     return;
   }
-  CLI::Option* option = app.add_option(parameter.name)->description(parameter.help);
+  const char* between = parameter.choices.empty() || parameter.help.empty() ? "" : ". ";
+  CLI::Option* option = app.add_option(parameter.name)
+                            ->description(absl::StrCat(parameter.choices, between, parameter.help));
   option->type_name(parameter.value);
   option->required(parameter.count == Parameter::kRequired ||
                    parameter.count == Parameter::kOneOrMore);
@@ -32,9 +34,17 @@ void Declare(const Parameter& parameter, CLI::App& app) {
   if (!flag) option->expected(1, -1)->allow_extra_args();
 }
 
+std::string ExamplesOf(const Command& command) {
+  if (!command.example.empty())
+    return "\n  " + absl::StrReplaceAll(command.example, {{"\n", "\n  "}});
+  std::string examples;
+  for (const Command& child : command.commands) examples += ExamplesOf(child);
+  return examples;
+}
+
 void Declare(const Command& command, CLI::App& app) {
   app.fallthrough();
-  app.footer(command.example.empty() ? "" : "Example:\n  " + command.example);
+  app.footer("Examples:" + ExamplesOf(command));
   for (const Parameter& parameter : command.parameters) Declare(parameter, app);
   app.require_subcommand(0, 1);
   for (const Command& child : command.commands) {

@@ -1,4 +1,4 @@
-// The commands of a competition's host.
+// The owner's commands on competitions and teams.
 
 #include <google/protobuf/util/time_util.h>
 
@@ -10,6 +10,7 @@
 #include "client/cli/file_flags.h"
 #include "client/cli/rules_flags.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 #include "holdout/competitions.h"
 
 namespace holdout::cli {
@@ -44,15 +45,14 @@ absl::Status ListCompetitions(const Invocation& call) {
 }
 
 absl::Status ShowCompetition(const Invocation& call) {
-  const auto board = Competitions(call.client()).GetLeaderboard(call.Text("NAME"));
-  if (board.ok()) call.Print(board->competition(), DescribeCompetition(board->competition()));
-  return board.status();
+  return call.Show(Competitions(call.client()).Get(call.Text("NAME")), DescribeCompetition);
 }
 
 absl::Status Sample(const Invocation& call) {
-  const absl::StatusOr<std::string> csv = Competitions(call.client()).GetSample(call.Text("NAME"));
+  const absl::StatusOr<std::string> csv =
+      Competitions(call.client()).GetSampleSubmission(call.Text("NAME"));
   if (!csv.ok()) return csv.status();
-  v1::GetSampleResponse sample;
+  v1::GetSampleSubmissionResponse sample;
   sample.set_csv(*csv);
   call.Print(sample, *csv);
   return absl::OkStatus();
@@ -74,20 +74,20 @@ absl::Status ExportCompetition(const Invocation& call) {
       [](const v1::ListSubmissionsResponse& all) {
         std::string csv =
             "team,number,time,score,noise,no_improvement,exact_public_score,private_score,chosen,"
-            "counts,file,description\n";
+            "is_final,file_name,description\n";
         const auto flag = [](bool on) { return std::string(on ? "true" : "false"); };
         for (const v1::Submission& s : all.submissions()) {
           absl::StrAppend(
               &csv,
-              absl::StrJoin(
-                  {SpreadsheetCell(s.team()), NumberCell(true, s.number()),
-                   google::protobuf::util::TimeUtil::ToString(s.time()),
-                   NumberCell(true, s.score()), NumberCell(true, s.noise()),
-                   flag(s.no_improvement()),
-                   NumberCell(s.has_exact_public_score(), s.exact_public_score()),
-                   NumberCell(s.has_private_score(), s.private_score()), flag(s.chosen()),
-                   flag(s.counts()), SpreadsheetCell(s.file()), SpreadsheetCell(s.description())},
-                  ","),
+              absl::StrJoin({SpreadsheetCell(s.team()), NumberCell(true, s.number()),
+                             google::protobuf::util::TimeUtil::ToString(s.time()),
+                             NumberCell(true, s.score()), NumberCell(true, s.noise()),
+                             flag(s.no_improvement()),
+                             NumberCell(s.has_exact_public_score(), s.exact_public_score()),
+                             NumberCell(s.has_private_score(), s.private_score()), flag(s.chosen()),
+                             flag(s.is_final()), SpreadsheetCell(s.file_name()),
+                             SpreadsheetCell(s.description())},
+                            ","),
               "\n");
         }
         return csv;
@@ -104,7 +104,7 @@ absl::Status Close(const Invocation& call) {
 absl::Status DeleteCompetition(const Invocation& call) {
   const std::string name = call.Text("NAME");
   absl::Status confirmed =
-      call.Confirm("Erase the solution and the board of " + name + " for good?");
+      call.Confirm("Erase the solution and the leaderboard of " + name + " for good?");
   if (!confirmed.ok()) return confirmed;
   return call.ShowDone(Competitions(call.client()).Delete(name),
                        absl::StrCat("Deleted ", name, ". The ledger keeps its entries.\n"));
@@ -191,7 +191,7 @@ Command CompetitionCommands() {
                {name, YesFlag()},
                Close},
               {"delete",
-               "Erase the solution and the board (owner)",
+               "Erase the solution and the leaderboard (owner)",
                "holdout competition delete churn",
                {name, YesFlag()},
                DeleteCompetition},

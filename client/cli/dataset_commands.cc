@@ -1,4 +1,3 @@
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/csv.h"
@@ -6,6 +5,7 @@
 #include "client/cli/file_flags.h"
 #include "client/cli/policy_flags.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -30,8 +30,8 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
     const v1::DatasetTotal& total = dataset.total();
     absl::StrAppendFormat(
         &text, "All grants together reserve epsilon %.4g, %s.\n", total.epsilon_reserved(),
-        total.has_epsilon_cap() ? absl::StrCat("of a cap of ", total.epsilon_cap())
-                                : "with no cap (see --total-epsilon)");
+        total.has_total_epsilon() ? absl::StrCat("of a cap of ", total.total_epsilon())
+                                  : "with no cap (see --total-epsilon)");
   }
   return text;
 }

@@ -5,10 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "client/cli/invocation.h"
-#include "client/cli/json.h"
 #include "client/cli/terminal.h"
-#include "server/policy/kind.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -32,9 +30,13 @@ std::string DescribeMechanism(const v1::Policy& policy) {
 
 }  // namespace
 
+bool IsForOneRun(const v1::Policy& policy) {
+  return policy.mechanism() == v1::MECHANISM_ROUNDING && !policy.has_analyst_model();
+}
+
 std::string DescribePolicy(const v1::Policy& policy) {
   std::string text = absl::StrCat(
-      Count(policy.sessions(), "session"), " of ", Count(policy.max_answers(), "answer"),
+      Count(policy.max_sessions(), "session"), " of ", Count(policy.max_answers(), "answer"),
       policy.has_max_corrections() ? " and " + Count(policy.max_corrections(), "correction") : "",
       ", ", DescribeMechanism(policy), ".\n");
   const v1::AnalystModel& model = policy.analyst_model();
@@ -54,15 +56,18 @@ std::string DescribePolicy(const v1::Policy& policy) {
 }
 
 std::string DescribeIntervals(const v1::Policy& policy) {
-  if (AwaitsARun(policy)) return "It allows one progressive run, whose depth sets the intervals.\n";
+  if (IsForOneRun(policy))
+    return "It allows one progressive run, whose depth sets the intervals.\n";
   if (!policy.has_half_width()) return "Answers have no interval.\n";
+  const bool declared =
+      policy.has_analyst_model() && policy.analyst_model().kind() != v1::MODEL_KIND_CONTINUOUS_B;
   return absl::StrFormat(
       "Intervals have a half-width of %s%.3g of the range, at %.10g%% confidence%s.\n",
       policy.mechanism() == v1::MECHANISM_GUESS_AND_CHECK ? "at most " : "", policy.half_width(),
       100 * policy.confidence(),
-      policy.pooled()                                ? " for all analysts together"
-      : GuaranteeOf(policy) == v1::GUARANTEE_ASSUMED ? ", if the model is true"
-                                                     : "");
+      policy.pooled() ? " for all analysts together"
+      : declared      ? ", if the model is true"
+                      : "");
 }
 
 std::string DescribeGrant(const v1::Grant& grant) {
@@ -95,8 +100,10 @@ std::string DescribeGuarantee(v1::Guarantee guarantee, const std::string& note) 
 }
 
 std::string DescribeToken(const std::string& analyst, const std::string& token) {
-  return absl::StrCat("The token of ", analyst,
-                      " is shown only this once:\n\n  export HOLDOUT_TOKEN=", token, "\n\n");
+  return absl::StrCat(
+      "The token of ", analyst,
+      " is shown only this once. It goes to `holdout login`, or:\n\n  export HOLDOUT_TOKEN=", token,
+      "\n\n");
 }
 
 std::string ValueCell(const v1::Answer& answer) {
@@ -123,6 +130,17 @@ std::string NoiseCell(const v1::Answer& answer) {
 std::string OutcomeCell(const v1::Answer& answer) {
   if (answer.outcome() == v1::OUTCOME_MEASURED) return "";
   return ChoiceName(*v1::Outcome_descriptor(), answer.outcome());
+}
+
+std::string RequirementCell(const v1::Answer& answer) {
+  if (answer.has_at_least()) return absl::StrCat("at least ", answer.at_least());
+  return answer.has_at_most() ? absl::StrCat("at most ", answer.at_most()) : "";
+}
+
+std::string VerdictCell(const v1::Answer& answer) {
+  if (answer.verdict() == v1::VERDICT_UNSPECIFIED) return "";
+  return absl::StrCat(ChoiceName(*v1::Verdict_descriptor(), answer.verdict()), ": ",
+                      RequirementCell(answer));
 }
 
 std::string FigureCell(bool present, double figure) {

@@ -9,6 +9,9 @@
 
 namespace holdout::cli {
 
+// Whether it allows one progressive run, and no queries.
+bool IsForOneRun(const v1::Policy& policy);
+
 std::string DescribePolicy(const v1::Policy& policy);
 std::string DescribeIntervals(const v1::Policy& policy);
 std::string DescribeGrant(const v1::Grant& grant);
@@ -23,6 +26,10 @@ std::string NoiseCell(const v1::Answer& answer);
 
 // Empty for a plain measurement.
 std::string OutcomeCell(const v1::Answer& answer);
+
+// "at least 0.01", and "met: at least 0.01". Both are empty without a requirement.
+std::string RequirementCell(const v1::Answer& answer);
+std::string VerdictCell(const v1::Answer& answer);
 
 // Rounded outwards, to three digits of its width.
 std::string IntervalCell(double lower, double upper);

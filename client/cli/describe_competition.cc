@@ -4,8 +4,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/describe.h"
-#include "client/cli/invocation.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -60,21 +60,24 @@ std::string DescribeCompetition(const v1::Competition& competition) {
     absl::StrAppend(&text, "Public scores cap a row's error at ", rules.error_cap(), ".\n");
   if (rules.has_range())
     absl::StrAppend(&text, "Public scores clamp to ", RangeCell(rules.range()), ".\n");
-  absl::StrAppend(&text, "A team has ", Count(rules.submissions(), "submission"),
-                  rules.has_daily() ? absl::StrCat(", ", rules.daily(), " a day") : "",
+  absl::StrAppend(&text, "A team has ", Count(rules.max_submissions(), "submission"),
+                  rules.has_max_daily_submissions()
+                      ? absl::StrCat(", ", rules.max_daily_submissions(), " a day")
+                      : "",
                   rules.has_deadline() ? ", until " + TimeCell(rules.deadline()) : "",
-                  ". The best of ", rules.finals(), " is final.\n");
-  if (rules.has_teams())
-    absl::StrAppend(&text, "There is room for ", Count(rules.teams(), "team"), ".\n");
-  if (rules.hide_board()) text += "Until the close, only the owner sees the board.\n";
+                  ". The best of ", rules.max_finals(), " is final.\n");
+  if (rules.has_max_teams())
+    absl::StrAppend(&text, "There is room for ", Count(rules.max_teams(), "team"), ".\n");
+  if (rules.hide_leaderboard()) text += "Until the close, only the owner sees the leaderboard.\n";
   return text + DescribeGuard(competition) +
          DescribeGuarantee(competition.guarantee(), competition.note());
 }
 
 std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   const v1::Competition& competition = board.competition();
-  if (competition.rules().hide_board() && !competition.closed() && board.entries().empty()) {
-    return "The board is hidden until the close. `holdout submissions` lists your own scores.\n";
+  if (competition.rules().hide_leaderboard() && !competition.closed() && board.entries().empty()) {
+    return "The leaderboard is hidden until the close. `holdout submissions` lists your own "
+           "scores.\n";
   }
   const bool noisy = competition.rules().guard() == v1::GUARD_GAUSSIAN && !competition.closed();
   Rows rows = {{"RANK", "TEAM", competition.closed() ? "PRIVATE" : "SCORE"}};
@@ -116,8 +119,8 @@ std::string DescribeSubmissions(const std::vector<v1::Submission>& submissions) 
                     each.no_improvement() ? "no improvement" : ScoreCell(each.score()),
                     each.has_lower() ? IntervalCell(each.lower(), each.upper()) : "none",
                     each.has_private_score() ? ScoreCell(each.private_score()) : "",
-                    each.chosen() ? "chosen" : (each.counts() ? "by default" : ""), each.file(),
-                    each.description()});
+                    each.chosen() ? "chosen" : (each.is_final() ? "by default" : ""),
+                    each.file_name(), each.description()});
   }
   return Tabulate(rows);
 }

@@ -1,4 +1,4 @@
-// Competitions, boards and submissions in words.
+// Competitions, leaderboards and submissions in words.
 
 #pragma once
 

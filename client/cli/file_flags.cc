@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 

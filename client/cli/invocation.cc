@@ -4,37 +4,20 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <iostream>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
 #include "client/cli/json.h"
+#include "client/cli/login.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
+
 namespace {
 
-std::string AsTyped(const std::string& name) {
-  return absl::StrReplaceAll(absl::AsciiStrToLower(name), {{"_", "-"}});
-}
-
-}  // namespace
-
-Parameters CommonFlags() {
-  return {
-      {"--server", "HOST:PORT",
-       "Or several, between commas. Default: HOLDOUT_SERVER, or else 127.0.0.1:50051"},
-      {"--token", "TOKEN", "Default: HOLDOUT_TOKEN, which other users of the machine cannot see"},
-      {"--tls", "", "Connect by TLS. Default: HOLDOUT_TLS"},
-      {"--tls-ca", "FILE", "The same, trusting these certificates. Default: HOLDOUT_TLS_CA"},
-      {"--timeout", "SECONDS", "The deadline of each call. Default: 600"},
-      {"--json", "", "Print one JSON object"}};
-}
-
-absl::StatusOr<Invocation> Invocation::Start(Arguments arguments) {
+absl::StatusOr<ClientOptions> ReadOptions(const Arguments& arguments) {
   ClientOptions options = ClientOptions::FromEnvironment();
   for (const auto& argument : arguments) {
     const std::string& name = argument.first;
@@ -56,9 +39,45 @@ absl::StatusOr<Invocation> Invocation::Start(Arguments arguments) {
       }
     }
   }
-  absl::StatusOr<Client> client = Client::Connect(options);
+  return options;
+}
+
+absl::Status ApplyLogin(bool server_is_named, ClientOptions& options) {
+  const absl::StatusOr<std::optional<ClientOptions>> saved = ReadLogin();
+  if (!saved.ok() || !saved->has_value()) return saved.status();
+  const ClientOptions& login = **saved;
+  if (server_is_named && options.server != login.server) return absl::OkStatus();
+  options.server = login.server;
+  options.tls = options.tls || login.tls;
+  if (options.token.empty()) options.token = login.token;
+  if (options.tls_ca.empty()) options.tls_ca = login.tls_ca;
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Parameters CommonFlags() {
+  return {
+      {"--server", "HOST:PORT",
+       "Or several, between commas. Default: HOLDOUT_SERVER, the login's, or 127.0.0.1:50051"},
+      {"--token", "TOKEN", "Default: HOLDOUT_TOKEN or the login's, which other users cannot see"},
+      {"--tls", "", "Connect by TLS. Default: HOLDOUT_TLS"},
+      {"--tls-ca", "FILE", "The same, trusting these certificates. Default: HOLDOUT_TLS_CA"},
+      {"--timeout", "SECONDS", "The deadline of each call. Default: 600"},
+      {"--json", "", "Print one JSON object"}};
+}
+
+absl::StatusOr<Invocation> Invocation::Start(Arguments arguments, bool uses_login) {
+  absl::StatusOr<ClientOptions> options = ReadOptions(arguments);
+  if (!options.ok()) return options.status();
+  const char* variable = std::getenv("HOLDOUT_SERVER");
+  const bool named = arguments.contains("--server") || (variable != nullptr && *variable != '\0');
+  if (uses_login) {
+    if (absl::Status status = ApplyLogin(named, *options); !status.ok()) return status;
+  }
+  absl::StatusOr<Client> client = Client::Connect(*options);
   if (!client.ok()) return client.status();
-  return Invocation(std::move(arguments), *std::move(client));
+  return Invocation(std::move(arguments), *std::move(options), *std::move(client));
 }
 
 std::string Invocation::Text(const std::string& name) const {
@@ -115,42 +134,6 @@ void Invocation::Print(const google::protobuf::Message& message, const std::stri
 absl::Status Invocation::ShowDone(const absl::Status& status, const std::string& text) const {
   if (status.ok()) Print(google::protobuf::Empty(), text);
   return status;
-}
-
-absl::Status BadValue(const std::string& flag, absl::string_view what, const std::string& value) {
-  return absl::InvalidArgumentError(absl::StrCat(flag, " takes ", what, ", not '", value, "'."));
-}
-
-absl::StatusOr<Expression::Ends> ParseRange(const std::string& text) {
-  const std::vector<absl::string_view> ends = absl::StrSplit(text, ':');
-  Expression::Ends range;
-  if (ends.size() == 2 && absl::SimpleAtod(ends[0], &range.low) &&
-      absl::SimpleAtod(ends[1], &range.high)) {
-    return range;
-  }
-  return BadValue("--range", "two numbers, as in 0:100", text);
-}
-
-absl::StatusOr<int> ParseChoice(const std::string& flag,
-                                const google::protobuf::EnumDescriptor& type,
-                                const std::string& word) {
-  for (int i = 1; i < type.value_count(); ++i) {
-    const int number = type.value(i)->number();
-    if (ChoiceName(type, number) == AsTyped(word)) return number;
-  }
-  return BadValue(flag, Choices(type), word);
-}
-
-std::string ChoiceName(const google::protobuf::EnumDescriptor& type, int number) {
-  return AsTyped(ShortName(type, number));
-}
-
-std::string Choices(const google::protobuf::EnumDescriptor& type) {
-  std::string choices;
-  for (int i = 1; i < type.value_count(); ++i) {
-    absl::StrAppend(&choices, i > 1 ? "|" : "", ChoiceName(type, type.value(i)->number()));
-  }
-  return choices;
 }
 
 }  // namespace holdout::cli

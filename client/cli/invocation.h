@@ -21,8 +21,11 @@ Parameters CommonFlags();
 // One run of a command: its arguments, its server and its output.
 class Invocation {
  public:
-  static absl::StatusOr<Invocation> Start(Arguments arguments);
+  // Flags come first, then the environment, and then the login, whose token goes to its own server
+  // alone.
+  static absl::StatusOr<Invocation> Start(Arguments arguments, bool uses_login);
 
+  const ClientOptions& options() const { return options_; }
   const Client& client() const { return client_; }
   Owner owner() const { return Owner(client_); }
 
@@ -74,27 +77,15 @@ class Invocation {
   bool printed() const { return printed_; }
 
  private:
-  Invocation(Arguments arguments, Client client)
-      : arguments_(std::move(arguments)), client_(std::move(client)) {}
+  Invocation(Arguments arguments, ClientOptions options, Client client)
+      : arguments_(std::move(arguments)),
+        options_(std::move(options)),
+        client_(std::move(client)) {}
 
   Arguments arguments_;
+  ClientOptions options_;
   Client client_;
   mutable bool printed_ = false;
 };
-
-// INVALID_ARGUMENT: "--flag takes what, not 'value'."
-absl::Status BadValue(const std::string& flag, absl::string_view what, const std::string& value);
-
-// "LOW:HIGH", as --range takes it.
-absl::StatusOr<Expression::Ends> ParseRange(const std::string& text);
-
-// The value of an enum that is typed as `word`, such as "truncated-gaussian".
-absl::StatusOr<int> ParseChoice(const std::string& flag,
-                                const google::protobuf::EnumDescriptor& type,
-                                const std::string& word);
-
-// How a value is typed, and all of them between bars.
-std::string ChoiceName(const google::protobuf::EnumDescriptor& type, int number);
-std::string Choices(const google::protobuf::EnumDescriptor& type);
 
 }  // namespace holdout::cli

@@ -3,8 +3,7 @@
 #include <google/protobuf/util/time_util.h>
 #include <nlohmann/json.hpp>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "client/cli/values.h"
 #include "holdout/client.h"
 
 namespace holdout::cli {
@@ -89,13 +88,6 @@ std::string ErrorJson(const absl::Status& status) {
                 {{"code", absl::StatusCodeToString(status.code())},
                  {"message", std::string(status.message())},
                  {"budget", budget ? FromMessage(*budget) : Json()}}}});
-}
-
-std::string ShortName(const google::protobuf::EnumDescriptor& type, int number) {
-  const google::protobuf::EnumValueDescriptor* value = type.FindValueByNumber(number);
-  if (value == nullptr) return absl::StrCat(number);  // From a newer server.
-  const absl::string_view prefix = absl::StripSuffix(type.value(0)->name(), "UNSPECIFIED");
-  return std::string(absl::StripPrefix(value->name(), prefix));
 }
 
 }  // namespace holdout::cli

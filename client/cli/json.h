@@ -22,7 +22,4 @@ std::string ToJson(const google::protobuf::Message& message,
 // One line: {"error": {"code": ..., "message": ..., "budget": ...}}.
 std::string ErrorJson(const absl::Status& status);
 
-// "GAUSSIAN" for MECHANISM_GAUSSIAN.
-std::string ShortName(const google::protobuf::EnumDescriptor& type, int number);
-
 }  // namespace holdout::cli

@@ -7,15 +7,17 @@
 #include "client/cli/invocation.h"
 #include "client/cli/json.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
 
 constexpr absl::string_view kHeader =
-    "sequence,time,event,dataset,analyst,session_id,request_id,with_file,expression,range_low,"
+    "sequence,time,event,dataset,analyst,session_id,request_id,file_name,expression,range_low,"
     "range_high,value,noise,answers_used,answers_left,epsilon_spent,epsilon,delta,sigma,"
-    "max_answers,sessions,reason,score,finals,lower,upper,guarantee,outcome,guess,"
-    "corrections_used,mechanism,half_width,analyst_model,transcript_epsilon,first_round\n";
+    "max_answers,max_sessions,reason,score,finals,lower,upper,guarantee,outcome,guess,"
+    "corrections_used,mechanism,half_width,analyst_model,transcript_epsilon,first_round,"
+    "at_least,at_most,verdict\n";
 
 // The export is as likely to be read in a terminal as in a spreadsheet.
 std::string TextCell(const std::string& text) { return SpreadsheetCell(PrintableLines(text)); }
@@ -34,7 +36,7 @@ std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
                         TextCell(entry.analyst()),
                         TextCell(entry.session_id()),
                         TextCell(entry.request_id()),
-                        TextCell(entry.with_file()),
+                        TextCell(entry.file_name()),
                         TextCell(answer.expression()),
                         NumberCell(answered, answer.range().low()),
                         NumberCell(answered, answer.range().high()),
@@ -49,7 +51,7 @@ std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
                                    spent ? budget.delta() : policy.delta()),
                         NumberCell(policy.has_sigma(), policy.sigma()),
                         NumberCell(granted, policy.max_answers()),
-                        NumberCell(granted, policy.sessions()),
+                        NumberCell(granted, policy.max_sessions()),
                         TextCell(entry.reason()),
                         NumberCell(entry.has_score(), entry.score()),
                         absl::StrJoin(entry.finals(), " "),
@@ -65,7 +67,12 @@ std::string CsvRow(const v1::LedgerEntry& entry, const v1::Answer& answer) {
                             ? ShortName(*v1::ModelKind_descriptor(), policy.analyst_model().kind())
                             : "",
                         NumberCell(budget.has_transcript_epsilon(), budget.transcript_epsilon()),
-                        NumberCell(entry.first_round() > 0, entry.first_round())},
+                        NumberCell(entry.first_round() > 0, entry.first_round()),
+                        NumberCell(answer.has_at_least(), answer.at_least()),
+                        NumberCell(answer.has_at_most(), answer.at_most()),
+                        answer.verdict() == v1::VERDICT_UNSPECIFIED
+                            ? ""
+                            : ShortName(*v1::Verdict_descriptor(), answer.verdict())},
                        ",") +
          "\n";
 }
@@ -117,15 +124,15 @@ absl::Status Export(const Invocation& call) {
 }  // namespace
 
 Command LedgerCommand() {
-  return {
-      "ledger",
-      "Export the audit log of every charge, answer, refusal and grant (owner)",
-      "holdout ledger --dataset adult > ledger.csv",
-      {{"--format", "csv|jsonl", "A row for each answer, or a line for each entry. Default: csv"},
-       {"--dataset", "DATASET", "Only on this dataset"},
-       {"--analyst", "NAME", "Only of this analyst"},
-       {"--session", "SESSION", "Only in this session"}},
-      Export};
+  return {"ledger",
+          "Export the audit log of every charge, answer, refusal and grant (owner)",
+          "holdout ledger --dataset adult > ledger.csv",
+          {Choice("--format", "csv|jsonl",
+                  "A row for each answer, or a line for each entry. Default: csv"),
+           {"--dataset", "DATASET", "Only on this dataset"},
+           {"--analyst", "NAME", "Only of this analyst"},
+           {"--session", "SESSION", "Only in this session"}},
+          Export};
 }
 
 }  // namespace holdout::cli

@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "client/cli/command_line.h"
+#include "client/cli/completion.h"
 #include "client/cli/invocation.h"
 #include "client/cli/json.h"
 #include "client/cli/terminal.h"
@@ -14,33 +15,39 @@ absl::Status CheckHealth(const Invocation& call) {
   return call.ShowDone(call.client().CheckHealth(), "The server is serving.\n");
 }
 
-// Sets `printed` if the command had output.
-absl::Status Run(const std::vector<std::string>& words, bool& printed) {
+Command Root() {
   Command root = {
       .name = "holdout",
       .about = "The client of a Holdout server, which answers questions about a secret test set.",
-      .example = "holdout query $SESSION \"age > 40 and income == '>50K'\"",
+      .example =
+          "holdout dataset add adult adult.csv --id id\n"
+          "holdout analyst add team-a --dataset adult\n"
+          "holdout session open adult\n"
+          "holdout query $SESSION \"age > 40 and income == '>50K'\"",
       .parameters = CommonFlags(),
-      .commands = {
-          PlanCommand(),
-          DatasetCommands(),
-          AnalystCommands(),
-          GrantCommands(),
-          SessionCommands(),
-          QueryCommand(),
-          CheckCommand(),
-          RunCommand(),
-          BudgetCommand(),
-          AnswersCommand(),
-          LedgerCommand(),
-          CompetitionCommands(),
-          TeamCommands(),
-          {"health", "Exit with 0 if the server is serving", "holdout health", {}, CheckHealth}}};
-  for (const Command& command : SubmitCommands())
-    root.commands.insert(root.commands.end() - 1, command);
+      .commands = {PlanCommand(), DatasetCommands(), AnalystCommands(), GrantCommands(),
+                   SessionCommands(), QueryCommand(), CheckCommand(), RunCommand(), BudgetCommand(),
+                   AnswersCommand(), LedgerCommand(), CompetitionCommands(), TeamCommands()}};
+  for (const Command& command : SubmitCommands()) root.commands.push_back(command);
+  for (const Command& command : LoginCommands()) root.commands.push_back(command);
+  root.commands.push_back(
+      {"health", "Exit with 0 if the server is serving", "holdout health", {}, CheckHealth});
+  root.commands.push_back(CompletionCommand());
+  return root;
+}
+
+// Sets `printed` if the command had output.
+absl::Status Run(const std::vector<std::string>& words, bool& printed) {
+  const Command root = Root();
+  if (!words.empty() && words.front() == "__complete") {
+    for (const std::string& word : Complete(root, {words.begin() + 1, words.end()}))
+      std::cout << word << "\n";
+    return absl::OkStatus();
+  }
   absl::StatusOr<CommandLine> line = ParseCommandLine(root, words);
   if (!line.ok() || line->command == nullptr) return line.status();
-  const absl::StatusOr<Invocation> call = Invocation::Start(std::move(line->arguments));
+  const absl::StatusOr<Invocation> call =
+      Invocation::Start(std::move(line->arguments), line->command->uses_login);
   absl::Status status = call.ok() ? line->command->run(*call) : call.status();
   printed = call.ok() && call->printed();
   if (!std::cout.flush()) status.Update(absl::DataLossError("The output could not be written."));
@@ -61,6 +68,8 @@ int ExitCode(const absl::Status& status) {
     case absl::StatusCode::kUnauthenticated:
     case absl::StatusCode::kPermissionDenied:
       return 4;
+    case absl::StatusCode::kOutOfRange:  // An answer does not show its bound.
+      return 5;
     default:
       return 1;
   }

@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/csv.h"
 #include "client/cli/invocation.h"
+#include "client/cli/values.h"
 #include "holdout/v1/competition_service.pb.h"
 
 namespace holdout::cli {
@@ -74,7 +75,7 @@ absl::Status Mock(const Invocation& call) {
 
   Cells cells;
   for (const v1::Column& column : dataset->columns()) cells.push_back(CsvCell(column.name()));
-  v1::GetSampleResponse file;
+  v1::GetSampleSubmissionResponse file;
   std::string& csv = *file.mutable_csv() = absl::StrJoin(cells, ",") + "\n";
   std::mt19937_64 engine(seed);
   for (int64_t row = 0; row < rows; ++row) {

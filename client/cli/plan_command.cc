@@ -3,6 +3,7 @@
 #include "client/cli/describe.h"
 #include "client/cli/policy_flags.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 #include "server/base/wording.h"
 #include "server/policy/plan.h"
 
@@ -31,6 +32,10 @@ std::string DescribeComparison(const v1::Plan& plan) {
                       model.has_arbitrary_rows() ? ". To match this policy it needs " +
                                                        Count(model.arbitrary_rows(), "row")
                                                  : "")});
+  }
+  if (plan.has_guess_and_check_half_width()) {
+    rows.push_back({FigureCell(true, plan.guess_and_check_half_width()),
+                    "--mechanism guess-and-check, which needs a guess and protects no row"});
   }
   if (plan.has_jung_half_width()) {
     rows.push_back(

@@ -5,7 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "server/base/status.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -35,14 +35,15 @@ absl::Status ReadModelParameter(const std::string& setting, v1::AnalystModel& mo
 absl::Status ReadModel(const std::string& text, v1::AnalystModel& model) {
   if (text == "none") return absl::OkStatus();
   const std::pair<std::string, std::string> parts = absl::StrSplit(text, absl::MaxSplits(':', 1));
-  ASSIGN_OR_RETURN(const int kind,
-                   ParseChoice("--analyst-model", *v1::ModelKind_descriptor(), parts.first));
-  model.set_kind(static_cast<v1::ModelKind>(kind));
+  const absl::StatusOr<int> kind =
+      ParseChoice("--analyst-model", *v1::ModelKind_descriptor(), parts.first);
+  model.set_kind(static_cast<v1::ModelKind>(kind.value_or(0)));
+  absl::Status status = kind.status();
   for (const absl::string_view setting :
        absl::StrSplit(parts.second, ',', absl::SkipWhitespace())) {
-    RETURN_IF_ERROR(ReadModelParameter(std::string(setting), model));
+    status.Update(ReadModelParameter(std::string(setting), model));
   }
-  return absl::OkStatus();
+  return status;
 }
 
 }  // namespace
@@ -57,8 +58,9 @@ Parameters NoiseFlags(const std::string& default_accountant) {
       {"--half-width", "H", "The widest that intervals may be, as a share of the range"},
       {"--confidence", "C", "That all of an analyst's intervals hold at once. Default: 0.95"},
       {"--sessions", "N", "Sessions for each analyst. Default: 1"},
-      {"--accountant", Choices(*v1::Accountant_descriptor()), "Default: " + default_accountant},
-      {"--mechanism", "NAME", Choices(*v1::Mechanism_descriptor()) + ". Default: gaussian"},
+      Choice("--accountant", Choices(*v1::Accountant_descriptor()),
+             "Default: " + default_accountant),
+      Choice("--mechanism", Choices(*v1::Mechanism_descriptor()), "Default: gaussian"),
   };
 }
 
@@ -99,7 +101,7 @@ absl::StatusOr<v1::Policy> ReadPolicy(const Invocation& call) {
   number("--threshold", &v1::Policy::set_threshold);
   number("--step", &v1::Policy::set_step);
   status.Update(call.WithInteger("--answers", [&](int64_t k) { policy.set_max_answers(k); }));
-  status.Update(call.WithInteger("--sessions", [&](int64_t n) { policy.set_sessions(n); }));
+  status.Update(call.WithInteger("--sessions", [&](int64_t n) { policy.set_max_sessions(n); }));
   status.Update(
       call.WithInteger("--corrections", [&](int64_t n) { policy.set_max_corrections(n); }));
   const auto choice = [&](const std::string& flag, const google::protobuf::EnumDescriptor* type) {

@@ -1,10 +1,9 @@
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/describe.h"
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
-#include "server/base/status.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -22,6 +21,10 @@ Parameters QueryParameters() {
               Parameter::kAny},
              {"--tolerance", "T",
               "For guess-and-check: the half-width with which to confirm a guess", Parameter::kAny},
+             {"--at-least", "X",
+              "Exit with 5 unless the interval shows that the mean is at least this",
+              Parameter::kAny},
+             {"--at-most", "X", "The same, for at most", Parameter::kAny},
              {"--request-id", "ID", "A repeat with this id gets the same answers, for free"}} +
          OwnFileFlags();
 }
@@ -48,7 +51,7 @@ absl::StatusOr<Query> ReadQuery(const Invocation& call) {
   for (const std::string& text : call.Texts("EXPRESSION")) query.expressions.push_back({text});
   absl::Status status =
       ForEach(call, "--range", query, [](const std::string& text, Expression& each) {
-        const absl::StatusOr<Expression::Ends> range = ParseRange(text);
+        const absl::StatusOr<Expression::Range> range = ParseRange(text);
         if (range.ok()) each.range = *range;
         return range.status();
       });
@@ -60,21 +63,37 @@ absl::StatusOr<Query> ReadQuery(const Invocation& call) {
   };
   numbers("--guess", &Expression::guess);
   numbers("--tolerance", &Expression::tolerance);
+  numbers("--at-least", &Expression::at_least);
+  numbers("--at-most", &Expression::at_most);
   if (!status.ok()) return status;
-  ASSIGN_OR_RETURN(query.with, OpenOwnFile(call));
+  absl::StatusOr<std::optional<File>> with = OpenOwnFile(call);
+  if (!with.ok()) return with.status();
+  query.with = *std::move(with);
   return query;
 }
 
 std::string DescribeAnswers(const v1::QueryResponse& response) {
-  Rows rows = {{"ANSWER", "INTERVAL", "NOISE", "OUTCOME", "EXPRESSION"}};
+  Rows rows = {{"ANSWER", "INTERVAL", "NOISE", "OUTCOME", "VERDICT", "EXPRESSION"}};
   for (const v1::Answer& answer : response.answers()) {
     rows.push_back({ValueCell(answer), IntervalCell(answer), NoiseCell(answer), OutcomeCell(answer),
-                    answer.expression()});
+                    VerdictCell(answer), answer.expression()});
   }
   return absl::StrCat(
       Tabulate(WithoutEmptyColumns(rows)), DescribeGuarantee(response.guarantee(), response.note()),
       response.replayed() ? "This request id was answered before: no charge.\n" : "",
       DescribeBudget(response.budget()));
+}
+
+absl::Status RequireMet(const v1::QueryResponse& response) {
+  for (const v1::Answer& answer : response.answers()) {
+    if (answer.verdict() == v1::VERDICT_UNSPECIFIED || answer.verdict() == v1::VERDICT_MET)
+      continue;
+    return absl::OutOfRangeError(
+        absl::StrCat("The mean of ", Shortened(answer.expression(), 60),
+                     answer.verdict() == v1::VERDICT_MISSED ? " is not " : " may or may not be ",
+                     RequirementCell(answer), "."));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status Ask(const Invocation& call) {
@@ -87,6 +106,7 @@ absl::Status Ask(const Invocation& call) {
         absl::StrCat("The session's corrections ran out, which left ",
                      Count(response->unanswered(), "expression"), " unanswered and uncharged."));
   }
+  if (status.ok()) return RequireMet(*response);
   if (!absl::IsInvalidArgument(status) && !RefusedBudget(status)) return status;
   absl::Status reassured(status.code(), absl::StrCat(status.message(), "\nNothing was charged."));
   status.ForEachPayload([&](absl::string_view type_url, const absl::Cord& payload) {
@@ -109,7 +129,9 @@ absl::Status Check(const Invocation& call) {
 
 Command QueryCommand() {
   return {"query", "Get the mean of each expression over the rows, with its interval",
-          "holdout query $SESSION \"(p > 0.5) == (income == '>50K')\" --with predictions.csv",
+          "holdout query $SESSION \"(p > 0.5) == (income == '>50K')\" --with predictions.csv\n"
+          "holdout query $SESSION \"(new == y) - (old == y)\" --range -1:1 --with paired.csv "
+          "--at-least 0.01",
           QueryParameters(), Ask};
 }
 

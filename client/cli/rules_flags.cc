@@ -6,6 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "client/cli/policy_flags.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -47,13 +48,14 @@ absl::Status ReadDeadline(const std::string& text, v1::Rules& rules) {
 
 Parameters RulesFlags() {
   return Parameters{
-             {"--metric", "METRIC", Choices(*v1::Metric_descriptor()), Parameter::kRequired},
-             {"--guard", Choices(*v1::Guard_descriptor()), "Default: gaussian"},
+             {"--metric", "NAME", "", Parameter::kRequired, Choices(*v1::Metric_descriptor())},
+             Choice("--guard", Choices(*v1::Guard_descriptor()), "Default: gaussian"),
              {"--submissions", "N", "For each team. Default: 100"},
              {"--daily", "N", "For each team in a UTC day. Default: no limit"},
              {"--finals", "N", "Submissions that count in the final ranking. Default: 2"},
              {"--teams", "N", "The most that can ever be added. Default: no limit"},
-             {"--hide-board", "", "Until the close, so that each team's scores can be certified"},
+             {"--hide-leaderboard", "",
+              "Until the close, so that each team's scores can be certified"},
              {"--deadline", "TIME", "Such as 2030-01-31, the end of that day in UTC"},
              {"--target", "COLUMN", "Default: found by name"},
              {"--usage", "COLUMN", "Of Public, Private and Ignored. Default: Usage"},
@@ -79,7 +81,7 @@ absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
   if (!policy.ok()) return policy.status();
   *rules.mutable_policy() = *policy;
   rules.mutable_policy()->clear_step();  // Here it is a rule, in the metric's units.
-  rules.set_hide_board(call.Has("--hide-board"));
+  rules.set_hide_leaderboard(call.Has("--hide-leaderboard"));
   rules.set_target_column(call.Text("--target"));
   rules.set_usage_column(call.Text("--usage"));
   rules.set_expression(call.Text("--expression"));
@@ -88,10 +90,12 @@ absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
   for (const std::string& label : call.Texts("--label")) rules.add_labels(label);
 
   absl::Status status = ReadMetric(call.Text("--metric"), rules);
-  status.Update(call.WithInteger("--submissions", [&](int64_t n) { rules.set_submissions(n); }));
-  status.Update(call.WithInteger("--daily", [&](int64_t n) { rules.set_daily(n); }));
-  status.Update(call.WithInteger("--finals", [&](int64_t n) { rules.set_finals(n); }));
-  status.Update(call.WithInteger("--teams", [&](int64_t n) { rules.set_teams(n); }));
+  status.Update(
+      call.WithInteger("--submissions", [&](int64_t n) { rules.set_max_submissions(n); }));
+  status.Update(
+      call.WithInteger("--daily", [&](int64_t n) { rules.set_max_daily_submissions(n); }));
+  status.Update(call.WithInteger("--finals", [&](int64_t n) { rules.set_max_finals(n); }));
+  status.Update(call.WithInteger("--teams", [&](int64_t n) { rules.set_max_teams(n); }));
   status.Update(call.WithNumber("--total-epsilon", [&](double e) { rules.set_total_epsilon(e); }));
   status.Update(call.WithInteger("--k", [&](int64_t k) { rules.set_k(k); }));
   status.Update(
@@ -107,7 +111,7 @@ absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
     rules.set_guard(static_cast<v1::Guard>(guard.value_or(0)));
   }
   if (call.Has("--range")) {
-    const absl::StatusOr<Expression::Ends> range = ParseRange(call.Text("--range"));
+    const absl::StatusOr<Expression::Range> range = ParseRange(call.Text("--range"));
     if (!range.ok()) return range.status();
     rules.mutable_range()->set_low(range->low);
     rules.mutable_range()->set_high(range->high);

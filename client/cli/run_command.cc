@@ -6,7 +6,7 @@
 #include "client/cli/describe.h"
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
-#include "server/base/status.h"
+#include "client/cli/values.h"
 
 namespace holdout::cli {
 namespace {
@@ -63,11 +63,14 @@ std::string DescribeCheck(const v1::RunResult& result) {
 }
 
 absl::Status RunFile(const Invocation& call) {
-  HostedRun run = {.request_id = call.Text("--request-id")};
-  ASSIGN_OR_RETURN(run.analyst, ReadAnalystFile(call.Text("FILE")));
-  RETURN_IF_ERROR(
-      call.WithInteger("--rounds", [&](int64_t rounds) { run.analyst.set_rounds(rounds); }));
-  ASSIGN_OR_RETURN(run.with, OpenOwnFile(call));
+  const absl::StatusOr<v1::HostedAnalyst> analyst = ReadAnalystFile(call.Text("FILE"));
+  if (!analyst.ok()) return analyst.status();
+  const absl::StatusOr<std::optional<File>> with = OpenOwnFile(call);
+  if (!with.ok()) return with.status();
+  HostedRun run = {*analyst, *with, call.Text("--request-id")};
+  absl::Status status =
+      call.WithInteger("--rounds", [&](int64_t rounds) { run.analyst.set_rounds(rounds); });
+  if (!status.ok()) return status;
   run.on_round = [](const v1::RunPlan& plan, const v1::Round& round) {
     if (round.number() == plan.first_round()) CatchOneInterrupt();
     DrawProgress("of the rounds", round.number() - plan.first_round() + 1,
@@ -75,11 +78,12 @@ absl::Status RunFile(const Invocation& call) {
     return interrupted == 0;
   };
   const bool check = call.Has("--check");
-  ASSIGN_OR_RETURN(const v1::RunResult result,
-                   check ? call.client().CheckRun(call.Text("SESSION"), run)
-                         : call.client().Run(call.Text("SESSION"), run));
-  call.Print(result, check ? DescribeCheck(result) : DescribeRun(run.analyst, result),
-             &result.plan().warnings());
+  const absl::StatusOr<v1::RunResult> result =
+      check ? call.client().CheckRun(call.Text("SESSION"), run)
+            : call.client().Run(call.Text("SESSION"), run);
+  if (!result.ok()) return result.status();
+  call.Print(*result, check ? DescribeCheck(*result) : DescribeRun(run.analyst, *result),
+             &result->plan().warnings());
   return absl::OkStatus();
 }
 
@@ -91,7 +95,8 @@ Command RunCommand() {
       "Have the server run a whole analyst, such as a regression, and pay only for its depth",
       "holdout run $SESSION blend.json --with predictions.csv",
       Parameters{Argument("SESSION", "The session"),
-                 Argument("FILE", "The analyst, as JSON. See docs/natural-analysts.md"),
+                 Argument("FILE",
+                          "The analyst, as JSON: a system or a regression, with rounds and scores"),
                  {"--rounds", "T", "In place of the file's"},
                  {"--check", "", "Only check the run and show its price, for free"},
                  {"--request-id", "ID", "A repeat with this id goes on where the run stopped"}} +

@@ -5,13 +5,12 @@
 #include "client/cli/describe.h"
 #include "client/cli/invocation.h"
 #include "client/cli/terminal.h"
-#include "server/policy/kind.h"
 
 namespace holdout::cli {
 namespace {
 
 std::string NextCommand(const v1::Session& session) {
-  if (AwaitsARun(session.policy())) return absl::StrCat("run ", session.session_id(), " FILE");
+  if (IsForOneRun(session.policy())) return absl::StrCat("run ", session.session_id(), " FILE");
   return absl::StrCat("query ", session.session_id(), " EXPRESSION",
                       session.policy().has_max_corrections() ? " --guess G" : "");
 }
@@ -69,13 +68,14 @@ absl::Status ShowAnswers(const Invocation& call) {
   return call.ShowAll(
       call.client().ListAnswers(call.Text("SESSION")), &v1::ListAnswersResponse::mutable_entries,
       [](const std::vector<v1::LedgerEntry>& entries) {
-        Rows rows = {
-            {"TIME", "ANSWER", "INTERVAL", "NOISE", "OUTCOME", "RANGE", "WITH", "EXPRESSION"}};
+        Rows rows = {{"TIME", "ANSWER", "INTERVAL", "NOISE", "OUTCOME", "VERDICT", "RANGE", "WITH",
+                      "EXPRESSION"}};
         for (const v1::LedgerEntry& entry : entries) {
           for (const v1::Answer& answer : entry.answers()) {
             rows.push_back({TimeCell(entry.time()), ValueCell(answer), IntervalCell(answer),
-                            NoiseCell(answer), OutcomeCell(answer), RangeCell(answer.range()),
-                            entry.with_file(), answer.expression()});
+                            NoiseCell(answer), OutcomeCell(answer), VerdictCell(answer),
+                            RangeCell(answer.range()), entry.file_name(),
+                            Shortened(answer.expression(), 100)});
           }
         }
         return Tabulate(WithoutEmptyColumns(rows));

@@ -6,6 +6,7 @@
 #include "client/cli/describe.h"
 #include "client/cli/describe_competition.h"
 #include "client/cli/file_flags.h"
+#include "client/cli/values.h"
 #include "holdout/competitions.h"
 
 namespace holdout::cli {
@@ -20,7 +21,7 @@ absl::Status Submit(const Invocation& call) {
   if (!reply.ok()) return reply.status();
   const v1::Submission& submission = reply->submission();
   const std::string text = absl::StrCat(
-      reply->repeated() ? "You have sent this before, so it is free. " : "", "Submission ",
+      reply->replayed() ? "You have sent this before, so it is free. " : "", "Submission ",
       submission.number(),
       submission.no_improvement() ? ": no significant improvement on " : " scores ",
       ScoreCell(submission.score()),

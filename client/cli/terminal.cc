@@ -33,6 +33,10 @@ size_t Characters(absl::string_view text) {
 
 }  // namespace
 
+std::string Count(int64_t count, absl::string_view noun) {
+  return absl::StrFormat("%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 bool IsUtf8(absl::string_view text) {
   for (size_t at = 0; at < text.size();) {
     if (NextCharacter(text, at) < 0) return false;
@@ -56,6 +60,12 @@ std::string Printable(absl::string_view text) {
 std::string PrintableLines(absl::string_view text) {
   return absl::StrJoin(absl::StrSplit(text, '\n'), "\n",
                        [](std::string* out, absl::string_view line) { *out += Printable(line); });
+}
+
+std::string Shortened(absl::string_view text, size_t most) {
+  size_t at = 0;
+  for (size_t kept = 0; at < text.size() && kept < most; ++kept) NextCharacter(text, at);
+  return absl::StrCat(text.substr(0, at), at < text.size() ? "..." : "");
 }
 
 std::string Wrap(absl::string_view text) {

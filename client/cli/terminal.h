@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
-#include "server/base/wording.h"
 
 namespace holdout::cli {
+
+// "1 row", "3 rows".
+std::string Count(int64_t count, absl::string_view noun);
 
 bool IsUtf8(absl::string_view text);
 
@@ -18,6 +20,9 @@ std::string Printable(absl::string_view text);
 
 // The same, but line ends stay.
 std::string PrintableLines(absl::string_view text);
+
+// Cut after `most` characters, with "..." if it was longer.
+std::string Shortened(absl::string_view text, size_t most);
 
 // Broken into lines at spaces, and ended with one.
 std::string Wrap(absl::string_view text);

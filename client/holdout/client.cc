@@ -31,7 +31,7 @@ absl::StatusOr<v1::RunResult> SendRun(const Connection& connection, const std::s
                                       const HostedRun& run, bool validate_only) {
   v1::RunRequest request;
   request.set_session_id(session_id);
-  *request.mutable_analyst() = run.analyst;
+  *request.mutable_hosted_analyst() = run.analyst;
   request.set_request_id(OrRandom(run.request_id));
   request.set_validate_only(validate_only);
   if (absl::Status status = CheckLength(request); !status.ok()) return status;
@@ -85,6 +85,8 @@ v1::Expression Expression::ToProto() const {
   }
   if (guess) message.set_guess(*guess);
   if (tolerance) message.set_tolerance(*tolerance);
+  if (at_least) message.set_at_least(*at_least);
+  if (at_most) message.set_at_most(*at_most);
   return message;
 }
 
@@ -118,7 +120,7 @@ absl::StatusOr<std::vector<v1::Dataset>> Client::ListDatasets() const {
 
 absl::StatusOr<v1::Dataset> Client::GetDataset(const std::string& name) const {
   v1::GetDatasetRequest request;
-  request.set_name(name);
+  request.set_dataset(name);
   return Take(connection_->Unary(&AnalystStub::GetDataset, request),
               &v1::GetDatasetResponse::dataset);
 }
@@ -126,12 +128,7 @@ absl::StatusOr<v1::Dataset> Client::GetDataset(const std::string& name) const {
 absl::StatusOr<std::vector<std::string>> Client::ListIds(const std::string& dataset) const {
   v1::ListIdsRequest request;
   request.set_dataset(dataset);
-  std::vector<std::string> ids;
-  absl::Status status = connection_->ForEachPage(
-      &AnalystStub::ListIds, request,
-      [&](const auto& page) { ids.insert(ids.end(), page.ids().begin(), page.ids().end()); });
-  if (!status.ok()) return status;
-  return ids;
+  return TakeAll(connection_->AllPages(&AnalystStub::ListIds, request), &v1::ListIdsResponse::ids);
 }
 
 absl::StatusOr<v1::Session> Client::OpenSession(const std::string& dataset,
@@ -149,7 +146,7 @@ absl::StatusOr<std::vector<v1::Session>> Client::ListSessions(const std::string&
   v1::ListSessionsRequest request;
   request.set_dataset(dataset);
   request.set_analyst(analyst);
-  return TakeAll(connection_->Unary(&AnalystStub::ListSessions, request),
+  return TakeAll(connection_->AllPages(&AnalystStub::ListSessions, request),
                  &v1::ListSessionsResponse::sessions);
 }
 
@@ -172,7 +169,7 @@ absl::StatusOr<v1::QueryResponse> Client::Ask(const std::string& session_id,
 
 absl::StatusOr<v1::Answer> Client::AskOne(const std::string& session_id,
                                           const std::string& expression,
-                                          std::optional<Expression::Ends> range) const {
+                                          std::optional<Expression::Range> range) const {
   return OnlyAnswer(Ask(session_id, {{{expression, range}}}));
 }
 
@@ -203,13 +200,8 @@ absl::StatusOr<std::vector<v1::LedgerEntry>> Client::ListAnswers(
     const std::string& session_id) const {
   v1::ListAnswersRequest request;
   request.set_session_id(session_id);
-  std::vector<v1::LedgerEntry> entries;
-  absl::Status status =
-      connection_->ForEachPage(&AnalystStub::ListAnswers, request, [&](const auto& page) {
-        entries.insert(entries.end(), page.entries().begin(), page.entries().end());
-      });
-  if (!status.ok()) return status;
-  return entries;
+  return TakeAll(connection_->AllPages(&AnalystStub::ListAnswers, request),
+                 &v1::ListAnswersResponse::entries);
 }
 
 std::optional<v1::Budget> RefusedBudget(const absl::Status& status) {

@@ -47,18 +47,22 @@ struct ClientOptions {
 
 // A function of one row, such as "age > 40", whose mean over the rows is wanted.
 struct Expression {
-  struct Ends {
+  struct Range {
     double low = 0;
     double high = 1;
   };
 
   std::string text;
-  std::optional<Ends> range = {};  // Each row's value is clamped to this. Unset means 0 to 1.
+  std::optional<Range> range = {};  // Each row's value is clamped to this. Unset means 0 to 1.
 
   // What you expect the mean to be, such as its value on training data. Thresholdout and guess and
   // check need it, and charge little while it is right. The other mechanisms ignore it.
   std::optional<double> guess = {};
   std::optional<double> tolerance = {};  // For guess and check: the half-width to confirm it with.
+
+  // What you require of the population mean: one of these at most. The answer has a `verdict`.
+  std::optional<double> at_least = {};
+  std::optional<double> at_most = {};
 
   v1::Expression ToProto() const;
 };
@@ -121,7 +125,7 @@ class Client {
 
   // Ask, for one expression.
   absl::StatusOr<v1::Answer> AskOne(const std::string& session_id, const std::string& expression,
-                                    std::optional<Expression::Ends> range = {}) const;
+                                    std::optional<Expression::Range> range = {}) const;
 
   // Ask, for one expression in 0 to 1 with a guess. It scores a model under any mechanism:
   //

@@ -35,7 +35,7 @@ absl::StatusOr<std::vector<v1::Team>> Competitions::AddTeams(const std::string& 
       return absl::InvalidArgumentError("A list of teams is at most 3 MB.");
     const absl::StatusOr<std::string> bytes = file->Read(0, file->size());
     if (!bytes.ok()) return bytes.status();
-    request.set_file(*bytes);
+    request.set_names_file(*bytes);
   }
   return TakeAll(connection_->Unary(&CompetitionStub::AddTeams, request, OnlyOnce()),
                  &v1::AddTeamsResponse::teams);
@@ -44,7 +44,7 @@ absl::StatusOr<std::vector<v1::Team>> Competitions::AddTeams(const std::string& 
 absl::StatusOr<std::vector<v1::Team>> Competitions::ListTeams(
     const std::string& competition) const {
   return TakeAll(
-      connection_->Unary(&CompetitionStub::ListTeams, About<v1::ListTeamsRequest>(competition)),
+      connection_->AllPages(&CompetitionStub::ListTeams, About<v1::ListTeamsRequest>(competition)),
       &v1::ListTeamsResponse::teams);
 }
 
@@ -93,10 +93,17 @@ absl::StatusOr<std::vector<v1::Competition>> Competitions::List() const {
                  &v1::ListCompetitionsResponse::competitions);
 }
 
-absl::StatusOr<std::string> Competitions::GetSample(const std::string& competition) const {
+absl::StatusOr<v1::Competition> Competitions::Get(const std::string& competition) const {
+  return Take(connection_->Unary(&CompetitionStub::GetCompetition,
+                                 About<v1::GetCompetitionRequest>(competition)),
+              &v1::GetCompetitionResponse::competition);
+}
+
+absl::StatusOr<std::string> Competitions::GetSampleSubmission(
+    const std::string& competition) const {
   std::string csv;
-  absl::Status status = connection_->ForEachPage(&CompetitionStub::GetSample,
-                                                 About<v1::GetSampleRequest>(competition),
+  absl::Status status = connection_->ForEachPage(&CompetitionStub::GetSampleSubmission,
+                                                 About<v1::GetSampleSubmissionRequest>(competition),
                                                  [&](const auto& page) { csv += page.csv(); });
   if (!status.ok()) return status;
   return csv;
@@ -104,8 +111,8 @@ absl::StatusOr<std::string> Competitions::GetSample(const std::string& competiti
 
 absl::StatusOr<v1::ListSubmissionsResponse> Competitions::ListSubmissions(
     const std::string& competition) const {
-  return connection_->Unary(&CompetitionStub::ListSubmissions,
-                            About<v1::ListSubmissionsRequest>(competition));
+  return connection_->AllPages(&CompetitionStub::ListSubmissions,
+                               About<v1::ListSubmissionsRequest>(competition));
 }
 
 absl::StatusOr<v1::Leaderboard> Competitions::GetLeaderboard(const std::string& competition) const {

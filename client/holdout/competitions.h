@@ -1,4 +1,4 @@
-// Competitions, for the owner who hosts one and for its teams.
+// Competitions, for the owner and for teams.
 
 #pragma once
 
@@ -58,7 +58,8 @@ class Competitions {
   // For both. A team sees only its own competition and submissions.
 
   absl::StatusOr<std::vector<v1::Competition>> List() const;
-  absl::StatusOr<std::string> GetSample(const std::string& competition) const;  // As CSV.
+  absl::StatusOr<v1::Competition> Get(const std::string& competition) const;
+  absl::StatusOr<std::string> GetSampleSubmission(const std::string& competition) const;  // As CSV.
   absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(const std::string& competition) const;
   absl::StatusOr<v1::Leaderboard> GetLeaderboard(const std::string& competition) const;
 

@@ -124,6 +124,19 @@ class Connection {
     return absl::OkStatus();
   }
 
+  // The same, with the pages merged.
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> AllPages(grpc::Status (Stub::*method)(grpc::ClientContext*,
+                                                                 const Request&, Response*),
+                                    const Request& request) const {
+    Response all;
+    absl::Status status =
+        ForEachPage(method, request, [&](const Response& page) { all.MergeFrom(page); });
+    if (!status.ok()) return status;
+    all.clear_next_page_token();
+    return all;
+  }
+
   absl::Status CheckHealth() const;
 
  private:

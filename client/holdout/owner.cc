@@ -18,6 +18,10 @@ v1::AddGrantRequest GrantRequest(const std::string& analyst, const std::string& 
 
 }  // namespace
 
+absl::StatusOr<v1::Plan> Owner::MakePlan(const v1::MakePlanRequest& request) const {
+  return Take(connection_->Unary(&OwnerStub::MakePlan, request), &v1::MakePlanResponse::plan);
+}
+
 absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& dataset,
                                                          const File& file) const {
   v1::AddDatasetRequest first;
@@ -27,7 +31,7 @@ absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& d
 
 absl::Status Owner::DeleteDataset(const std::string& name) const {
   v1::DeleteDatasetRequest request;
-  request.set_name(name);
+  request.set_dataset(name);
   return connection_->Unary(&OwnerStub::DeleteDataset, request, OnlyOnce()).status();
 }
 
@@ -67,13 +71,13 @@ absl::StatusOr<v1::AddSessionsResponse> Owner::AddSessions(const std::string& an
 }
 
 absl::StatusOr<std::vector<v1::Analyst>> Owner::ListAnalysts() const {
-  return TakeAll(connection_->Unary(&OwnerStub::ListAnalysts, {}),
+  return TakeAll(connection_->AllPages(&OwnerStub::ListAnalysts, {}),
                  &v1::ListAnalystsResponse::analysts);
 }
 
 absl::StatusOr<v1::Analyst> Owner::GetAnalyst(const std::string& name) const {
   v1::GetAnalystRequest request;
-  request.set_name(name);
+  request.set_analyst(name);
   return Take(connection_->Unary(&OwnerStub::GetAnalyst, request),
               &v1::GetAnalystResponse::analyst);
 }

@@ -25,6 +25,9 @@ class Owner {
   // The client must hold the owner's token. It need not outlive this object.
   explicit Owner(const Client& client) : connection_(client.connection_) {}
 
+  // From two of the rows and the policy's `max_answers` and `half_width`, finds the third.
+  absl::StatusOr<v1::Plan> MakePlan(const v1::MakePlanRequest& request) const;
+
   // Set `file.options.id_column` to publish ids. Read the response's warnings.
   absl::StatusOr<v1::AddDatasetResponse> AddDataset(const v1::NewDataset& dataset,
                                                     const File& file) const;

@@ -1,3 +1,4 @@
 holdout_library(access
-  SOURCES audit.cc budget.cc catalog.cc gate.cc in_flight.cc requests.cc sessions.cc tokens.cc
+  SOURCES budget.cc catalog.cc entries.cc gate.cc names.cc session_lines.cc sessions.cc tokens.cc
+          upload.cc
   PUBLIC holdout_mechanism holdout_policy holdout_store)

@@ -1,6 +1,7 @@
 #include "server/access/budget.h"
 
 #include "server/policy/cost.h"
+#include "server/policy/model.h"
 #include "server/policy/resolve.h"
 #include "server/privacy/composition.h"
 
@@ -27,7 +28,7 @@ v1::Budget BudgetOf(const SessionRecord& session) {
       EpsilonSpent(policy, session.grant.rows, session.answers_used, session.corrections_used));
   budget.set_epsilon(policy.epsilon());
   budget.set_delta(policy.delta());
-  if (policy.has_analyst_model()) {
+  if (HasModel(policy)) {
     budget.set_transcript_epsilon(ZcdpEpsilon(
         GaussianRho(session.grant.rows, policy.sigma(), session.answers_used), policy.delta()));
   }
@@ -35,7 +36,7 @@ v1::Budget BudgetOf(const SessionRecord& session) {
 }
 
 Setting SettingOf(const v1::Dataset& dataset) {
-  return SettingOf(dataset.policy(), dataset.rows(), dataset.total().epsilon_cap());
+  return SettingOf(dataset.policy(), dataset.rows(), dataset.total().total_epsilon());
 }
 
 absl::StatusOr<v1::DatasetTotal> TotalOf(Transaction& transaction, const DatasetRecord& dataset) {

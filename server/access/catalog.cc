@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/access/budget.h"
-#include "server/access/requests.h"
+#include "server/access/paging.h"
 #include "server/base/wording.h"
 
 namespace holdout {
@@ -45,14 +45,21 @@ absl::StatusOr<DatasetRecord> RequireDataset(Transaction& transaction, absl::str
                                           ". `holdout dataset list` shows them all."));
 }
 
-absl::StatusOr<CompetitionRecord> RequireCompetition(Transaction& transaction, const Caller& caller,
+absl::StatusOr<CompetitionRecord> RequireCompetition(Transaction& transaction,
                                                      absl::string_view name) {
   ASSIGN_OR_RETURN(std::optional<CompetitionRecord> found, FindCompetition(transaction, name));
-  if (found && (caller.is_owner || found->id == caller.competition_id)) return *std::move(found);
-  const std::string rest = absl::StrCat(" no competition ", Quoted(name),
-                                        ". `holdout competition list` shows the ones there are.");
-  return caller.is_owner ? absl::NotFoundError("There is" + rest)
-                         : absl::PermissionDeniedError("This token is in" + rest);
+  if (found) return *std::move(found);
+  return absl::NotFoundError(absl::StrCat("There is no competition ", Quoted(name),
+                                          ". `holdout competition list` shows them all."));
+}
+
+absl::StatusOr<CompetitionRecord> RequireCompetition(Transaction& transaction, const Caller& caller,
+                                                     absl::string_view name) {
+  if (caller.is_owner) return RequireCompetition(transaction, name);
+  ASSIGN_OR_RETURN(std::optional<CompetitionRecord> found, FindCompetition(transaction, name));
+  if (found && found->id == caller.competition_id) return *std::move(found);
+  return absl::PermissionDeniedError(absl::StrCat("This token is in no competition ", Quoted(name),
+                                                  ". `holdout competition list` shows its own."));
 }
 
 absl::Status RequireFreeName(Transaction& transaction, const std::string& name) {
@@ -103,7 +110,7 @@ absl::StatusOr<v1::ListDatasetsResponse> ListDatasets(const Context& context,
 
 absl::StatusOr<v1::GetDatasetResponse> GetDataset(const Context& context, const Caller& caller,
                                                   const v1::GetDatasetRequest& request) {
-  ASSIGN_OR_RETURN(DatasetRecord dataset, View(context, caller, request.name()));
+  ASSIGN_OR_RETURN(DatasetRecord dataset, View(context, caller, request.dataset()));
   v1::GetDatasetResponse response;
   *response.mutable_dataset() = std::move(dataset.description);
   return response;

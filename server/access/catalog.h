@@ -14,6 +14,10 @@ namespace holdout {
 // For the owner. NOT_FOUND if there is none.
 absl::StatusOr<DatasetRecord> RequireDataset(Transaction& transaction, absl::string_view name);
 
+// The same for a competition.
+absl::StatusOr<CompetitionRecord> RequireCompetition(Transaction& transaction,
+                                                     absl::string_view name);
+
 // For the owner, any competition, and NOT_FOUND if there is none. For a team, its own, and
 // PERMISSION_DENIED in the same words whether or not another exists.
 absl::StatusOr<CompetitionRecord> RequireCompetition(Transaction& transaction, const Caller& caller,

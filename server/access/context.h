@@ -4,7 +4,7 @@
 
 #include "absl/time/time.h"
 #include "server/access/gate.h"
-#include "server/access/in_flight.h"
+#include "server/access/session_lines.h"
 #include "server/base/random_source.h"
 #include "server/mechanism/noise.h"
 #include "server/store/store.h"
@@ -16,7 +16,7 @@ namespace holdout {
 struct Context {
   Store& store;
   TableCache& tables;
-  InFlight& in_flight;
+  SessionLines& lines;
   Gate& gate;
   RandomSource& random;
   NoiseSource& noise;

@@ -4,11 +4,14 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
-#include "server/base/crypto.h"
+#include "server/access/entries.h"
+#include "server/access/names.h"
+#include "server/access/paging.h"
+#include "server/access/timestamp.h"
 #include "server/base/wording.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
 namespace {
@@ -22,7 +25,7 @@ v1::Session ToProto(const SessionRecord& record) {
   session.set_dataset(record.grant.terms.dataset());
   *session.mutable_policy() = record.grant.terms.policy();
   *session.mutable_budget() = BudgetOf(record);
-  *session.mutable_create_time() = ToTimestamp(record.created);
+  *session.mutable_create_time() = ToTimestamp(record.create_time);
   session.set_dataset_deleted(record.grant.dataset_deleted);
   return session;
 }
@@ -36,12 +39,12 @@ absl::StatusOr<SessionRecord> Open(const Context& context, Transaction& transact
   if (earlier) return *std::move(earlier);
 
   const v1::Grant& terms = grant.terms;
-  if (terms.sessions_opened() >= terms.policy().sessions()) {
+  if (terms.sessions_opened() >= terms.policy().max_sessions()) {
     return Refusal(absl::StrFormat("The grant of %s on %s allows %s, and has none left to open. "
                                    "`holdout session list` finds the open ones, and the owner can "
                                    "add more.",
                                    terms.analyst(), terms.dataset(),
-                                   Count(terms.policy().sessions(), "session")),
+                                   Count(terms.policy().max_sessions(), "session")),
                    terms);
   }
   return StartSession(context, transaction, grant, request.request_id());
@@ -53,7 +56,7 @@ absl::StatusOr<SessionRecord> StartSession(const Context& context, Transaction& 
                                            const GrantRecord& grant, absl::string_view request_id) {
   const SessionRecord session = {.id = absl::StrCat(kSessionPrefix, RandomHex(context.random, 1)),
                                  .grant = grant,
-                                 .created = context.now()};
+                                 .create_time = context.now()};
   RETURN_IF_ERROR(InsertSession(transaction, session, request_id));
   v1::LedgerEntry entry =
       NewEntry(context, v1::EVENT_SESSION_OPENED, grant.terms.dataset(), grant.terms.analyst());
@@ -96,9 +99,9 @@ absl::StatusOr<v1::OpenSessionResponse> OpenSession(const Context& context, cons
   const absl::StatusOr<SessionRecord> session = context.store.Write(
       [&](Transaction& transaction) { return Open(context, transaction, caller, request); });
   if (!session.ok()) {
-    return NoteIfRefused(context,
-                         NewEntry(context, v1::EVENT_REFUSED, request.dataset(), caller.name),
-                         session.status());
+    return RecordIfRefused(context,
+                           NewEntry(context, v1::EVENT_REFUSED, request.dataset(), caller.name),
+                           session.status());
   }
   v1::OpenSessionResponse response;
   *response.mutable_session() = ToProto(*session);
@@ -115,7 +118,10 @@ absl::StatusOr<v1::ListSessionsResponse> ListSessions(const Context& context, co
                       request.dataset());
   }));
   v1::ListSessionsResponse response;
-  for (const SessionRecord& session : sessions) *response.add_sessions() = ToProto(session);
+  RETURN_IF_ERROR(
+      FillPage(sessions, request.page_token(), response, [&](const SessionRecord& session) {
+        return (*response.add_sessions() = ToProto(session)).ByteSizeLong();
+      }));
   return response;
 }
 

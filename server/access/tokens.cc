@@ -2,9 +2,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "server/base/crypto.h"
 #include "server/base/wording.h"
 #include "server/store/analysts.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
 
@@ -12,15 +12,18 @@ std::string NewToken(RandomSource& random) { return "hd_" + RandomHex(random, 4)
 
 std::string HashToken(absl::string_view token) { return Digest(token); }
 
-absl::StatusOr<Caller> Authorize(Store& store, absl::string_view authorization, Allow allow) {
+absl::StatusOr<std::string> HashOfBearer(absl::string_view authorization) {
   constexpr absl::string_view kScheme = "Bearer ";
   if (!absl::StartsWithIgnoreCase(authorization, kScheme)) {
     return absl::UnauthenticatedError(
-        "No token was given. Pass --token, set HOLDOUT_TOKEN, or send the metadata "
+        "No token was given. Run `holdout login`, set HOLDOUT_TOKEN, or send the metadata "
         "\"authorization: Bearer TOKEN\". The owner's is in owner.token, in the state folder.");
   }
-  const std::string hash =
-      HashToken(absl::StripAsciiWhitespace(authorization.substr(kScheme.size())));
+  return HashToken(absl::StripAsciiWhitespace(authorization.substr(kScheme.size())));
+}
+
+absl::StatusOr<Caller> Authorize(Store& store, absl::string_view authorization, Allow allow) {
+  ASSIGN_OR_RETURN(const std::string hash, HashOfBearer(authorization));
   ASSIGN_OR_RETURN(Caller caller, store.Read([&](Transaction& transaction) {
     return Authenticate(transaction, hash);
   }));

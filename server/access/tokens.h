@@ -23,6 +23,9 @@ std::string NewToken(RandomSource& random);
 
 std::string HashToken(absl::string_view token);
 
+// Of the token in "Bearer TOKEN", or UNAUTHENTICATED.
+absl::StatusOr<std::string> HashOfBearer(absl::string_view authorization);
+
 // Who may make a call, besides the owner.
 enum class Allow { kOwnerOnly, kAnalysts, kTeams };
 

@@ -2,8 +2,10 @@
 
 #include <utility>
 
-#include "server/access/audit.h"
 #include "server/access/catalog.h"
+#include "server/access/entries.h"
+#include "server/access/paging.h"
+#include "server/access/timestamp.h"
 #include "server/access/tokens.h"
 #include "server/base/wording.h"
 #include "server/store/grants.h"
@@ -14,7 +16,7 @@ namespace {
 absl::Status Describe(Transaction& transaction, const AnalystRecord& record, v1::Analyst& analyst) {
   analyst.set_name(record.name);
   analyst.set_revoked(record.revoked);
-  *analyst.mutable_create_time() = ToTimestamp(record.created);
+  *analyst.mutable_create_time() = ToTimestamp(record.create_time);
   ASSIGN_OR_RETURN(const std::vector<GrantRecord> grants, GrantsOf(transaction, record.id));
   for (const GrantRecord& grant : grants) *analyst.add_grants() = grant.terms;
   return absl::OkStatus();
@@ -26,7 +28,7 @@ absl::StatusOr<AnalystRecord> RequireAnalystNamed(Transaction& transaction, absl
                                                   absl::string_view competition) {
   CompetitionRecord among;
   if (!competition.empty()) {
-    ASSIGN_OR_RETURN(among, RequireCompetition(transaction, {.is_owner = true}, competition));
+    ASSIGN_OR_RETURN(among, RequireCompetition(transaction, competition));
   }
   ASSIGN_OR_RETURN(std::optional<AnalystRecord> analyst, FindAnalyst(transaction, name, among.id));
   if (analyst) return *std::move(analyst);
@@ -45,14 +47,17 @@ absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& tran
   return token;
 }
 
-absl::StatusOr<v1::ListAnalystsResponse> ListAnalysts(const Context& context) {
+absl::StatusOr<v1::ListAnalystsResponse> ListAnalysts(const Context& context,
+                                                      const v1::ListAnalystsRequest& request) {
   v1::ListAnalystsResponse response;
   RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const std::vector<AnalystRecord> analysts, AllAnalysts(transaction));
-    for (const AnalystRecord& analyst : analysts) {
-      RETURN_IF_ERROR(Describe(transaction, analyst, *response.add_analysts()));
-    }
-    return absl::OkStatus();
+    return FillPage(analysts, request.page_token(), response,
+                    [&](const AnalystRecord& record) -> absl::StatusOr<size_t> {
+                      v1::Analyst& analyst = *response.add_analysts();
+                      RETURN_IF_ERROR(Describe(transaction, record, analyst));
+                      return analyst.ByteSizeLong();
+                    });
   }));
   return response;
 }
@@ -61,7 +66,8 @@ absl::StatusOr<v1::GetAnalystResponse> GetAnalyst(const Context& context,
                                                   const v1::GetAnalystRequest& request) {
   v1::GetAnalystResponse response;
   RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const AnalystRecord analyst, RequireAnalystNamed(transaction, request.name()));
+    ASSIGN_OR_RETURN(const AnalystRecord analyst,
+                     RequireAnalystNamed(transaction, request.analyst()));
     return Describe(transaction, analyst, *response.mutable_analyst());
   }));
   return response;

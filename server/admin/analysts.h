@@ -19,7 +19,8 @@ absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& tran
                                        const AnalystRecord& analyst,
                                        const std::string& competition = "");
 
-absl::StatusOr<v1::ListAnalystsResponse> ListAnalysts(const Context& context);
+absl::StatusOr<v1::ListAnalystsResponse> ListAnalysts(const Context& context,
+                                                      const v1::ListAnalystsRequest& request);
 
 absl::StatusOr<v1::GetAnalystResponse> GetAnalyst(const Context& context,
                                                   const v1::GetAnalystRequest& request);

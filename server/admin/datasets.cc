@@ -2,20 +2,25 @@
 
 #include <utility>
 
-#include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
+#include "server/access/entries.h"
+#include "server/access/names.h"
+#include "server/access/timestamp.h"
+#include "server/access/upload.h"
 #include "server/policy/advice.h"
 #include "server/policy/check.h"
+#include "server/policy/plan.h"
 #include "server/policy/resolve.h"
-#include "server/privacy/baselines.h"
+#include "server/privacy/counting.h"
 #include "server/store/tables.h"
 #include "server/table/reader.h"
 
 namespace holdout {
 namespace {
 
-std::optional<double> CapOf(const v1::NewDataset& request) {
+template <typename Request>
+std::optional<double> CapOf(const Request& request) {
   return request.has_total_epsilon() ? std::optional(request.total_epsilon()) : std::nullopt;
 }
 
@@ -32,7 +37,7 @@ absl::StatusOr<DatasetRecord> Describe(const Context& context, const v1::NewData
   if (!description.policy().has_epsilon()) return dataset;
   description.mutable_total()->set_delta(description.policy().delta());
   if (request.has_total_epsilon()) {
-    description.mutable_total()->set_epsilon_cap(request.total_epsilon());
+    description.mutable_total()->set_total_epsilon(request.total_epsilon());
   }
   return dataset;
 }
@@ -44,9 +49,9 @@ void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings
         "publish that column as its ids.",
         schema.names()[*id]));
   }
-  if (dataset.total().has_epsilon_cap()) {
+  if (dataset.total().has_total_epsilon()) {
     for (std::string& warning :
-         CapWarnings(dataset.policy(), dataset.rows(), dataset.total().epsilon_cap())) {
+         CapWarnings(dataset.policy(), dataset.rows(), dataset.total().total_epsilon())) {
       warnings.push_back(std::move(warning));
     }
   }
@@ -55,8 +60,7 @@ void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings
   }
 }
 
-}  // namespace
-
+// What can be refused without seeing the file, so that a long upload is not wasted.
 absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& request) {
   RETURN_IF_ERROR(CheckName("a dataset", request.name()));
   RETURN_IF_ERROR(CheckPolicy(request.policy()));
@@ -64,6 +68,15 @@ absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& reque
   RETURN_IF_ERROR(CheckTotal(request.policy(), CapOf(request)));
   return context.store.Read(
       [&](Transaction& transaction) { return RequireFreeName(transaction, request.name()); });
+}
+
+}  // namespace
+
+absl::StatusOr<v1::MakePlanResponse> MakePlan(const v1::MakePlanRequest& request) {
+  const auto rows = request.has_rows() ? std::optional(request.rows()) : std::nullopt;
+  v1::MakePlanResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_plan(), MakePlan(request.policy(), rows, CapOf(request)));
+  return response;
 }
 
 absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
@@ -93,12 +106,12 @@ absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
   return response;
 }
 
-absl::Status EraseRows(const Context& context, const std::string& name,
+absl::Status EraseRows(const Context& context, v1::Event event, const std::string& name,
                        absl::FunctionRef<absl::StatusOr<int64_t>(Transaction&)> find) {
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const int64_t id, find(transaction));
     RETURN_IF_ERROR(EraseDataset(transaction, id));
-    return AppendToLedger(transaction, NewEntry(context, v1::EVENT_DATASET_DELETED, name, ""));
+    return AppendToLedger(transaction, NewEntry(context, event, name, ""));
   }));
   RETURN_IF_ERROR(context.tables.DropDeleted());
   return context.store.Scrub();
@@ -106,11 +119,12 @@ absl::Status EraseRows(const Context& context, const std::string& name,
 
 absl::StatusOr<v1::DeleteDatasetResponse> DeleteDataset(const Context& context,
                                                         const v1::DeleteDatasetRequest& request) {
-  RETURN_IF_ERROR(
-      EraseRows(context, request.name(), [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
-        ASSIGN_OR_RETURN(const DatasetRecord dataset, RequireDataset(transaction, request.name()));
-        return dataset.id;
-      }));
+  RETURN_IF_ERROR(EraseRows(context, v1::EVENT_DATASET_DELETED, request.dataset(),
+                            [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
+                              ASSIGN_OR_RETURN(const DatasetRecord dataset,
+                                               RequireDataset(transaction, request.dataset()));
+                              return dataset.id;
+                            }));
   return v1::DeleteDatasetResponse();
 }
 

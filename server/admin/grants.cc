@@ -1,8 +1,9 @@
 #include "server/admin/grants.h"
 
-#include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
+#include "server/access/entries.h"
+#include "server/access/names.h"
 #include "server/admin/analysts.h"
 #include "server/policy/advice.h"
 #include "server/policy/check.h"
@@ -22,13 +23,13 @@ absl::Status Reserve(const Context& context, Transaction& transaction, v1::Event
   RETURN_IF_ERROR(SaveGrant(transaction, analyst_id, dataset.id, terms.policy(),
                             GrantRho(terms.policy(), dataset.description.rows())));
   ASSIGN_OR_RETURN(const v1::DatasetTotal after, TotalOf(transaction, dataset));
-  if (after.has_epsilon_cap() && !(after.epsilon_reserved() <= after.epsilon_cap())) {
+  if (after.has_total_epsilon() && !(after.epsilon_reserved() <= after.total_epsilon())) {
     return Refusal(
         absl::StrFormat("This would take the total epsilon of %s from %.4g to %.4g, past "
                         "its cap of %g. Grant less, with a smaller --epsilon or fewer "
                         "--sessions.",
                         terms.dataset(), before.epsilon_reserved(), after.epsilon_reserved(),
-                        after.epsilon_cap()),
+                        after.total_epsilon()),
         before);
   }
   v1::LedgerEntry entry = NewEntry(context, event, terms.dataset(), terms.analyst());
@@ -87,7 +88,7 @@ absl::Status CheckReplaceable(Transaction& transaction, const GrantRecord& grant
                         "add-sessions` gives it more sessions.",
                         terms.analyst(), terms.dataset()));
   }
-  if (policy.sessions() >= terms.sessions_opened()) return absl::OkStatus();
+  if (policy.max_sessions() >= terms.sessions_opened()) return absl::OkStatus();
   return Invalid("%s has opened %d sessions, so the new policy needs as many --sessions.",
                  terms.analyst(), terms.sessions_opened());
 }
@@ -127,8 +128,8 @@ absl::Status MakeGrant(const Context& context, Transaction& transaction,
 absl::Status WriteGrant(const Context& context, const std::string& dataset,
                         const std::string& analyst,
                         absl::FunctionRef<absl::Status(Transaction&)> work) {
-  return NoteIfRefused(context, NewEntry(context, v1::EVENT_REFUSED, dataset, analyst),
-                       context.store.Write(work));
+  return RecordIfRefused(context, NewEntry(context, v1::EVENT_REFUSED, dataset, analyst),
+                         context.store.Write(work));
 }
 
 }  // namespace
@@ -168,7 +169,7 @@ absl::StatusOr<v1::AddGrantResponse> AddGrant(const Context& context,
 absl::StatusOr<v1::AddSessionsResponse> AddSessions(const Context& context,
                                                     const v1::AddSessionsRequest& request) {
   v1::Policy added;
-  added.set_sessions(request.sessions());
+  added.set_max_sessions(request.sessions());
   RETURN_IF_ERROR(CheckPolicy(added));
   v1::AddSessionsResponse response;
   RETURN_IF_ERROR(
@@ -183,7 +184,8 @@ absl::StatusOr<v1::AddSessionsResponse> AddSessions(const Context& context,
                               request.dataset()));
         }
         v1::Grant& terms = *response.mutable_grant() = grant->terms;
-        terms.mutable_policy()->set_sessions(terms.policy().sessions() + request.sessions());
+        terms.mutable_policy()->set_max_sessions(terms.policy().max_sessions() +
+                                                 request.sessions());
         RETURN_IF_ERROR(CheckPolicy(terms.policy()));
         Certify(SettingOf(dataset.description), *terms.mutable_policy());
         terms.mutable_policy()->set_topped_up(!terms.policy().pooled());

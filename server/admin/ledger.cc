@@ -2,7 +2,8 @@
 
 #include <utility>
 
-#include "server/access/audit.h"
+#include "server/access/entries.h"
+#include "server/access/paging.h"
 
 namespace holdout {
 

@@ -18,7 +18,7 @@ class Auditor {
  public:
   explicit Auditor(Transaction& transaction) : transaction_(transaction) {}
 
-  absl::StatusOr<Verdict> Run() {
+  absl::StatusOr<Findings> Run() {
     for (int64_t after = 0;;) {
       ASSIGN_OR_RETURN(const std::vector<LedgerRecord> page, LedgerAfter(transaction_, {}, after));
       if (page.empty()) break;
@@ -32,7 +32,7 @@ class Auditor {
     ASSIGN_OR_RETURN(const auto competitions, AllCompetitions(transaction_));
     for (const CompetitionRecord& competition : competitions)
       RETURN_IF_ERROR(CheckCompetition(competition));
-    return verdict_;
+    return findings_;
   }
 
  private:
@@ -48,8 +48,10 @@ class Auditor {
   };
 
   void Replay(const v1::LedgerEntry& entry) {
-    ++verdict_.entries;
-    if (entry.event() == v1::EVENT_DATASET_DELETED) grants_.erase(entry.dataset());
+    ++findings_.entries;
+    if (entry.event() == v1::EVENT_DATASET_DELETED ||
+        entry.event() == v1::EVENT_COMPETITION_DELETED)
+      grants_.erase(entry.dataset());
     if (entry.event() == v1::EVENT_GRANTED || entry.event() == v1::EVENT_SESSIONS_ADDED) {
       grants_[entry.dataset()][entry.analyst()].policy = entry.policy().SerializeAsString();
     }
@@ -61,7 +63,7 @@ class Auditor {
     ++grants_[entry.dataset()][entry.analyst()].questions;
     SessionBalance& balance = sessions_[entry.session_id()];
     balance.answers += entry.price();
-    verdict_.answers += entry.price();
+    findings_.answers += entry.price();
     for (const v1::Answer& answer : entry.answers())
       balance.corrections += answer.outcome() == v1::OUTCOME_CORRECTED ? 1 : 0;
     const std::string name = absl::StrCat("Entry ", entry.sequence());
@@ -71,7 +73,7 @@ class Auditor {
 
   absl::Status CheckSessions() {
     ASSIGN_OR_RETURN(const std::vector<SessionRecord> sessions, AllSessions(transaction_));
-    verdict_.sessions = std::ssize(sessions);
+    findings_.sessions = std::ssize(sessions);
     for (const SessionRecord& session : sessions) {
       const std::string name = "Session " + session.id;
       const v1::Policy& policy = session.grant.terms.policy();
@@ -102,7 +104,7 @@ class Auditor {
             absl::StrCat("The grant of ", analyst.name, " on ", terms.dataset());
         const GrantBalance& balance = grants_[terms.dataset()][analyst.name];
         Compare(name, "sessions opened", terms.sessions_opened(), balance.sessions);
-        Expect(balance.sessions <= std::max<int64_t>(terms.policy().sessions(), 1), name,
+        Expect(balance.sessions <= std::max<int64_t>(terms.policy().max_sessions(), 1), name,
                "has too many sessions");
         Expect(competition_id != 0 || balance.policy == terms.policy().SerializeAsString(), name,
                "has another policy than the ledger's");
@@ -119,23 +121,23 @@ class Auditor {
   }
 
   absl::Status CheckDataset(const DatasetRecord& dataset) {
-    ++verdict_.datasets;
+    ++findings_.datasets;
     Note(LoadTable(transaction_, dataset.id).status());
-    if (!dataset.description.total().has_epsilon_cap()) return absl::OkStatus();
+    if (!dataset.description.total().has_total_epsilon()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const v1::DatasetTotal total, TotalOf(transaction_, dataset));
-    Expect(total.epsilon_reserved() <= total.epsilon_cap() * kRounding,
+    Expect(total.epsilon_reserved() <= total.total_epsilon() * kRounding,
            "Dataset " + dataset.description.name(), "is over its total");
     return absl::OkStatus();
   }
 
   absl::Status CheckCompetition(const CompetitionRecord& competition) {
-    ++verdict_.datasets;
+    ++findings_.datasets;
     Note(LoadTable(transaction_, competition.id).status());
     return CheckGrants(competition.id);
   }
 
   void Expect(bool holds, const std::string& name, absl::string_view otherwise) {
-    if (!holds) verdict_.problems.push_back(absl::StrCat(name, " ", otherwise, "."));
+    if (!holds) findings_.problems.push_back(absl::StrCat(name, " ", otherwise, "."));
   }
 
   void Compare(const std::string& name, absl::string_view what, int64_t stored, int64_t replayed) {
@@ -145,7 +147,7 @@ class Auditor {
   }
 
   void Note(const absl::Status& status) {
-    if (!status.ok()) verdict_.problems.emplace_back(status.message());
+    if (!status.ok()) findings_.problems.emplace_back(status.message());
   }
 
   // Another machine's mathematical functions may differ in the last bits.
@@ -154,12 +156,12 @@ class Auditor {
   Transaction& transaction_;
   std::map<std::string, SessionBalance> sessions_;
   std::map<std::string, std::map<std::string, GrantBalance>> grants_;  // By dataset and analyst.
-  Verdict verdict_;
+  Findings findings_;
 };
 
 }  // namespace
 
-absl::StatusOr<Verdict> Verify(Store& store) {
+absl::StatusOr<Findings> Verify(Store& store) {
   return store.Read([](Transaction& transaction) { return Auditor(transaction).Run(); });
 }
 

@@ -8,7 +8,7 @@
 
 namespace holdout {
 
-struct Verdict {
+struct Findings {
   int64_t entries = 0;
   int64_t sessions = 0;
   int64_t answers = 0;
@@ -18,6 +18,6 @@ struct Verdict {
 
 // Recomputes every balance from the ledger, compares it with the stored one and with its limit, and
 // opens every secret. It reads the store as of one moment.
-absl::StatusOr<Verdict> Verify(Store& store);
+absl::StatusOr<Findings> Verify(Store& store);
 
 }  // namespace holdout

@@ -11,6 +11,9 @@
 
 namespace holdout {
 
+// What a reply says beside its result. Each reads on from "Warning: ".
+using Warnings = std::vector<std::string>;
+
 // The offset of the first byte that is not UTF-8.
 std::optional<size_t> FirstInvalidUtf8(absl::string_view text);
 

@@ -25,7 +25,7 @@ std::optional<double> DeviationOf(const v1::Competition& competition, const Scor
   const double steps =
       std::round(scores.high / rules.step()) - std::round(scores.low / rules.step());
   if (!(steps <= 1e15)) return std::nullopt;
-  const double share = LadderDeviation(competition.public_rows(), rules.submissions(),
+  const double share = LadderDeviation(competition.public_rows(), rules.max_submissions(),
                                        std::llround(steps), 1 - rules.policy().confidence());
   if (share >= 1) return std::nullopt;
   const Range range = scorer.means()[0].range;
@@ -36,7 +36,7 @@ std::optional<double> DeviationOf(const v1::Competition& competition, const Scor
 std::string WhyNone(const v1::Competition& competition, const Scorer& scorer) {
   const v1::Rules& rules = competition.rules();
   if (rules.guard() == v1::GUARD_EXACT) return "they are exact, and can be climbed by probing";
-  if (!TeamsInPool(rules)) return "teams read each other's on the board";
+  if (!TeamsInPool(rules)) return "teams read each other's on the leaderboard";
   if (rules.guard() == v1::GUARD_GAUSSIAN) {
     return rules.policy().has_half_width()
                ? ""
@@ -53,9 +53,7 @@ void SetInterval(const Scorer& scorer, const std::vector<Range>& means,
                  v1::Submission& submission) {
   std::vector<Range> clamped;
   for (size_t i = 0; i < means.size(); ++i) {
-    const Range range = scorer.means()[i].range;
-    clamped.push_back({std::clamp(means[i].low, range.low, range.high),
-                       std::clamp(means[i].high, range.low, range.high)});
+    clamped.push_back(Within(means[i], scorer.means()[i].range));
   }
   const Range scores = Enclose(scorer.metric(), clamped);
   const Range reach = Reach(scorer);
@@ -68,11 +66,11 @@ void SetInterval(const Scorer& scorer, const std::vector<Range>& means,
 }  // namespace
 
 std::optional<int64_t> TeamsInPool(const v1::Rules& rules) {
-  if (rules.policy().pooled()) return rules.teams();
-  return rules.hide_board() ? std::optional<int64_t>(1) : std::nullopt;
+  if (rules.policy().pooled()) return rules.max_teams();
+  return rules.hide_leaderboard() ? std::optional<int64_t>(1) : std::nullopt;
 }
 
-void Certify(const Scorer& scorer, v1::Competition& competition) {
+void SetGuarantee(const Scorer& scorer, v1::Competition& competition) {
   const v1::Rules& rules = competition.rules();
   const std::string why_none = WhyNone(competition, scorer);
   competition.set_guarantee(why_none.empty() ? v1::GUARANTEE_CERTIFIED : v1::GUARANTEE_NONE);

@@ -15,7 +15,7 @@ namespace holdout {
 std::optional<int64_t> TeamsInPool(const v1::Rules& rules);
 
 // Sets a new competition's `guarantee` and `note`. Its policy must be complete.
-void Certify(const Scorer& scorer, v1::Competition& competition);
+void SetGuarantee(const Scorer& scorer, v1::Competition& competition);
 
 // Both give a submission its guarantee, and an interval if that says anything. `means` are the
 // released ones, and `best` is the Ladder's released score.

@@ -3,16 +3,20 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "server/access/audit.h"
 #include "server/access/catalog.h"
+#include "server/access/entries.h"
+#include "server/access/names.h"
+#include "server/access/timestamp.h"
+#include "server/access/upload.h"
 #include "server/competition/certificate.h"
 #include "server/competition/noise.h"
 #include "server/competition/predictions.h"
 #include "server/competition/rules.h"
+#include "server/competition/sample_submission.h"
 #include "server/competition/scorer.h"
 #include "server/competition/solution.h"
 #include "server/competition/vetting.h"
-#include "server/privacy/baselines.h"
+#include "server/privacy/counting.h"
 #include "server/store/tables.h"
 
 namespace holdout {
@@ -39,16 +43,23 @@ absl::StatusOr<Table> TypicalPredictions(const v1::Competition& competition,
 
 }  // namespace
 
+absl::StatusOr<v1::Rules> CheckNewCompetition(const Context& context,
+                                              const v1::CreateCompetitionRequest& request) {
+  RETURN_IF_ERROR(CheckName("a competition", request.name()));
+  RETURN_IF_ERROR(context.store.Read(
+      [&](Transaction& transaction) { return RequireFreeName(transaction, request.name()); }));
+  return CheckRules(request.rules(), context.now());
+}
+
 absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
     const Context& context, const v1::CreateCompetitionRequest& request, Upload upload) {
-  RETURN_IF_ERROR(CheckName("a competition", request.name()));
   v1::CreateCompetitionResponse response;
   v1::Competition& competition = *response.mutable_competition();
   competition.set_name(request.name());
   *competition.mutable_create_time() = ToTimestamp(context.now());
   v1::Rules& rules = *competition.mutable_rules();
-  ASSIGN_OR_RETURN(rules, CheckRules(request.rules(), context.now()));
-  const Metric& metric = *FindMetric(rules.metric());
+  ASSIGN_OR_RETURN(rules, CheckNewCompetition(context, request));
+  const MetricKind& metric = *FindMetric(rules.metric());
   competition.set_higher_is_better(metric.higher_is_better && !rules.lower_is_better());
 
   Warnings warnings;
@@ -69,7 +80,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
   if (rules.guard() == v1::GUARD_LADDER && !rules.has_step() && !metric.is_row_mean) {
     rules.set_step(RoundFigure(SamplingError(competition.public_rows())));
   }
-  Certify(on_public, competition);
+  SetGuarantee(on_public, competition);
   WarnOfWeaknesses(competition, solution, warnings);
   response.mutable_warnings()->Add(warnings.begin(), warnings.end());
 
@@ -82,7 +93,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
     ASSIGN_OR_RETURN(record.id, InsertDataset(transaction, dataset));
     RETURN_IF_ERROR(SaveTable(transaction, record.id, solution));
     RETURN_IF_ERROR(SaveCompetition(transaction, record));
-    v1::LedgerEntry entry = NewEntry(context, v1::EVENT_DATASET_ADDED, request.name(), "");
+    v1::LedgerEntry entry = NewEntry(context, v1::EVENT_COMPETITION_CREATED, request.name(), "");
     if (rules.policy().has_sigma()) *entry.mutable_policy() = rules.policy();
     return AppendToLedger(transaction, entry);
   }));

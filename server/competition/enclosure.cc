@@ -24,11 +24,6 @@ Range operator/(Range a, Range b) {
 
 Range Exactly(double value) { return {value, value}; }
 
-Range Within(Range value, Range limits) {
-  return {std::clamp(value.low, limits.low, limits.high),
-          std::clamp(value.high, limits.low, limits.high)};
-}
-
 Range Square(Range a) {
   const double nearest = std::clamp(0.0, a.low, a.high);
   return {nearest * nearest, std::max(a.low * a.low, a.high * a.high)};
@@ -54,7 +49,7 @@ Range EncloseAuc(const Ranges& m) {
   return Exactly(0.5) + m[4] / (Exactly(0.25) - Square(share - Exactly(0.5)));
 }
 
-Range Unlimited(const Metric& metric, const Ranges& m) {
+Range Unlimited(const MetricKind& metric, const Ranges& m) {
   const size_t half = m.size() / 2;
   switch (metric.id) {
     case v1::METRIC_BALANCED_ACCURACY:
@@ -76,11 +71,16 @@ Range Unlimited(const Metric& metric, const Ranges& m) {
 
 }  // namespace
 
-Range Enclose(const Metric& metric, const Ranges& means) {
+Range Within(Range value, Range limits) {
+  return {std::clamp(value.low, limits.low, limits.high),
+          std::clamp(value.high, limits.low, limits.high)};
+}
+
+Range Enclose(const MetricKind& metric, const Ranges& means) {
   return Within(Unlimited(metric, means), metric.limits);
 }
 
-double MeanOfScore(const Metric& metric, double score) {
+double MeanOfScore(const MetricKind& metric, double score) {
   const bool root = metric.id == v1::METRIC_RMSE || metric.id == v1::METRIC_RMSLE;
   return root ? std::max(score, 0.0) * score : score;
 }

@@ -166,14 +166,14 @@ Means AveragePrecision(const Shape& shape) {
            absl::StrFormat("(%s) / clamp(count, 1, %d)", absl::StrJoin(places, " + "), shape.k)}};
 }
 
-Means HostsExpression(const Shape& shape) {
+Means OwnersExpression(const Shape& shape) {
   return {{"expression", shape.expression, shape.range}};
 }
 
 constexpr Range kUnit = {0, 1};
 constexpr Range kPositive = {0, kUnbounded};
 
-constexpr auto kMetrics = std::to_array<Metric>({
+constexpr auto kMetrics = std::to_array<MetricKind>({
     {v1::METRIC_ACCURACY, Input::kLabel, true, true, kUnit, Accuracy, Only},
     {v1::METRIC_BALANCED_ACCURACY, Input::kLabel, true, false, kUnit, BalancedAccuracy,
      CombineBalancedAccuracy},
@@ -193,15 +193,15 @@ constexpr auto kMetrics = std::to_array<Metric>({
      true,
      true,
      {-kUnbounded, kUnbounded},
-     HostsExpression,
+     OwnersExpression,
      Only},
 });
 
 }  // namespace
 
-const Metric* FindMetric(v1::Metric id) {
-  const auto* found =
-      std::find_if(kMetrics.begin(), kMetrics.end(), [&](const Metric& m) { return m.id == id; });
+const MetricKind* FindMetric(v1::Metric id) {
+  const auto* found = std::find_if(kMetrics.begin(), kMetrics.end(),
+                                   [&](const MetricKind& m) { return m.id == id; });
   return found == kMetrics.end() ? nullptr : found;
 }
 

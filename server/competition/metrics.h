@@ -41,7 +41,7 @@ struct Mean {
   bool once = false;  // It is of the targets alone, so a team pays for it only once.
 };
 
-struct Metric {
+struct MetricKind {
   v1::Metric id;
   Input input;
   bool higher_is_better;
@@ -52,11 +52,11 @@ struct Metric {
 };
 
 // How many means a metric has, which depends on the number of classes alone.
-inline size_t CountMeans(const Metric& metric, int classes) {
+inline size_t CountMeans(const MetricKind& metric, int classes) {
   return metric.means({.classes = classes}).size();
 }
 
 // Null for a value that is no metric.
-const Metric* FindMetric(v1::Metric id);
+const MetricKind* FindMetric(v1::Metric id);
 
 }  // namespace holdout

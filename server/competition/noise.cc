@@ -11,8 +11,8 @@
 #include "server/policy/advice.h"
 #include "server/policy/cost.h"
 #include "server/policy/resolve.h"
-#include "server/privacy/baselines.h"
 #include "server/privacy/composition.h"
+#include "server/privacy/counting.h"
 #include "server/privacy/search.h"
 
 namespace holdout {
@@ -25,11 +25,11 @@ absl::Status SolvePolicy(int64_t answers, int64_t rows, v1::Rules& rules, Warnin
     requested.set_accountant(v1::ACCOUNTANT_TIGHT);
   }
   requested.set_max_answers(answers);
-  requested.set_sessions(std::max<int64_t>(TeamsInPool(rules).value_or(1), 1));
+  requested.set_max_sessions(std::max<int64_t>(TeamsInPool(rules).value_or(1), 1));
   absl::StatusOr<v1::Policy> policy = ResolvePolicy(requested, {rows});
   if (!policy.ok()) {
     return Invalid("%d submissions take %d answers, which --submissions sets. %s",
-                   rules.submissions(), answers, policy.status().message());
+                   rules.max_submissions(), answers, policy.status().message());
   }
   // Less noise than the sampling error would buy little accuracy, and let more of an attack
   // through.
@@ -38,23 +38,24 @@ absl::Status SolvePolicy(int64_t answers, int64_t rows, v1::Rules& rules, Warnin
   }
   if (rules.has_total_epsilon()) {
     const auto total = [&](int64_t teams) {
-      policy->set_sessions(teams);
+      policy->set_max_sessions(teams);
       return ZcdpEpsilon(GrantRho(*policy, rows), policy->delta());
     };
-    rules.set_teams(GreatestThatFits(rules.has_teams() ? rules.teams() : kMaxCount,
-                                     [&](int64_t n) { return total(n) <= rules.total_epsilon(); }));
-    if (rules.teams() == 0) {
+    rules.set_max_teams(
+        GreatestThatFits(rules.has_max_teams() ? rules.max_teams() : kMaxCount,
+                         [&](int64_t n) { return total(n) <= rules.total_epsilon(); }));
+    if (rules.max_teams() == 0) {
       return Invalid("One team costs epsilon %.4g, which is more than --total-epsilon %g.",
                      total(1), rules.total_epsilon());
     }
   }
   policy->clear_half_width();
   if (const std::optional<int64_t> teams = TeamsInPool(rules)) {
-    policy->set_sessions(*teams);
+    policy->set_max_sessions(*teams);
     Certify({rows}, *policy);
     for (const std::string& warning : WidthWarnings(*policy, {rows})) warnings.push_back(warning);
   }
-  policy->set_sessions(1);
+  policy->set_max_sessions(1);
   *rules.mutable_policy() = *policy;
   return absl::OkStatus();
 }
@@ -68,7 +69,7 @@ std::string TooNoisy(const v1::Rules& rules, int64_t rows, int64_t once, int64_t
       "ladder, or more Public rows",
       policy.sigma() / sampling);
   const int64_t fewer = (MaxAnswers(budget, 2 * sampling) - once) / each;
-  if (fewer >= rules.submissions()) return warning + ", or a smaller --sigma.";
+  if (fewer >= rules.max_submissions()) return warning + ", or a smaller --sigma.";
   if (fewer >= 1) absl::StrAppend(&warning, ", or --submissions ", fewer);
   if (budget.accountant == Accountant::kStrong) warning += ", or --accountant tight";
   const double epsilon =
@@ -83,7 +84,7 @@ absl::Status PlanNoise(const Scorer& scorer, v1::Competition& competition, Warni
   const int64_t rows = competition.public_rows();
   const auto once = static_cast<int64_t>(scorer.once());
   const int64_t each = std::ssize(scorer.means()) - once;
-  RETURN_IF_ERROR(SolvePolicy(once + each * rules.submissions(), rows, rules, warnings));
+  RETURN_IF_ERROR(SolvePolicy(once + each * rules.max_submissions(), rows, rules, warnings));
 
   const double sigma = rules.policy().sigma();
   const double sampling = SamplingError(rows);

@@ -6,9 +6,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "server/base/crypto.h"
+#include "server/access/upload.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
+#include "server/system/crypto.h"
 #include "server/table/cells.h"
 #include "server/table/join.h"
 #include "server/table/text.h"
@@ -154,24 +155,6 @@ std::string PredictionsDigest(const Table& predictions) {
         LongDigest({reinterpret_cast<const char*>(column.data()), column.size() * sizeof(double)});
   }
   return Digest(digests);
-}
-
-std::string SampleHeader(const v1::Competition& competition) {
-  std::string header = CsvCell(competition.id_column());
-  for (const std::string& name : competition.prediction_columns())
-    absl::StrAppend(&header, ",", CsvCell(name));
-  return header + "\n";
-}
-
-std::string SampleCells(const v1::Competition& competition) {
-  const v1::Rules& rules = competition.rules();
-  std::string cell = rules.labels().empty() ? "0" : CsvCell(rules.labels(0));
-  if (!rules.labels().empty() && FindMetric(rules.metric())->input != Input::kLabel)
-    cell = absl::StrCat(1.0 / rules.labels_size());
-  std::string cells;
-  for (int i = 0; i < competition.prediction_columns_size(); ++i)
-    absl::StrAppend(&cells, ",", cell);
-  return cells + "\n";
 }
 
 Column LabelColumn(const Sheet& sheet, size_t column, const Labels& labels,

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "holdout/v1/competition.pb.h"
-#include "server/access/requests.h"
+#include "server/access/upload.h"
 #include "server/competition/labels.h"
 #include "server/competition/metrics.h"
 #include "server/table/records.h"
@@ -21,11 +21,6 @@ absl::StatusOr<Table> ReadPredictions(const v1::Competition& competition, const 
 
 // Equal for two files exactly when they predict the same for every row.
 std::string PredictionsDigest(const Table& predictions);
-
-// A sample submission's first line, and what follows the id on each other line. They come from
-// published facts alone.
-std::string SampleHeader(const v1::Competition& competition);
-std::string SampleCells(const v1::Competition& competition);
 
 // For solutions too: one column of a sheet that was read with `keep_cells` and `all_numbers`, as
 // labels or as numbers within `allowed`. The cells that are not so are added to `problems`, but for

@@ -6,7 +6,8 @@
 #include <set>
 #include <tuple>
 
-#include "server/access/audit.h"
+#include "server/access/entries.h"
+#include "server/access/timestamp.h"
 #include "server/competition/rules.h"
 
 namespace holdout {
@@ -81,15 +82,15 @@ v1::Allowance AllowanceOf(const v1::Rules& rules, const std::vector<SubmissionRe
                           absl::Time now) {
   v1::Allowance allowance;
   allowance.set_submissions_used(std::ssize(team));
-  allowance.set_submissions_left(rules.submissions() - std::ssize(team));
-  if (!rules.has_daily()) return allowance;
+  allowance.set_submissions_left(rules.max_submissions() - std::ssize(team));
+  if (!rules.has_max_daily_submissions()) return allowance;
   const absl::CivilDay today = absl::ToCivilDay(now, absl::UTCTimeZone());
   const absl::Time midnight = absl::FromCivil(today, absl::UTCTimeZone());
   const int64_t used = std::count_if(team.begin(), team.end(), [&](const SubmissionRecord& record) {
     return FromTimestamp(record.submission.time()) >= midnight;
   });
   allowance.set_daily_left(
-      std::clamp<int64_t>(rules.daily() - used, 0, allowance.submissions_left()));
+      std::clamp<int64_t>(rules.max_daily_submissions() - used, 0, allowance.submissions_left()));
   *allowance.mutable_daily_reset_time() = ToTimestamp(midnight + absl::Hours(24));
   return allowance;
 }
@@ -111,8 +112,8 @@ std::vector<v1::Submission> Show(const v1::Competition& competition,
   for (auto& team : teams) {
     std::vector<v1::Submission*>& own = team.second;
     std::sort(own.begin(), own.end(), [&](auto* a, auto* b) { return priority(a) < priority(b); });
-    for (int64_t i = 0; i < std::min(std::ssize(own), competition.rules().finals()); ++i)
-      own[i]->set_counts(true);
+    for (int64_t i = 0; i < std::min(std::ssize(own), competition.rules().max_finals()); ++i)
+      own[i]->set_is_final(true);
   }
   return shown;
 }
@@ -141,7 +142,7 @@ v1::Leaderboard Rank(const v1::Competition& competition,
       lead.set_team(order.begin()->second);
       lead.set_score(top);
     }
-    if (submission.counts() && submission.has_private_score()) {
+    if (submission.is_final() && submission.has_private_score()) {
       double& best = private_losses.try_emplace(submission.team(), INFINITY).first->second;
       best = std::min(best, Loss(competition, submission.private_score()));
     }

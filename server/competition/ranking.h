@@ -13,7 +13,7 @@ namespace holdout {
 v1::Allowance AllowanceOf(const v1::Rules& rules, const std::vector<SubmissionRecord>& team,
                           absl::Time now);
 
-// With `counts` set, and without the scores that the reader may not see.
+// With `is_final` set, and without the scores that the reader may not see.
 std::vector<v1::Submission> Show(const v1::Competition& competition,
                                  const std::vector<SubmissionRecord>& records, bool to_owner);
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "server/access/timestamp.h"
 #include "server/base/status.h"
 #include "server/competition/metrics.h"
 #include "server/policy/check.h"
@@ -34,9 +35,9 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, Input input) {
   noise.clear_pooled();
   const bool some_gaussian = policy.mechanism() <= v1::MECHANISM_TRUNCATED_GAUSSIAN;
   return {
-      {"--submissions", r.has_submissions(), true, count(r.submissions()), a_count},
-      {"--daily", r.has_daily(), true, count(r.daily()), a_count},
-      {"--finals", r.has_finals(), true, count(r.finals()), a_count},
+      {"--submissions", r.has_max_submissions(), true, count(r.max_submissions()), a_count},
+      {"--daily", r.has_max_daily_submissions(), true, count(r.max_daily_submissions()), a_count},
+      {"--finals", r.has_max_finals(), true, count(r.max_finals()), a_count},
       {"--public-fraction", r.has_public_fraction(), true,
        r.public_fraction() > 0 && r.public_fraction() <= 1, "above 0 and at most 1"},
       {"--label", !r.labels().empty(), classes && !r.hide_labels()},
@@ -55,25 +56,25 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, Input input) {
       {"--step", r.has_step(), r.guard() == v1::GUARD_LADDER, size(r.step()), a_size},
       {"--answers", policy.has_max_answers(), false},
       {"--analyst-model", policy.has_analyst_model(), false},
-      {"--sessions", policy.has_sessions() && policy.sessions() != 1, false},
-      {"--teams", r.has_teams(), true, count(r.teams()), a_count},
+      {"--sessions", policy.has_max_sessions() && policy.max_sessions() != 1, false},
+      {"--teams", r.has_max_teams(), true, count(r.max_teams()), a_count},
       {"--total-epsilon", r.has_total_epsilon(), gaussian,
        r.total_epsilon() > 0 && r.total_epsilon() <= kMaxEpsilon, "above 0 and at most 1e+06"},
-      {"--pooled", policy.pooled(), gaussian, r.has_teams() || r.has_total_epsilon(),
+      {"--pooled", policy.pooled(), gaussian, r.has_max_teams() || r.has_total_epsilon(),
        "given with --teams or --total-epsilon, so that the pool's size is known in advance"},
       {"--confidence", policy.has_confidence(), guarded},
       {"A policy, such as --epsilon or --sigma,", noise.ByteSizeLong() > 0, gaussian},
       {"--mechanism", true, true, some_gaussian, "gaussian or truncated-gaussian here"},
       {"--half-width", policy.has_half_width(), true,
-       policy.pooled() ? r.has_teams() : r.hide_board(),
-       "given with --pooled and --teams, or with --hide-board"},
+       policy.pooled() ? r.has_max_teams() : r.hide_leaderboard(),
+       "given with --pooled and --teams, or with --hide-leaderboard"},
   };
 }
 
 }  // namespace
 
 absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
-  const Metric* metric = FindMetric(rules.metric());
+  const MetricKind* metric = FindMetric(rules.metric());
   if (metric == nullptr) return Invalid("A competition needs a known --metric.");
   if (!v1::Guard_IsValid(rules.guard())) return Invalid("The guard is unknown.");
   if (rules.guard() == v1::GUARD_UNSPECIFIED) rules.set_guard(v1::GUARD_GAUSSIAN);
@@ -84,12 +85,16 @@ absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
     if (!rule.valid) return Invalid("%s must be %s.", rule.flag, rule.expected);
   }
   RETURN_IF_ERROR(CheckPolicy(rules.policy()));
+  if (rules.deadline().seconds() > google::protobuf::util::TimeUtil::kTimestampMaxSeconds ||
+      rules.deadline().nanos() < 0 || rules.deadline().nanos() > 999'999'999) {
+    return Invalid("The deadline is no time up to the year 9999. Is it in milliseconds?");
+  }
   if (rules.has_deadline() && FromTimestamp(rules.deadline()) <= now) {
     return Invalid("The deadline, %s, has passed.", Moment(FromTimestamp(rules.deadline())));
   }
 
-  if (!rules.has_submissions()) rules.set_submissions(100);
-  if (!rules.has_finals()) rules.set_finals(2);
+  if (!rules.has_max_submissions()) rules.set_max_submissions(100);
+  if (!rules.has_max_finals()) rules.set_max_finals(2);
   if (rules.guard() == v1::GUARD_EXACT) {
     rules.clear_policy();
   } else if (rules.guard() == v1::GUARD_LADDER) {
@@ -112,14 +117,6 @@ absl::Status RequireOpen(const v1::Competition& competition, absl::Time now) {
   if (!competition.rules().has_deadline() || now < deadline) return absl::OkStatus();
   return absl::FailedPreconditionError(
       absl::StrFormat("The deadline of %s passed at %s.", competition.name(), Moment(deadline)));
-}
-
-absl::Time FromTimestamp(const google::protobuf::Timestamp& time) {
-  return absl::FromUnixSeconds(time.seconds()) + absl::Nanoseconds(time.nanos());
-}
-
-std::string Moment(absl::Time time) {
-  return absl::FormatTime("%Y-%m-%d %H:%M UTC", time, absl::UTCTimeZone());
 }
 
 }  // namespace holdout

@@ -16,9 +16,4 @@ absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now);
 // FAILED_PRECONDITION once the competition is closed or past its deadline.
 absl::Status RequireOpen(const v1::Competition& competition, absl::Time now);
 
-absl::Time FromTimestamp(const google::protobuf::Timestamp& time);
-
-// "2026-01-31 00:00 UTC".
-std::string Moment(absl::Time time);
-
 }  // namespace holdout

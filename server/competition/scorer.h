@@ -21,14 +21,14 @@ class Scorer {
   enum class Part { kPublic, kPrivate };  // Without Private rows, both are the Public ones.
   enum class Bounded { kNo, kByTheRules };
 
-  // Copies that part's rows, and sees no others. Fails only for a host's wrong expression.
+  // Copies that part's rows, and sees no others. Fails only for the owner's wrong expression.
   static absl::StatusOr<Scorer> Make(const v1::Competition& competition, const Table& solution,
                                      const Table& predictions, Part part, Bounded bounded);
 
   // Changes the bounds, and keeps the rows.
   absl::Status Bound(const v1::Competition& competition, Bounded bounded);
 
-  const Metric& metric() const { return *metric_; }
+  const MetricKind& metric() const { return *metric_; }
   const std::vector<Mean>& means() const { return means_; }
   const std::vector<BoundedProgram>& programs() const { return programs_; }  // One for each mean.
   size_t once() const;  // How many of the means, the first ones, a team pays for only once.
@@ -48,7 +48,7 @@ class Scorer {
  private:
   void Clamp(std::vector<double>& means) const;
 
-  const Metric* metric_ = nullptr;
+  const MetricKind* metric_ = nullptr;
   Table targets_;
   Table predictions_;
   std::vector<Mean> means_;

@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "server/access/upload.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
 #include "server/competition/predictions.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "holdout/v1/competition.pb.h"
-#include "server/access/requests.h"
+#include "server/access/upload.h"
 #include "server/base/random_source.h"
 #include "server/table/table.h"
 

@@ -1,23 +1,22 @@
 #include "server/competition/submit.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "server/access/audit.h"
 #include "server/access/catalog.h"
-#include "server/base/thread_pool.h"
+#include "server/access/entries.h"
+#include "server/access/timestamp.h"
+#include "server/access/upload.h"
 #include "server/base/wording.h"
-#include "server/competition/certificate.h"
+#include "server/competition/guards.h"
 #include "server/competition/predictions.h"
 #include "server/competition/ranking.h"
 #include "server/competition/rules.h"
 #include "server/competition/scorer.h"
 #include "server/guard/digest.h"
 #include "server/guard/path.h"
-#include "server/guard/release.h"
-#include "server/mechanism/ladder.h"
+#include "server/system/thread_pool.h"
 
 namespace holdout {
 namespace {
@@ -40,7 +39,7 @@ class SubmissionQuestion final : public Question {
                      Upload upload)
       : context_(context), caller_(caller), request_(request), upload_(std::move(upload)) {
     submission_.set_team(caller.name);
-    submission_.set_file(Excerpt(upload_.options.name(), 100));
+    submission_.set_file_name(Excerpt(upload_.options.name(), 100));
     submission_.set_description(request.description());
     submission_.set_request_id(request.request_id());
     submission_.set_guarantee(v1::GUARANTEE_NONE);
@@ -88,9 +87,10 @@ class SubmissionQuestion final : public Question {
                      allowance);
     }
     if (!allowance.has_daily_left() || allowance.daily_left() > 0) return absl::OkStatus();
-    return Refusal(absl::StrCat("The team has reached the daily limit of ",
-                                competition_.rules().daily(), ": ", Describe(allowance)),
-                   allowance);
+    return Refusal(
+        absl::StrCat("The team has reached the daily limit of ",
+                     competition_.rules().max_daily_submissions(), ": ", Describe(allowance)),
+        allowance);
   }
 
   absl::Status Release(const Table& solution, const v1::Policy& policy) override {
@@ -104,32 +104,23 @@ class SubmissionQuestion final : public Question {
                                    Scorer::Bounded::kNo);
     });
     RETURN_IF_ERROR(on_private.status());
-    ASSIGN_OR_RETURN(scorer_, std::move(public_part));
-    const double on_public = scorer_.Score(scorer_.ExactMeans());
-    RETURN_IF_ERROR(scorer_.Bound(competition_, Scorer::Bounded::kByTheRules));
+    ASSIGN_OR_RETURN(Scorer scorer, std::move(public_part));
+    const double on_public = scorer.Score(scorer.ExactMeans());
+    RETURN_IF_ERROR(scorer.Bound(competition_, Scorer::Bounded::kByTheRules));
     submission_.set_exact_public_score(on_public);
     submission_.set_private_score(*on_private);
-    switch (competition_.rules().guard()) {
-      case v1::GUARD_GAUSSIAN:
-        return AddNoise(policy);
-      case v1::GUARD_LADDER:
-        ClimbLadder();
-        return absl::OkStatus();
-      case v1::GUARD_EXACT:
-        submission_.set_score(on_public);
-        return absl::OkStatus();
-      default:
-        return absl::InternalError("The competition has a guard that this server lacks.");
-    }
+    ASSIGN_OR_RETURN(
+        guarded_, ApplyGuard({competition_, scorer, policy, state_}, context_.noise, submission_));
+    return absl::OkStatus();
   }
 
   absl::Status Record(Transaction& transaction, v1::LedgerEntry& entry) override {
     submission_.set_number(std::ssize(earlier_) + 1);
     *submission_.mutable_time() = ToTimestamp(now_);
-    entry.mutable_answers()->Add(answers_.begin(), answers_.end());
+    entry.mutable_answers()->Add(guarded_.answers.begin(), guarded_.answers.end());
     entry.set_score(submission_.score());
-    if (!new_state_.empty())
-      RETURN_IF_ERROR(SaveMechanismState(transaction, entry.session_id(), new_state_));
+    if (!guarded_.state.empty())
+      RETURN_IF_ERROR(SaveMechanismState(transaction, entry.session_id(), guarded_.state));
     return SaveSubmission(transaction, earlier_.emplace_back(SubmissionRecord{
                                            caller_.analyst_id, digest_, submission_}));
   }
@@ -142,7 +133,7 @@ class SubmissionQuestion final : public Question {
     v1::SubmitResponse response;
     *response.mutable_submission() =
         Show(competition_, earlier_, /*to_owner=*/false).at(place.value());
-    response.set_repeated(passed.earlier || price_ == 0);
+    response.set_replayed(passed.earlier || price_ == 0);
     *response.mutable_allowance() = Allowance();
     response.mutable_warnings()->Add(warnings_.begin(), warnings_.end());
     return response;
@@ -156,56 +147,6 @@ class SubmissionQuestion final : public Question {
     const auto found = std::find_if(earlier_.begin(), earlier_.end(), matches);
     if (found == earlier_.end()) return std::nullopt;
     return found - earlier_.begin();
-  }
-
-  // The state is the released means that a team pays for only once.
-  absl::Status AddNoise(const v1::Policy& policy) {
-    const std::vector<BoundedProgram> unpaid(scorer_.programs().begin() + std::ssize(state_),
-                                             scorer_.programs().end());
-    Memory unused;
-    ASSIGN_OR_RETURN(answers_, ScanAndRelease({unpaid, scorer_.targets(), &scorer_.predictions()},
-                                              policy, unused, context_.noise));
-    std::vector<double> means = state_;
-    for (v1::Answer& answer : answers_) {
-      answer.set_expression(scorer_.means()[means.size()].name);
-      means.push_back(answer.value());
-    }
-    if (state_.empty()) new_state_.assign(means.begin(), means.begin() + scorer_.once());
-    submission_.set_score(scorer_.Score(means));
-    submission_.set_noise(scorer_.Noise(means, policy.sigma()));
-    CertifyNoisy(competition_, scorer_, means, submission_);
-    return absl::OkStatus();
-  }
-
-  // The state is the best submission's row losses, if there is no step, and then its released loss.
-  void ClimbLadder() {
-    const v1::Rules& rules = competition_.rules();
-    const double sign = competition_.higher_is_better() ? -1 : 1;
-    const std::optional<double> best = state_.empty() ? std::nullopt : std::optional(state_.back());
-    Column losses;
-    std::optional<double> better;
-    if (rules.has_step()) {
-      better = LadderStep(best, sign * scorer_.Score(scorer_.ExactMeans()), rules.step());
-    } else {
-      losses = scorer_.Rows(0);
-      for (double& loss : losses) loss *= sign;
-      // A loss in the target's units is rounded in proportion to its size.
-      const Input input = scorer_.metric().input;
-      const double size = std::abs(ExactMean(losses));
-      const bool own_units =
-          (input == Input::kNumber || input == Input::kAnything) && size > 1e-100;
-      better = FreeLadderStep(best, {state_.data(), state_.size() - (best ? 1 : 0)}, losses,
-                              own_units ? std::pow(10, std::floor(std::log10(size))) : 1);
-    }
-    const Range limits = scorer_.metric().limits;
-    const double released = sign * (better ? *better : *best) + 0.0;
-    submission_.set_score(rules.has_step() ? std::clamp(released, limits.low, limits.high)
-                                           : scorer_.Score({released}));
-    submission_.set_no_improvement(!better);
-    CertifyLadder(competition_, scorer_, released, submission_);
-    if (!better) return;
-    new_state_.assign(losses.begin(), losses.end());
-    new_state_.push_back(*better);
   }
 
   const Context& context_;
@@ -223,10 +164,8 @@ class SubmissionQuestion final : public Question {
   Warnings warnings_;
   int64_t price_ = 0;
 
-  Scorer scorer_;  // Once released.
-  v1::Submission submission_;
-  std::vector<v1::Answer> answers_;
-  std::vector<double> new_state_;
+  v1::Submission submission_;  // Once released.
+  Guarded guarded_;
 };
 
 }  // namespace

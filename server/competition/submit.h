@@ -2,8 +2,8 @@
 
 #include "holdout/v1/competition_service.pb.h"
 #include "server/access/context.h"
-#include "server/access/requests.h"
 #include "server/access/tokens.h"
+#include "server/access/upload.h"
 
 namespace holdout {
 

@@ -1,11 +1,11 @@
 #include "server/competition/teams.h"
 
 #include <algorithm>
-#include <map>
 
 #include "absl/strings/str_split.h"
-#include "server/access/audit.h"
 #include "server/access/catalog.h"
+#include "server/access/entries.h"
+#include "server/access/paging.h"
 #include "server/access/sessions.h"
 #include "server/admin/analysts.h"
 #include "server/base/wording.h"
@@ -62,7 +62,7 @@ absl::Status AddTeam(const Context& context, Transaction& transaction,
 
   // A guard without noise has no epsilon, and charges one answer for a submission.
   v1::Policy policy = competition.rules().policy();
-  if (!policy.has_sigma()) policy.set_max_answers(competition.rules().submissions());
+  if (!policy.has_sigma()) policy.set_max_answers(competition.rules().max_submissions());
   RETURN_IF_ERROR(SaveGrant(transaction, analyst.id, record.id, policy,
                             GrantRho(policy, competition.public_rows())));
   ASSIGN_OR_RETURN(const auto grant, FindGrant(transaction, analyst.id, competition.name()));
@@ -72,12 +72,13 @@ absl::Status AddTeam(const Context& context, Transaction& transaction,
 // A revoked team keeps its place, as what it has learned is not given back.
 absl::Status RequireRoom(Transaction& transaction, const CompetitionRecord& record, int64_t added) {
   const v1::Rules& rules = record.description.rules();
-  if (!rules.has_teams()) return absl::OkStatus();
+  if (!rules.has_max_teams()) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto teams, AllAnalysts(transaction, record.id));
-  if (std::ssize(teams) + added <= rules.teams()) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
+  if (std::ssize(teams) + added <= rules.max_teams()) return absl::OkStatus();
+  return Refusal(
       absl::StrFormat("%s has room for %s in all, and has %d. No team was added.",
-                      record.description.name(), Count(rules.teams(), "team"), teams.size()));
+                      record.description.name(), Count(rules.max_teams(), "team"), teams.size()),
+      rules);
 }
 
 }  // namespace
@@ -85,15 +86,14 @@ absl::Status RequireRoom(Transaction& transaction, const CompetitionRecord& reco
 absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
                                               const v1::AddTeamsRequest& request) {
   std::vector<std::string> names(request.names().begin(), request.names().end());
-  if (request.has_file()) {
-    ASSIGN_OR_RETURN(const TextColumn listed, NamesInFile(request.file()));
+  if (request.has_names_file()) {
+    ASSIGN_OR_RETURN(const TextColumn listed, NamesInFile(request.names_file()));
     for (size_t row = 0; row < listed.size(); ++row) names.emplace_back(listed[row]);
   }
   if (names.empty()) return Invalid("No team was named.");
   v1::AddTeamsResponse response;
   const absl::Status status = context.store.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const auto record,
-                     RequireCompetition(transaction, {.is_owner = true}, request.competition()));
+    ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, request.competition()));
     if (record.description.closed())
       return absl::FailedPreconditionError("The competition is closed.");
     RETURN_IF_ERROR(RequireRoom(transaction, record, std::ssize(names)));
@@ -103,7 +103,7 @@ absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
     }
     return absl::OkStatus();
   });
-  RETURN_IF_ERROR(NoteIfRefused(
+  RETURN_IF_ERROR(RecordIfRefused(
       context, NewEntry(context, v1::EVENT_REFUSED, request.competition(), ""), status));
   return response;
 }
@@ -112,19 +112,18 @@ absl::StatusOr<v1::ListTeamsResponse> ListTeams(const Context& context,
                                                 const v1::ListTeamsRequest& request) {
   v1::ListTeamsResponse response;
   RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const auto record,
-                     RequireCompetition(transaction, {.is_owner = true}, request.competition()));
+    ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, request.competition()));
     ASSIGN_OR_RETURN(const auto analysts, AllAnalysts(transaction, record.id));
-    ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, record.id, 0));
-    std::map<int64_t, int64_t> counts;
-    for (const SubmissionRecord& submission : submissions) ++counts[submission.team_id];
-    for (const AnalystRecord& analyst : analysts) {
-      v1::Team& team = *response.add_teams();
-      team.set_name(analyst.name);
-      team.set_revoked(analyst.revoked);
-      team.set_submissions(counts[analyst.id]);
-    }
-    return absl::OkStatus();
+    return FillPage(analysts, request.page_token(), response,
+                    [&](const AnalystRecord& analyst) -> absl::StatusOr<size_t> {
+                      ASSIGN_OR_RETURN(const auto submissions,
+                                       SubmissionsOf(transaction, record.id, analyst.id));
+                      v1::Team& team = *response.add_teams();
+                      team.set_name(analyst.name);
+                      team.set_revoked(analyst.revoked);
+                      team.set_submissions(std::ssize(submissions));
+                      return team.ByteSizeLong();
+                    });
   }));
   return response;
 }

@@ -118,9 +118,11 @@ void WarnOfWeaknesses(const v1::Competition& competition, const Table& solution,
         "the rows random ids.");
   }
   if (competition.private_rows() == 0) {
-    warnings.emplace_back(
-        "no row is Private, so the final scores will be those of the Public rows, which teams can "
-        "overfit.");
+    warnings.push_back(absl::StrCat(
+        "no row is Private, so the final scores will be the exact ones of the Public rows, which "
+        "teams can overfit.",
+        rules.guard() == v1::GUARD_GAUSSIAN ? " Epsilon protects those rows only until the close."
+                                            : ""));
   }
   if (rules.guard() == v1::GUARD_EXACT) {
     warnings.emplace_back("exact scores guarantee nothing: a team can recover labels from them.");

@@ -2,18 +2,18 @@
 
 #include <unistd.h>
 
-#include <condition_variable>
 #include <csignal>
 #include <iostream>
 
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
-#include "server/base/crypto.h"
 #include "server/daemon/endpoints.h"
 #include "server/daemon/state.h"
 #include "server/daemon/state_folder.h"
 #include "server/monitor/log.h"
 #include "server/rpc/server.h"
+#include "server/system/crypto.h"
 #include "server/web/page.h"
 #include "server/web/probes.h"
 
@@ -50,24 +50,23 @@ absl::Status ServeUntilStopped(const DaemonOptions& options, const Endpoints& en
   Log(LogLevel::kInfo, "Serving.", {{"address", server->address()}, {"version", HOLDOUT_VERSION}});
   std::cout << places << std::flush;
 
-  const std::jthread sweeper([&](const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    for (std::condition_variable_any pause; !pause.wait_for(
-             lock, stop, std::chrono::seconds(10), [&] { return stop.stop_requested(); });) {
+  absl::Notification stopped;
+  const std::jthread sweeper([&] {
+    while (!stopped.WaitForNotificationWithTimeout(absl::Seconds(10)))
       context.tables.DropDeleted().IgnoreError();
-    }
   });
+
   constexpr timespec kHealthInterval = {.tv_sec = 0, .tv_nsec = 250'000'000};
   while (sigtimedwait(&stop_signals, nullptr, &kHealthInterval) < 0) {
     alive = context.store.Healthy();
     server->SetServing(ready = context.store.Reachable());
   }
+  stopped.Notify();
   Log(LogLevel::kInfo, "Draining.");
   server->SetServing(ready = false);
   absl::SleepFor(absl::Seconds(options.drain_delay));
-  alarm(static_cast<unsigned>(options.drain_timeout) +
-        5);  // A scan cannot be cancelled, but can be killed.
+  // A scan cannot be cancelled, but can be killed.
+  alarm(static_cast<unsigned>(options.drain_timeout) + 5);
   const std::jthread closer([&] { page.reset(); });
   server->Drain(absl::Seconds(options.drain_timeout));
   return absl::OkStatus();
@@ -81,14 +80,13 @@ absl::Status RunDaemon(const DaemonOptions& options) {
   ASSIGN_OR_RETURN(const std::unique_ptr<StateFolder> folder, StateFolder::Open(options.state));
   ASSIGN_OR_RETURN(const std::unique_ptr<Store> store, OpenState(options));
   TableCache tables(*store, options.cache_bytes);
-  InFlight in_flight;
+  SessionLines lines;
   Gate gate(options.limits);
   SystemRandom random;
   FreshNoise fresh(random);
   StockedNoise noise(fresh);
-  RETURN_IF_ERROR(ServeUntilStopped(options, endpoints,
-                                    {*store, tables, in_flight, gate, random, noise, absl::Now},
-                                    stop_signals));
+  RETURN_IF_ERROR(ServeUntilStopped(
+      options, endpoints, {*store, tables, lines, gate, random, noise, absl::Now}, stop_signals));
   Log(LogLevel::kInfo, "Stopped.");
   return absl::OkStatus();
 }

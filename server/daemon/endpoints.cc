@@ -5,7 +5,7 @@
 
 #include <memory>
 
-#include "server/daemon/state_folder.h"
+#include "server/daemon/files.h"
 #include "server/monitor/log.h"
 
 namespace holdout {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "server/base/address.h"
 #include "server/daemon/options.h"
+#include "server/system/endpoint.h"
 
 namespace holdout {
 

@@ -36,8 +36,6 @@ void DeclareFlags(CLI::App& app, DaemonOptions& options) {
        "For datasets' rows, such as 8GB. Default: half of the machine's")
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
       ->default_str("");
-  app.add_flag("--replace-owner-token", options.replace_owner_token,
-               "Write a new owner.token, and end the old one");
 
   flag("--listen", options.listen, "HOST:PORT", "The address to serve on; port 0 picks a free one");
   flag("--http", options.http, "HOST:PORT", "Also serve the competitions' page here");
@@ -81,16 +79,30 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "holdoutd " HOLDOUT_VERSION);
   app.fallthrough()->require_subcommand(0, 1);
   DeclareFlags(app, options);
-  const CLI::App* verify = app.add_subcommand(
-      "verify", "Recompute every balance from the ledger. The server may be running");
+  app.footer(
+      "Examples:\n  holdoutd --state holdout-state --http 127.0.0.1:8080\n"
+      "  holdoutd --state holdout-state --listen 0.0.0.0:50051 --tls-cert cert.pem --tls-key "
+      "key.pem");
+  const auto add_command = [&](const std::string& name, const char* about, const char* example) {
+    return app.add_subcommand(name, about)->footer("Examples:\n  holdoutd " + name + " " + example);
+  };
+  const CLI::App* verify =
+      add_command("verify", "Recompute every balance from the ledger. The server may be running",
+                  "--state holdout-state");
   CLI::App* backup =
-      app.add_subcommand("backup", "Copy the store to a new file. The server may be running");
-  CLI::App* restore = app.add_subcommand(
-      "restore", "Fill an absent store from a backup, which rewinds every budget");
+      add_command("backup", "Copy the store to a new file. The server may be running",
+                  "--state holdout-state monday.db");
+  CLI::App* restore =
+      add_command("restore", "Fill an absent store from a backup, which rewinds every budget",
+                  "--state new-state --key-file holdout.key monday.db");
   const CLI::App* init =
-      app.add_subcommand("init", "Make the key, the store and the owner's token, and exit");
-  const CLI::App* move =
-      app.add_subcommand("move", "Move the store in the state folder to --database");
+      add_command("init", "Make the key, the store and the owner's token, and exit",
+                  "--state secrets --database postgresql:///holdout");
+  const CLI::App* move = add_command("move", "Move the store in the state folder to --database",
+                                     "--state holdout-state --database postgresql:///holdout");
+  const CLI::App* replace = add_command(
+      "replace-owner-token", "Write a new owner.token, and end the old one. Stop the server first",
+      "--state holdout-state");
   for (CLI::App* command : {backup, restore})
     command->add_option("FILE", file, "The backup")->required();
   try {
@@ -101,6 +113,7 @@ int Main(int argc, char** argv) {
   SetUpProcess();
   const absl::Status status = [&] {
     if (*init) return RunInit(options);
+    if (*replace) return RunReplaceOwnerToken(options);
     if (*move) return RunMove(options);
     if (*verify) return RunVerify(options);
     if (*backup) return RunBackup(options, file);

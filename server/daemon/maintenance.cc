@@ -5,9 +5,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
-#include "server/access/audit.h"
+#include "server/access/entries.h"
+#include "server/access/timestamp.h"
 #include "server/admin/verify.h"
 #include "server/base/wording.h"
+#include "server/daemon/files.h"
 #include "server/daemon/state.h"
 #include "server/daemon/state_folder.h"
 #include "server/store/copy.h"
@@ -33,15 +35,23 @@ class Draft {
   std::string path_;
 };
 
+absl::Status RecordEvent(Transaction& transaction, v1::Event event) {
+  v1::LedgerEntry entry;
+  *entry.mutable_time() = ToTimestamp(absl::Now());
+  entry.set_event(event);
+  return AppendToLedger(transaction, entry);
+}
+
 absl::Status Report(Store& store) {
-  ASSIGN_OR_RETURN(const Verdict verdict, Verify(store));
-  for (const std::string& problem : verdict.problems) std::cout << problem << "\n";
-  std::cout << absl::StrFormat(
-      "Checked %s, %s and %s against a ledger of %d entries.\n", Count(verdict.datasets, "dataset"),
-      Count(verdict.sessions, "session"), Count(verdict.answers, "answer"), verdict.entries);
-  if (verdict.problems.empty()) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Findings findings, Verify(store));
+  for (const std::string& problem : findings.problems) std::cout << problem << "\n";
+  std::cout << absl::StrFormat("Checked %s, %s and %s against a ledger of %d entries.\n",
+                               Count(findings.datasets, "dataset"),
+                               Count(findings.sessions, "session"),
+                               Count(findings.answers, "answer"), findings.entries);
+  if (findings.problems.empty()) return absl::OkStatus();
   return absl::DataLossError(
-      absl::StrCat("The store has ", Count(std::ssize(verdict.problems), "problem"), "."));
+      absl::StrCat("The store has ", Count(std::ssize(findings.problems), "problem"), "."));
 }
 
 }  // namespace
@@ -63,7 +73,7 @@ absl::Status RunBackup(const DaemonOptions& options, const std::string& path) {
   RETURN_IF_ERROR(CopyStore(*store, *copy));
   RETURN_IF_ERROR(copy->Scrub());
   copy.reset();
-  RETURN_IF_ERROR(Publish(draft.path(), path));
+  RETURN_IF_ERROR(RenameDurably(draft.path(), path));
   std::cout << "Wrote " << path
             << ". It does not hold the key, without which it cannot be restored.\n";
   return absl::OkStatus();
@@ -80,11 +90,8 @@ absl::Status RunRestore(const DaemonOptions& options, const std::string& path) {
       draft.path(), std::filesystem::perms::owner_read | std::filesystem::perms::owner_write);
   ASSIGN_OR_RETURN(const auto backup, OpenStore(draft.path(), {vault, Opening::kExisting}));
   RETURN_IF_ERROR(Report(*backup));
-  v1::LedgerEntry entry;
-  *entry.mutable_time() = ToTimestamp(absl::Now());
-  entry.set_event(v1::EVENT_RESTORED);
-  RETURN_IF_ERROR(
-      backup->Write([&](Transaction& transaction) { return AppendToLedger(transaction, entry); }));
+  RETURN_IF_ERROR(backup->Write(
+      [](Transaction& transaction) { return RecordEvent(transaction, v1::EVENT_RESTORED); }));
   ASSIGN_OR_RETURN(const auto store, OpenStore(DatabaseOf(options), {vault}));
   RETURN_IF_ERROR(CopyStore(*backup, *store));
   std::cout << "Restored. What analysts were told after the backup is no longer counted, and "
@@ -97,6 +104,16 @@ absl::Status RunInit(const DaemonOptions& options) {
   return OpenState(options).status();
 }
 
+absl::Status RunReplaceOwnerToken(const DaemonOptions& options) {
+  ASSIGN_OR_RETURN(const auto folder, StateFolder::Open(options.state));
+  ASSIGN_OR_RETURN(const Vault vault, ReadKey(options));
+  ASSIGN_OR_RETURN(const auto store, OpenStore(DatabaseOf(options), {vault, Opening::kExisting}));
+  return store->Write([&](Transaction& transaction) {
+    RETURN_IF_ERROR(IssueOwnerToken(transaction, options));
+    return RecordEvent(transaction, v1::EVENT_OWNER_TOKEN_REPLACED);
+  });
+}
+
 absl::Status RunMove(const DaemonOptions& options) {
   if (options.database.empty()) return Invalid("Name the new database with --database.");
   ASSIGN_OR_RETURN(const auto folder, StateFolder::Open(options.state));
@@ -106,17 +123,23 @@ absl::Status RunMove(const DaemonOptions& options) {
   const std::string live = DatabaseOf({.state = options.state});
   const std::string retired = live + ".moving";
   const bool resumed = !std::filesystem::exists(live) && std::filesystem::exists(retired);
+  if (resumed && absl::IsFailedPrecondition(target->Read(RequireUnused))) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("The target holds a store, so the last move may have ended. If `holdoutd "
+                     "verify --database` passes, and counts the same entries in ",
+                     retired, ", remove that file."));
+  }
   if (!resumed) {
     RETURN_IF_ERROR(target->Read(RequireUnused));
     ASSIGN_OR_RETURN(auto old, OpenStore(live, {vault, Opening::kExisting}));
     RETURN_IF_ERROR(Report(*old));
     old.reset();
-    RETURN_IF_ERROR(Publish(live, retired));
+    RETURN_IF_ERROR(RenameDurably(live, retired));
   }
   ASSIGN_OR_RETURN(auto source, OpenStore(retired, {vault, Opening::kExisting}));
   RETURN_IF_ERROR(CopyStore(*source, *target));
   source.reset();
-  RETURN_IF_ERROR(Publish(retired, live + ".old"));
+  RETURN_IF_ERROR(RenameDurably(retired, live + ".old"));
   std::cout << "Moved. Remove " << live << ".old"
             << ", and start each replica from a copy of the folder, with --database.\n";
   return absl::OkStatus();

@@ -19,6 +19,8 @@ absl::Status RunRestore(const DaemonOptions& options, const std::string& path);
 // Does what a first start does, without serving.
 absl::Status RunInit(const DaemonOptions& options);
 
+absl::Status RunReplaceOwnerToken(const DaemonOptions& options);
+
 // From the store in the state folder to the unused one that `database` names.
 absl::Status RunMove(const DaemonOptions& options);
 

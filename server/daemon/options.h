@@ -14,7 +14,6 @@ struct DaemonOptions {
   std::string key_file;
   std::string database;
   int64_t cache_bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE) / 2;
-  bool replace_owner_token = false;
 
   std::string listen = "127.0.0.1:50051";
   std::string http;

@@ -5,10 +5,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "server/access/tokens.h"
-#include "server/base/crypto.h"
-#include "server/daemon/state_folder.h"
+#include "server/daemon/files.h"
 #include "server/monitor/log.h"
 #include "server/store/analysts.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
 namespace {
@@ -21,21 +21,16 @@ std::string KeyFileOf(const DaemonOptions& options) {
   return options.key_file.empty() ? InFolder(options, "holdout.key") : options.key_file;
 }
 
-// The file is written before the hash commits, so a crash between the two leaves a first start to
-// be done again, never a store whose token no one has.
-absl::Status SetUpOwner(Store& store, const std::string& path, bool replace) {
-  return store.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const std::string hash, OwnerTokenHash(transaction));
-    if (!hash.empty() && !replace) return absl::OkStatus();
-    SystemRandom random;
-    const std::string token = NewToken(random);
-    RETURN_IF_ERROR(WriteSecret(path, token));
-    Log(LogLevel::kInfo, "Wrote the owner's token.", {{"path", path}});
-    return SetOwnerTokenHash(transaction, HashToken(token));
-  });
-}
-
 }  // namespace
+
+absl::Status IssueOwnerToken(Transaction& transaction, const DaemonOptions& options) {
+  const std::string path = InFolder(options, "owner.token");
+  SystemRandom random;
+  const std::string token = NewToken(random);
+  RETURN_IF_ERROR(WriteSecret(path, token));
+  Log(LogLevel::kInfo, "Wrote the owner's token.", {{"path", path}});
+  return SetOwnerTokenHash(transaction, HashToken(token));
+}
 
 std::string DatabaseOf(const DaemonOptions& options) {
   return options.database.empty() ? InFolder(options, "holdout.db") : options.database;
@@ -78,7 +73,10 @@ absl::StatusOr<std::unique_ptr<Store>> OpenState(const DaemonOptions& options) {
   if (new_key)
     Log(LogLevel::kInfo, "Wrote the key. Keep a copy apart from the backups.",
         {{"path", KeyFileOf(options)}});
-  RETURN_IF_ERROR(SetUpOwner(**store, token_path, options.replace_owner_token));
+  RETURN_IF_ERROR((*store)->Write([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const std::string hash, OwnerTokenHash(transaction));
+    return hash.empty() ? IssueOwnerToken(transaction, options) : absl::OkStatus();
+  }));
   return store;
 }
 

@@ -15,6 +15,11 @@ std::string DatabaseOf(const DaemonOptions& options);
 
 absl::StatusOr<Vault> ReadKey(const DaemonOptions& options);
 
+// Writes a new owner.token, which ends any earlier one. The file is written before the hash
+// commits, so a crash between the two leaves a step to be done again, never a store whose token no
+// one has.
+absl::Status IssueOwnerToken(Transaction& transaction, const DaemonOptions& options);
+
 // For a server, which holds the state folder. The first start makes the key, the store and the
 // owner's token. A later one makes none of them anew.
 absl::StatusOr<std::unique_ptr<Store>> OpenState(const DaemonOptions& options);

@@ -8,14 +8,6 @@
 
 namespace holdout {
 
-absl::StatusOr<std::string> ReadSmallFile(const std::filesystem::path& path);
-
-// Syncs `draft`, and renames it in one step that is synced too.
-absl::Status Publish(const std::filesystem::path& draft, const std::filesystem::path& path);
-
-// The same for a new private file of one line.
-absl::Status WriteSecret(const std::filesystem::path& path, const std::string& line);
-
 // The folder of the store and its secrets, held by one server at a time.
 class StateFolder {
  public:

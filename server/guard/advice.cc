@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
+#include "server/mechanism/guess_and_check.h"
 #include "server/query/bounds.h"
 
 namespace holdout {
@@ -110,8 +111,27 @@ Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expres
   warn("a narrower range would give less noise: ", too_wide, ". Each expression can have its own.");
   warn("your file has missing cells: ", gaps,
        ". A row whose value is missing counts as the low end of the range, which makes a loss look "
-       "smaller, and a comparison with a missing cell is false.");
+       "smaller, and a comparison with a missing cell is false, but for `!=` and `not in`.");
   return warnings;
+}
+
+Warnings AdviseOnTolerances(const ValidQuery& query, const v1::Policy& policy, int64_t rows,
+                            const Memory& memory) {
+  if (policy.mechanism() != v1::MECHANISM_GUESS_AND_CHECK) return {};
+  const GuessAndCheck mechanism(rows, policy);
+  Examples hopeless;
+  for (size_t i = 0; i < query.guesses.size(); ++i) {
+    const Guess& guess = query.guesses[i];
+    if (!guess.tolerance || guess.centre) continue;
+    const Range range = query.programs[i].range;
+    const double width = range.high - range.low;
+    const double share = (guess.value - range.low) / width;
+    if (!mechanism.Confirms(share, share, *guess.tolerance / width, memory))
+      hopeless.Add([&] { return absl::StrCat(*guess.tolerance); });
+  }
+  if (hopeless.empty()) return {};
+  return {absl::StrCat("on this many rows, even an exact guess is corrected at a tolerance of ",
+                       hopeless.ToString(), ". `holdout check` gives this warning for free.")};
 }
 
 }  // namespace holdout

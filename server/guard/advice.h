@@ -15,4 +15,8 @@ Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expres
 absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                            const ValidQuery& query, const Schema& dataset);
 
+// Under guess and check: the tolerances within which not even an exact guess could be confirmed.
+Warnings AdviseOnTolerances(const ValidQuery& query, const v1::Policy& policy, int64_t rows,
+                            const Memory& memory);
+
 }  // namespace holdout

@@ -1,8 +1,9 @@
 #include "server/guard/digest.h"
 
 #include "absl/strings/str_format.h"
-#include "server/base/crypto.h"
+#include "server/access/upload.h"
 #include "server/guard/validate.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
 
@@ -20,6 +21,8 @@ void RequestDigest::Add(const v1::Expression& expression) {
   AddNumber("high", RangeOf(expression).high);
   if (expression.has_guess()) AddNumber("guess", expression.guess());
   if (expression.has_tolerance()) AddNumber("tolerance", expression.tolerance());
+  if (expression.has_at_least()) AddNumber("at least", expression.at_least());
+  if (expression.has_at_most()) AddNumber("at most", expression.at_most());
 }
 
 void RequestDigest::Add(const std::optional<Upload>& upload) {

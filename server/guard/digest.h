@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "holdout/v1/types.pb.h"
-#include "server/access/requests.h"
+#include "server/access/upload.h"
 
 namespace holdout {
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
-#include "server/access/audit.h"
 #include "server/access/budget.h"
+#include "server/access/entries.h"
+#include "server/access/names.h"
 #include "server/base/wording.h"
 #include "server/monitor/metrics.h"
+#include "server/policy/model.h"
 
 namespace holdout {
 namespace {
@@ -24,7 +26,7 @@ absl::Status OverBudget(const SessionRecord& session, int64_t price) {
                                         budget.answers_used() < policy.max_answers()
                                             ? Count(budget.corrections_used(), "correction")
                                             : Count(budget.answers_used(), "answer"));
-  if (policy.has_analyst_model()) {
+  if (HasModel(policy)) {
     message += ". An analyst model allows no second session on these rows.";
   } else if (budget.has_epsilon()) {
     absl::StrAppendFormat(&message,
@@ -44,9 +46,9 @@ class Passage {
       : context_(context), caller_(caller), envelope_(envelope), question_(question) {}
 
   absl::Status Run() {
-    const InFlight::Place place(context_.in_flight, caller_.analyst_id, envelope_.line,
-                                envelope_.request_id,
-                                envelope_.validate_only ? 0 : envelope_.most_answers);
+    const SessionLines::Place place(context_.lines, caller_.analyst_id, envelope_.session_key,
+                                    envelope_.request_id,
+                                    envelope_.validate_only ? 0 : envelope_.most_answers);
     const auto look = [&](Transaction& transaction) { return Look(transaction); };
     RETURN_IF_ERROR(context_.store.Read(look));
     if (!earlier_ && !place.WasFirst() &&
@@ -69,7 +71,8 @@ class Passage {
     RETURN_IF_ERROR(question_.Release(*dataset, session_.grant.terms.policy()));
     RETURN_IF_ERROR(
         context_.store.Write([&](Transaction& transaction) { return Commit(transaction); }));
-    if (!earlier_) CountAnswers(question_.Price());
+    // A group counts its own, once it has synced.
+    if (!earlier_ && !envelope_.in_a_group) CountAnswers(question_.Price());
     return absl::OkStatus();
   }
 
@@ -80,7 +83,7 @@ class Passage {
     v1::LedgerEntry entry = NewEntry(context_, event, session_.grant.terms.dataset(), caller_.name);
     entry.set_session_id(session_.id);
     entry.set_request_id(envelope_.request_id);
-    entry.set_with_file(Excerpt(envelope_.file_name, 100));
+    entry.set_file_name(Excerpt(envelope_.file_name, 100));
     return entry;
   }
 
@@ -165,7 +168,7 @@ absl::StatusOr<Passed> Pass(const Context& context, const Caller& caller, const 
   if (envelope.validate_only || !absl::IsResourceExhausted(status)) return status;
   v1::LedgerEntry entry = passage.Entry(v1::EVENT_REFUSED);
   *entry.mutable_budget() = BudgetOf(passage.Result().session);
-  return NoteIfRefused(context, entry, status);
+  return RecordIfRefused(context, entry, status);
 }
 
 }  // namespace holdout

@@ -41,7 +41,7 @@ class Question {
 };
 
 struct Envelope {
-  std::string line;  // The same for all of a session's questions.
+  std::string session_key;  // The same for all of a session's questions.
   int64_t most_answers = 0;
   bool validate_only = false;
   std::string request_id;
@@ -67,7 +67,8 @@ absl::Status PolicyChanged();
 //
 // The commit checks the token, the dataset, the policy, the request id and the limits again, and
 // stores the charge, the answers and the mechanism's state in one transaction. The result is OK
-// only once that is on disk. A refusal goes in the ledger too.
+// only once that is on disk. A refusal goes in the ledger too. In a group the whole path is one
+// transaction, so nothing is checked twice, and the group's commit is what counts.
 absl::StatusOr<Passed> Pass(const Context& context, const Caller& caller, const Envelope& envelope,
                             Question& question);
 

@@ -5,12 +5,14 @@
 
 #include "server/access/budget.h"
 #include "server/access/sessions.h"
+#include "server/access/upload.h"
 #include "server/base/wording.h"
 #include "server/guard/advice.h"
 #include "server/guard/digest.h"
 #include "server/guard/note.h"
 #include "server/guard/path.h"
 #include "server/guard/release.h"
+#include "server/guard/requirement.h"
 #include "server/guard/validate.h"
 #include "server/policy/kind.h"
 #include "server/policy/model.h"
@@ -26,10 +28,9 @@ absl::Status CheckFitsModel(const v1::QueryRequest& request, const v1::Policy& p
   if (AwaitsARun(policy)) {
     return absl::FailedPreconditionError(
         "This session rounds its answers, which is safe only for an analyst that forgets. It "
-        "allows "
-        "one progressive `holdout run`, and no queries.");
+        "allows one progressive `holdout run`, and no queries.");
   }
-  if (policy.has_analyst_model() && request.expressions_size() > DimOf(policy)) {
+  if (HasModel(policy) && request.expressions_size() > DimOf(policy)) {
     return Invalid("Under this session's model a query is one round of at most %s, not %d.",
                    Count(DimOf(policy), "expression"), request.expressions_size());
   }
@@ -52,13 +53,14 @@ class QueryQuestion final : public Question {
                      RequireSession(transaction, caller_, request_.session_id()));
     policy_ = session.grant.terms.policy();
     before_ = {session.answers_used, session.corrections_used};
-    if (InTurn()) {
+    if (KindOf(policy_).in_turn) {
       ASSIGN_OR_RETURN(before_.state, MechanismState(transaction, session.id));
     }
     return session;
   }
 
-  bool InTurn() const override { return KindOf(policy_).in_turn; }
+  // A model's round costs more than its place in the line allows for.
+  bool InTurn() const override { return KindOf(policy_).in_turn || HasModel(policy_); }
 
   absl::Status Validate(const Table& dataset) override {
     RETURN_IF_ERROR(CheckFitsModel(request_, policy_));
@@ -68,12 +70,15 @@ class QueryQuestion final : public Question {
     for (std::string& advice : Advise(request_.expressions(), query_, dataset.schema)) {
       query_.warnings.push_back(std::move(advice));
     }
+    for (std::string& advice : AdviseOnTolerances(query_, policy_, dataset.rows, before_)) {
+      query_.warnings.push_back(std::move(advice));
+    }
     if (!dataset.ids) holds_ = Holds::kNothing;
     return absl::OkStatus();
   }
 
   int64_t Price() const override {
-    if (policy_.has_analyst_model()) return DimOf(policy_);
+    if (HasModel(policy_)) return DimOf(policy_);
     return answers_.empty() ? request_.expressions_size() : std::ssize(answers_);
   }
 
@@ -86,6 +91,7 @@ class QueryQuestion final : public Question {
     ASSIGN_OR_RETURN(answers_, ScanAndRelease(work, policy, after_, noise_));
     for (int i = 0; i < std::ssize(answers_); ++i) {
       answers_[i].set_expression(request_.expressions(i).text());
+      Judge(request_.expressions(i), answers_[i]);
     }
     return absl::OkStatus();
   }
@@ -147,7 +153,7 @@ absl::StatusOr<v1::QueryResponse> PassQuery(const Context& context, const Caller
   RequestDigest digest;
   for (const v1::Expression& expression : request.expressions()) digest.Add(expression);
   digest.Add(upload);
-  const Envelope envelope = {.line = request.session_id(),
+  const Envelope envelope = {.session_key = request.session_id(),
                              .most_answers = request.expressions_size(),
                              .validate_only = request.validate_only(),
                              .request_id = request.request_id(),

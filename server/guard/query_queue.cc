@@ -3,8 +3,8 @@
 #include <system_error>
 #include <utility>
 
-#include "absl/strings/ascii.h"
 #include "server/guard/query.h"
+#include "server/monitor/metrics.h"
 
 namespace holdout {
 
@@ -23,12 +23,11 @@ QueryQueue::~QueryQueue() {
 
 void QueryQueue::Ask(std::string authorization, const v1::QueryRequest& request, Reply reply) {
   // Whose token it is must wait for the group, but a flood of any one is turned away here.
-  const absl::string_view words = absl::StripAsciiWhitespace(authorization);
-  auto place =
-      context_.gate.Enter(HashToken(words.substr(words.find_last_of(" \t") + 1)), context_.now());
-  if (!place.ok()) return reply(place.status());
+  const absl::StatusOr<std::string> hash = HashOfBearer(authorization);
+  auto ticket = hash.ok() ? context_.gate.Enter(*hash, context_.now()) : hash.status();
+  if (!ticket.ok()) return reply(ticket.status());
   const absl::MutexLock lock(&mutex_);
-  waiting_.push_back({std::move(authorization), &request, std::move(reply), *std::move(place)});
+  waiting_.push_back({std::move(authorization), &request, std::move(reply), *std::move(ticket)});
 }
 
 std::vector<QueryQueue::Waiting> QueryQueue::NextGroup() {
@@ -54,7 +53,9 @@ void QueryQueue::AnswerGroup(std::vector<Waiting>& group) {
     });
   });
   for (size_t i = 0; i < group.size(); ++i) {
-    group[i].place.reset();
+    group[i].ticket.reset();
+    if (committed.ok() && results[i].ok() && !group[i].request->validate_only())
+      CountAnswers(results[i]->price());
     const bool alone = committed.ok() && absl::IsAborted(results[i].status());
     if (alone) AnswerAlone(group[i]);
     group[i].visit = Visit();  // The caller may send its next as soon as it has the reply.

@@ -22,8 +22,7 @@ class QueryQueue {
   // Waits for every reply.
   ~QueryQueue();
 
-  // Calls `reply` once, when any charge is on disk. `request` must live until
-  // then.
+  // Calls `reply` once, when any charge is on disk. `request` must live until then.
   void Ask(std::string authorization, const v1::QueryRequest& request, Reply reply);
 
  private:
@@ -31,7 +30,7 @@ class QueryQueue {
     std::string authorization;
     const v1::QueryRequest* request;
     Reply reply;
-    std::shared_ptr<Gate::Ticket> place;
+    std::shared_ptr<Gate::Ticket> ticket;
     absl::StatusOr<Visit> visit = Visit();
   };
 

@@ -48,13 +48,16 @@ absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v
     Asked asked = {sums[i]};
     if (guesses) {
       const Guess& guess = work.guesses.at(i);
-      asked.guess = (guess.value - range.low) / (range.high - range.low);
+      asked.guess = (guess.centre.value_or(guess.value) - range.low) / (range.high - range.low);
       if (guess.tolerance) asked.tolerance = *guess.tolerance / (range.high - range.low);
     }
     v1::Answer& answer =
         answers.emplace_back(InUnits(mechanism->Release(asked, memory, noise), range, policy));
     if (guesses) answer.set_guess(work.guesses[i].value);
-    if (answer.outcome() == v1::OUTCOME_CONFIRMED) answer.set_value(answer.guess());
+    if (answer.outcome() != v1::OUTCOME_CONFIRMED) continue;
+    answer.set_value(answer.guess());
+    answer.set_lower(std::min(answer.lower(), answer.guess()));
+    answer.set_upper(std::max(answer.upper(), answer.guess()));
   }
   return answers;
 }

@@ -14,6 +14,7 @@ namespace holdout {
 struct Guess {
   double value = 0;
   std::optional<double> tolerance = {};
+  std::optional<double> centre = {};  // What the tolerance is around, if not `value`.
 };
 
 // What to scan. `guesses` has one for each program if the mechanism takes them, and else none.

@@ -5,7 +5,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/access/catalog.h"
+#include "server/access/upload.h"
 #include "server/base/status.h"
+#include "server/guard/requirement.h"
 #include "server/policy/kind.h"
 #include "server/query/compile.h"
 #include "server/table/join.h"
@@ -21,10 +23,13 @@ absl::Status CheckForMechanism(const v1::Expression& expression, const v1::Polic
     return Invalid("range %g:%g: the Ladder compares losses in 0:1. Divide yours to fit.",
                    range.low, range.high);
   }
-  if (KindOf(policy).guesses && !expression.has_guess()) {
+  RETURN_IF_ERROR(CheckRequirement(expression, range));
+  const MechanismKind& kind = KindOf(policy);
+  if (kind.guesses && !expression.has_guess() &&
+      !(kind.tolerances && TestsItsRequirement(expression))) {
     return Invalid(
         "no guess: under %s each needs a --guess, such as its mean on your training data.",
-        KindOf(policy).name);
+        kind.name);
   }
   if (expression.has_guess() &&
       !(range.low <= expression.guess() && expression.guess() <= range.high)) {
@@ -42,10 +47,12 @@ absl::Status CheckForMechanism(const v1::Expression& expression, const v1::Polic
 void ReadGuesses(const v1::QueryRequest& request, const MechanismKind& kind, ValidQuery& query) {
   const char* ignored = nullptr;
   for (const v1::Expression& expression : request.expressions()) {
-    if (expression.has_tolerance() && !(kind.guesses && kind.counted)) ignored = "tolerances";
+    if (expression.has_tolerance() && !kind.tolerances) ignored = "tolerances";
     if (expression.has_guess() && !kind.guesses) ignored = "guesses";
     if (!kind.guesses) continue;
-    query.guesses.push_back({expression.guess()});
+    query.guesses.push_back(kind.tolerances && TestsItsRequirement(expression)
+                                ? GuessOfRequirement(expression, RangeOf(expression))
+                                : Guess{expression.guess()});
     if (expression.has_tolerance()) query.guesses.back().tolerance = expression.tolerance();
   }
   if (ignored == nullptr) return;

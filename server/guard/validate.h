@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "holdout/v1/analyst_service.pb.h"
-#include "server/access/requests.h"
+#include "server/access/upload.h"
 #include "server/guard/release.h"
 #include "server/query/builder.h"
 #include "server/query/scan.h"

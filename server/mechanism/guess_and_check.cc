@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "server/mechanism/sums.h"
-#include "server/privacy/baselines.h"
 #include "server/privacy/counting.h"
 
 namespace holdout {
@@ -16,6 +15,12 @@ GuessAndCheck::GuessAndCheck(int64_t rows, const v1::Policy& policy)
       beta_(1 - policy.confidence()),
       widest_(policy.has_half_width() ? policy.half_width() - kGridStep : 1) {}
 
+bool GuessAndCheck::Confirms(double mean, double guess, double tolerance,
+                             const Memory& memory) const {
+  const double surprise = GuessSurprise({memory.answers, memory.corrections, steps_ + 1}, beta_);
+  return ChernoffIntervalWithin(rows_, mean, surprise, guess - tolerance, guess + tolerance);
+}
+
 Released GuessAndCheck::Decide(const Asked& asked, Memory& memory, NoiseSource& /*noise*/) const {
   const GuessHistory history = {memory.answers, memory.corrections, steps_ + 1};
   const double surprise = GuessSurprise(history, beta_);
@@ -24,8 +29,7 @@ Released GuessAndCheck::Decide(const Asked& asked, Memory& memory, NoiseSource& 
   const double tolerance =
       asked.tolerance.value_or(std::min(HoeffdingWidth(rows_, surprise) + room, widest_));
   const double mean = Sums(rows_).Mean(asked.sum);
-  if (ChernoffIntervalWithin(rows_, mean, surprise, asked.guess - tolerance,
-                             asked.guess + tolerance)) {
+  if (Confirms(mean, asked.guess, tolerance, memory)) {
     return {asked.guess, 0, v1::OUTCOME_CONFIRMED, tolerance + kGridStep};
   }
   const auto steps = static_cast<double>(steps_);

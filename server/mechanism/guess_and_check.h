@@ -11,6 +11,9 @@ class GuessAndCheck final : public Mechanism {
  public:
   GuessAndCheck(int64_t rows, const v1::Policy& policy);
 
+  // Whether the next answer would confirm the guess, if the sample had this mean.
+  bool Confirms(double mean, double guess, double tolerance, const Memory& memory) const;
+
  private:
   Released Decide(const Asked& asked, Memory& memory, NoiseSource& noise) const override;
 

@@ -4,21 +4,18 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "server/mechanism/mechanism.h"
 #include "server/mechanism/sums.h"
 
 namespace holdout {
 
-// With a fixed step, which is both the margin and the grid. `best` is empty before the first loss,
-// and the result is empty where there is no significant improvement.
-std::optional<double> LadderStep(std::optional<double> best, double loss, double step);
+// The loss, rounded to a multiple of `step`, if it beats `best` by more than `margin`. `best` is
+// empty before the first loss.
+std::optional<double> Climb(std::optional<double> best, double loss, double margin, double step);
 
-// The parameter-free Ladder, which has no proof. Its margin is the standard error of the paired
-// differences from the best submission's row losses. It rounds to `unit` divided by the rows.
-std::optional<double> FreeLadderStep(std::optional<double> best, std::span<const double> best_rows,
-                                     std::span<const double> rows, double unit);
+// With a fixed step, which is the margin too.
+std::optional<double> LadderStep(std::optional<double> best, double loss, double step);
 
 // LadderStep on a session's expressions. The state is the released best.
 class LadderMechanism final : public Mechanism {

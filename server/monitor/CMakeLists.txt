@@ -1,4 +1,4 @@
 holdout_library(monitor
   SOURCES log.cc metrics.cc
-  PUBLIC holdout_base absl::time
+  PUBLIC absl::status absl::strings
   PRIVATE nlohmann_json::nlohmann_json PkgConfig::prometheus spdlog::spdlog)

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/access/upload.h"
 #include "server/base/status.h"
 #include "server/guard/advice.h"
-#include "server/guard/digest.h"
+#include "server/guard/requirement.h"
 #include "server/natural/analysis.h"
 #include "server/natural/regression.h"
 #include "server/natural/truncated.h"
@@ -38,6 +39,7 @@ absl::StatusOr<Asking> CompileAll(
     absl::StatusOr<BoundedProgram> bounded = CompileBounded(expression, scope);
     if (expression.has_guess() || expression.has_tolerance())
       bounded = Invalid("a guess: a hosted run takes none.");
+    if (HasRequirement(expression)) bounded = Invalid("a requirement: a hosted run takes none.");
     if (!bounded.ok())
       return Invalid("%s %d, %s", noun, asking.programs.size() + 1, bounded.status().message());
     asking.programs.push_back(*std::move(bounded));
@@ -67,7 +69,7 @@ absl::Status CheckServes(const v1::Policy& policy, v1::ModelKind kind) {
 v1::Policy ProgressivePolicy(v1::Policy policy, const v1::RunPlan& plan, int64_t rows) {
   *policy.mutable_analyst_model() = plan.model();
   policy.set_max_answers(plan.price());
-  policy.set_step(1 / static_cast<double>(GridStepsOf(policy, rows)));
+  policy.set_step(1 / static_cast<double>(RoundingStepsOf(policy, rows)));
   Certify({rows}, policy);
   policy.clear_analyst_model();  // It is enforced, and not assumed.
   return policy;
@@ -111,13 +113,6 @@ absl::Status Review(const v1::HostedAnalyst& analyst, Scope scope, ValidRun& run
     run.plan.add_warnings(advice);
   run.own = std::move(all.own);
   return absl::OkStatus();
-}
-
-void AddMatrix(absl::string_view label, const v1::Matrix& matrix, RequestDigest& digest) {
-  for (const v1::MatrixRow& row : matrix.rows()) {
-    digest.Add(label, row.values_size());
-    for (const double value : row.values()) digest.AddNumber("", value);
-  }
 }
 
 }  // namespace
@@ -178,43 +173,6 @@ absl::StatusOr<ValidRun> ValidateRun(const v1::HostedAnalyst& analyst, std::opti
   run.plan.mutable_warnings()->Add(warnings.begin(), warnings.end());
   RETURN_IF_ERROR(Review(analyst, scope, run));
   return run;
-}
-
-std::string RunDigest(const v1::HostedAnalyst& analyst, const std::optional<Upload>& upload) {
-  RequestDigest digest;
-  const auto add_all = [&](absl::string_view label, const auto& expressions) {
-    digest.Add(label, expressions.size());
-    for (const v1::Expression& expression : expressions) digest.Add(expression);
-  };
-  const auto add_if = [&](absl::string_view label, bool set, double value) {
-    if (set) digest.AddNumber(label, value);
-  };
-  digest.Add("rounds", analyst.rounds());
-  add_if("resolution", analyst.has_resolution(), analyst.resolution());
-  add_all("scores", analyst.scores());
-
-  const v1::LinearSystem& system = analyst.system();
-  digest.Add("kind", system.kind());
-  add_all("queries", system.queries());
-  AddMatrix("a", system.a(), digest);
-  AddMatrix("b", system.b(), digest);
-  for (const double value : system.c()) digest.AddNumber("c", value);
-  for (const double value : system.start()) digest.AddNumber("start", value);
-  add_if("eta0", system.steps().has_eta0(), system.steps().eta0());
-  add_if("ratio", system.steps().has_ratio(), system.steps().ratio());
-  add_if("power", system.steps().has_power(), system.steps().power());
-  add_if("radius", system.has_radius(), system.radius());
-  add_if("rate", system.has_rate(), system.rate());
-  add_if("diameter", system.has_diameter(), system.diameter());
-
-  const v1::Regression& regression = analyst.regression();
-  digest.Add("loss", regression.loss());
-  digest.Add(regression.target());
-  add_all("features", regression.features());
-  add_if("ridge", regression.has_ridge(), regression.ridge());
-  add_if("max residual", regression.has_max_residual(), regression.max_residual());
-  digest.Add(upload);
-  return digest.Finish();
 }
 
 }  // namespace holdout

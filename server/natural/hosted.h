@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "holdout/v1/run.pb.h"
+#include "server/access/upload.h"
 #include "server/guard/validate.h"
 #include "server/natural/system.h"
 
@@ -34,7 +35,5 @@ struct ValidRun {
 // the schema and the ids, never `columns`.
 absl::StatusOr<ValidRun> ValidateRun(const v1::HostedAnalyst& analyst, std::optional<Upload> upload,
                                      const Table& dataset, const v1::Policy& policy);
-
-std::string RunDigest(const v1::HostedAnalyst& analyst, const std::optional<Upload>& upload);
 
 }  // namespace holdout

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
@@ -20,13 +21,13 @@ std::string Literal(double number) {
   return {text.data(), std::to_chars(text.begin(), text.end(), number).ptr};
 }
 
-double Middle(Range range) { return (range.low + range.high) / 2; }
 double HalfWidthOf(Range range) { return (range.high - range.low) / 2; }
 
 std::string Scaled(const v1::Expression& expression) {
   const Range range = RangeOf(expression);
   return absl::StrFormat("clamp(((%s) - %s) * %s, -1, 1)", expression.text(),
-                         Literal(Middle(range)), Literal(1 / HalfWidthOf(range)));
+                         Literal(std::midpoint(range.low, range.high)),
+                         Literal(1 / HalfWidthOf(range)));
 }
 
 std::string Feature(const v1::Expression& expression) {
@@ -122,8 +123,8 @@ std::string FitText(const v1::Regression& regression, std::span<const double> st
   if (regression.loss() == v1::LOSS_LOGISTIC)
     return absl::StrCat("sigmoid(", Margin(regression, state), ")");
   const Range range = RangeOf(regression.target());
-  return absl::StrFormat("%s + %s * (%s)", Literal(Middle(range)), Literal(HalfWidthOf(range)),
-                         Margin(regression, state));
+  return absl::StrFormat("%s + %s * (%s)", Literal(std::midpoint(range.low, range.high)),
+                         Literal(HalfWidthOf(range)), Margin(regression, state));
 }
 
 }  // namespace holdout

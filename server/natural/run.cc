@@ -4,17 +4,20 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "server/access/audit.h"
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
+#include "server/access/entries.h"
+#include "server/access/names.h"
 #include "server/access/sessions.h"
-#include "server/base/crypto.h"
+#include "server/access/upload.h"
 #include "server/base/wording.h"
 #include "server/guard/note.h"
 #include "server/guard/path.h"
 #include "server/natural/hosted.h"
 #include "server/natural/regression.h"
+#include "server/natural/run_digest.h"
 #include "server/natural/truncated.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
 namespace {
@@ -107,7 +110,7 @@ class Batch final : public Question {
   absl::Status Record(Transaction& /*transaction*/, v1::LedgerEntry& entry) override {
     *entry.mutable_answers() = answers_;
     entry.set_first_round(first_round_);
-    if (paid_ == 0) *entry.mutable_hosted_analyst() = request_.analyst();
+    if (paid_ == 0) *entry.mutable_hosted_analyst() = request_.hosted_analyst();
     return absl::OkStatus();
   }
 
@@ -221,27 +224,27 @@ absl::StatusOr<v1::RunResult> RunAnalyst(const Context& context, const Caller& c
   RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   if (request.request_id().size() > kMaxRunIdLength)
     return Invalid("A run's request id has at most %d characters.", kMaxRunIdLength);
-  const Envelope envelope = {.line = request.session_id(),
+  const Envelope envelope = {.session_key = request.session_id(),
                              .validate_only = request.validate_only(),
                              .request_id = request.request_id().empty()
                                                ? "r-" + RandomHex(context.random, 2)
                                                : request.request_id(),
-                             .digest = RunDigest(request.analyst(), upload),
+                             .digest = RunDigest(request.hosted_analyst(), upload),
                              .file_name = upload ? upload->options.name() : ""};
   ASSIGN_OR_RETURN(const SessionRecord session, context.store.Read([&](Transaction& transaction) {
     return RequireSession(transaction, caller, request.session_id());
   }));
   if (session.grant.dataset_deleted) return DatasetDeleted();
   ASSIGN_OR_RETURN(const auto dataset, context.tables.Get(session.grant.dataset_id));
-  ASSIGN_OR_RETURN(const ValidRun run, ValidateRun(request.analyst(), std::move(upload), *dataset,
-                                                   session.grant.terms.policy()));
+  ASSIGN_OR_RETURN(const ValidRun run, ValidateRun(request.hosted_analyst(), std::move(upload),
+                                                   *dataset, session.grant.terms.policy()));
 
   ASSIGN_OR_RETURN(v1::RunResult result, Runner(context, caller, request, run, envelope).Run(send));
   const Holds holds = dataset->ids ? Holds::kIds : Holds::kNothing;
   result.set_confidence(run.policy.confidence());
   result.set_note(NoteOn(result.guarantee(), run.policy, run.own ? Holds::kOwnColumns : holds));
-  if (request.analyst().has_regression() && !result.state().empty()) {
-    result.set_formula(FitText(request.analyst().regression(),
+  if (request.hosted_analyst().has_regression() && !result.state().empty()) {
+    result.set_formula(FitText(request.hosted_analyst().regression(),
                                {result.state().data(), static_cast<size_t>(result.state_size())}));
   }
   return result;

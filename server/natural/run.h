@@ -5,8 +5,8 @@
 #include "absl/functional/function_ref.h"
 #include "holdout/v1/analyst_service.pb.h"
 #include "server/access/context.h"
-#include "server/access/requests.h"
 #include "server/access/tokens.h"
+#include "server/access/upload.h"
 
 namespace holdout {
 

@@ -22,11 +22,11 @@ constexpr double kMuchNarrower = 0.8;
 
 }  // namespace
 
-std::vector<std::string> NoiseWarnings(const v1::Policy& policy, int64_t rows) {
+Warnings NoiseWarnings(const v1::Policy& policy, int64_t rows) {
   if (policy.sigma() <= kUsefulSigma) return {};
   const PrivacyBudget budget = ToPrivacyBudget(policy, rows);
   const MechanismKind& kind = KindOf(policy);
-  const int64_t steps = StepsOf(policy);
+  const int64_t steps = PricedStepsOf(policy);
   const double least_sigma = MinSigma(budget, steps);
 
   std::vector<std::string> remedies;
@@ -57,12 +57,12 @@ std::vector<std::string> NoiseWarnings(const v1::Policy& policy, int64_t rows) {
   return {warning};
 }
 
-std::vector<std::string> WidthWarnings(const v1::Policy& policy, const Setting& setting,
-                                       const std::string& and_flags) {
+Warnings WidthWarnings(const v1::Policy& policy, const Setting& setting,
+                       const std::string& and_flags) {
   const bool certified = policy.has_half_width();
   if (policy.has_sigma()) {
     v1::Policy better = policy;
-    const double least = MinSigma(ToPrivacyBudget(policy, setting.rows), StepsOf(policy));
+    const double least = MinSigma(ToPrivacyBudget(policy, setting.rows), PricedStepsOf(policy));
     // The default threshold follows sigma, and one that the owner chose does not.
     better.clear_threshold();
     if (KindOf(policy).guesses && ThresholdOf(better, setting.rows) != policy.threshold()) {
@@ -85,7 +85,7 @@ std::vector<std::string> WidthWarnings(const v1::Policy& policy, const Setting& 
                            : "`holdout plan` shows the rows or the fewer answers that would.")};
 }
 
-std::vector<std::string> ModelWarnings(const v1::Policy& policy, int64_t rows) {
+Warnings ModelWarnings(const v1::Policy& policy, int64_t rows) {
   if (GuaranteeOf(policy) != v1::GUARANTEE_ASSUMED) return {};
   std::string warning =
       "the server cannot see whether an analyst fits its model. If it does not, its intervals can "
@@ -97,23 +97,26 @@ std::vector<std::string> ModelWarnings(const v1::Policy& policy, int64_t rows) {
   return {warning + ". A hosted run needs no such trust."};
 }
 
-std::vector<std::string> PolicyWarnings(const v1::Policy& policy, const Setting& setting) {
-  std::vector<std::string> warnings = NoiseWarnings(policy, setting.rows);
+Warnings CountedWarnings(const v1::Policy& policy) {
+  if (!KindOf(policy).counted) return {};
+  return {absl::StrCat(
+      KindOf(policy).name,
+      " limits overfitting but protects no row, and has no epsilon. Its intervals hold only for "
+      "analysts who do not share answers.")};
+}
+
+Warnings PolicyWarnings(const v1::Policy& policy, const Setting& setting) {
+  Warnings warnings = NoiseWarnings(policy, setting.rows);
   for (const std::string& warning :
        WidthWarnings(policy, setting, absl::StrCat(" --answers ", policy.max_answers())))
     warnings.push_back(warning);
-  if (KindOf(policy).counted) {
-    warnings.push_back(absl::StrCat(
-        KindOf(policy).name,
-        " limits overfitting but protects no row, and has no epsilon. Its intervals hold only for "
-        "analysts who do not share answers."));
-  }
+  for (const std::string& warning : CountedWarnings(policy)) warnings.push_back(warning);
   for (const std::string& warning : ModelWarnings(policy, setting.rows))
     warnings.push_back(warning);
   return warnings;
 }
 
-std::vector<std::string> CapWarnings(const v1::Policy& policy, int64_t rows, double total_epsilon) {
+Warnings CapWarnings(const v1::Policy& policy, int64_t rows, double total_epsilon) {
   const double one_grant = ZcdpEpsilon(GrantRho(policy, rows), policy.delta());
   if (one_grant <= total_epsilon) return {};
   return {absl::StrFormat(

@@ -6,25 +6,29 @@
 #include <vector>
 
 #include "holdout/v1/types.pb.h"
+#include "server/base/wording.h"
 #include "server/policy/width.h"
 
 namespace holdout {
 
 // If the noise makes answers useless, says so and names what would mend it.
-std::vector<std::string> NoiseWarnings(const v1::Policy& policy, int64_t rows);
+Warnings NoiseWarnings(const v1::Policy& policy, int64_t rows);
 
 // If the policy gives no interval, or a sigma within its budget would give a much narrower one,
 // says so and names it. `and_flags` are those that keep the rest of the policy as it is.
-std::vector<std::string> WidthWarnings(const v1::Policy& policy, const Setting& setting,
-                                       const std::string& and_flags = "");
+Warnings WidthWarnings(const v1::Policy& policy, const Setting& setting,
+                       const std::string& and_flags = "");
 
 // What a declared model takes on trust.
-std::vector<std::string> ModelWarnings(const v1::Policy& policy, int64_t rows);
+Warnings ModelWarnings(const v1::Policy& policy, int64_t rows);
 
-// All three, and that a counted mechanism protects no row.
-std::vector<std::string> PolicyWarnings(const v1::Policy& policy, const Setting& setting);
+// That a counted mechanism protects no row.
+Warnings CountedWarnings(const v1::Policy& policy);
+
+// All four.
+Warnings PolicyWarnings(const v1::Policy& policy, const Setting& setting);
 
 // If one grant alone would pass a dataset's cap, says so.
-std::vector<std::string> CapWarnings(const v1::Policy& policy, int64_t rows, double total_epsilon);
+Warnings CapWarnings(const v1::Policy& policy, int64_t rows, double total_epsilon);
 
 }  // namespace holdout

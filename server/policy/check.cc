@@ -45,14 +45,14 @@ std::vector<Field> FieldsOf(const v1::Policy& p) {
       {"--sigma", p.has_sigma(), noisy, p.sigma(), p.sigma() > 0 && std::isfinite(p.sigma()),
        "a finite number above 0"},
       CountField("--answers", p.has_max_answers(), true, p.max_answers(), kMaxAnswers),
-      CountField("--sessions", p.has_sessions(), true, p.sessions(), kMaxSessions),
+      CountField("--sessions", p.has_max_sessions(), true, p.max_sessions(), kMaxSessions),
       {"--confidence", p.has_confidence(), true, p.confidence(),
        p.confidence() >= 0.5 && p.confidence() < 1, "at least 0.5 and below 1, such as 0.95"},
       {"--half-width", p.has_half_width(), !AwaitsARun(p), p.half_width(),
        p.half_width() > 0 && p.half_width() < 1, "a share of the range, above 0 and below 1"},
       CountField("--corrections", p.has_max_corrections(), kind.guesses, p.max_corrections(),
                  kMaxCorrections),
-      {"--threshold", p.has_threshold(), kind.guesses && noisy, p.threshold(),
+      {"--threshold", p.has_threshold(), kind.threshold, p.threshold(),
        p.threshold() >= 0 && p.threshold() <= 1, "a share of the range, from 0 to 1"},
       {"--step", p.has_step(), kind.stepped, p.step(),
        steps >= 1 && steps <= 1e6 && std::abs(steps - std::round(steps)) < 1e-6,
@@ -70,7 +70,7 @@ absl::Status CheckUnderModel(const v1::Policy& requested) {
                    ModelName(requested.analyst_model().kind()), KindOf(implied).name,
                    KindOf(requested).name);
   }
-  if (requested.sessions() > 1 || requested.pooled()) {
+  if (requested.max_sessions() > 1 || requested.pooled()) {
     return Invalid(
         "An analyst model is for one session of an analyst who sees nothing else, so it allows %s.",
         requested.pooled() ? "no --pooled" : "no second one");
@@ -109,7 +109,7 @@ absl::Status CheckPolicy(const v1::Policy& requested) {
       return Invalid("%s must be %s, not %.16g.", field.flag, field.expected, field.value);
     }
   }
-  if (kind.counted && requested.sessions() > 1) {
+  if (kind.counted && requested.max_sessions() > 1) {
     return Invalid(
         "A grant under %s has one session, ever: its intervals count what that session can see, "
         "and a second would void them.",

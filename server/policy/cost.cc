@@ -16,15 +16,16 @@ PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows) {
           KindOf(policy).laplace ? Noise::kLaplace : Noise::kGaussian};
 }
 
-int64_t StepsOf(const v1::Policy& policy) {
+int64_t PricedStepsOf(const v1::Policy& policy) {
   return KindOf(policy).guesses ? 2 * policy.max_corrections() : AnswersRemembered(policy);
 }
 
 double EpsilonSpent(const v1::Policy& policy, int64_t rows, int64_t answers, int64_t corrections) {
   // A round is charged when it opens: with the first answer, and then with each correction.
   const int64_t rounds = answers == 0 ? 0 : std::min(corrections + 1, policy.max_corrections());
-  return EpsilonSpent(ToPrivacyBudget(policy, rows), policy.sigma(), StepsOf(policy),
-                      KindOf(policy).guesses ? 2 * rounds : std::min(answers, StepsOf(policy)));
+  return EpsilonSpent(
+      ToPrivacyBudget(policy, rows), policy.sigma(), PricedStepsOf(policy),
+      KindOf(policy).guesses ? 2 * rounds : std::min(answers, PricedStepsOf(policy)));
 }
 
 double SessionEpsilon(const v1::Policy& policy, int64_t rows) {
@@ -33,8 +34,8 @@ double SessionEpsilon(const v1::Policy& policy, int64_t rows) {
 
 double GrantRho(const v1::Policy& policy, int64_t rows) {
   if (!policy.has_sigma()) return 0;
-  const int64_t steps = HasModel(policy) ? policy.max_answers() : StepsOf(policy);
-  return GaussianRho(rows, policy.sigma(), steps) * static_cast<double>(policy.sessions());
+  const int64_t steps = HasModel(policy) ? policy.max_answers() : PricedStepsOf(policy);
+  return GaussianRho(rows, policy.sigma(), steps) * static_cast<double>(policy.max_sessions());
 }
 
 int64_t CountWithinBudget(const v1::Policy& policy, int64_t rows, double sigma) {

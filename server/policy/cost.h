@@ -14,7 +14,7 @@ PrivacyBudget ToPrivacyBudget(const v1::Policy& policy, int64_t rows);
 
 // The private steps that a whole session is priced as: one for each answer that its analyst can
 // remember, or two for each round of Thresholdout.
-int64_t StepsOf(const v1::Policy& policy);
+int64_t PricedStepsOf(const v1::Policy& policy);
 
 // Epsilon after this many answers, of which this many were corrections.
 double EpsilonSpent(const v1::Policy& policy, int64_t rows, int64_t answers, int64_t corrections);

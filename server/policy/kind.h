@@ -8,12 +8,14 @@ namespace holdout {
 
 struct MechanismKind {
   v1::Mechanism id;
-  const char* name;      // As it is typed.
-  bool counted = false;  // It adds no noise, has no epsilon, and composes with nothing.
-  bool laplace = false;  // Its noise is Laplace, and `sigma` is the scale.
-  bool guesses = false;  // It takes a guess with each expression, and has `max_corrections`.
-  bool stepped = false;  // It rounds to multiples of `step`.
-  bool in_turn = false;  // An answer depends on the session's earlier ones.
+  const char* name;         // As it is typed.
+  bool counted = false;     // It adds no noise, has no epsilon, and composes with nothing.
+  bool laplace = false;     // Its noise is Laplace, and `sigma` is the scale.
+  bool guesses = false;     // It takes a guess with each expression, and has `max_corrections`.
+  bool tolerances = false;  // It confirms a guess within a tolerance that the analyst may choose.
+  bool threshold = false;   // It confirms one within the policy's `threshold`.
+  bool stepped = false;     // It rounds to multiples of `step`.
+  bool in_turn = false;     // An answer depends on the session's earlier ones.
 };
 
 // Of an unset mechanism, that of the analyst model or else the default.

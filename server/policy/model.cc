@@ -98,8 +98,8 @@ absl::Status CheckModel(const v1::AnalystModel& model) {
   if (model.has_dim() && (model.dim() < 1 || model.dim() > kMaxDim)) {
     return Invalid("The model's dim must be from 1 to %d, not %d.", kMaxDim, model.dim());
   }
-  constexpr int64_t kMostRows = 100'000'000'000;
-  if (DepthIfAny(model, kMostRows)) return absl::OkStatus();
+
+  if (DepthIfAny(model, kMaxRows)) return absl::OkStatus();
   return Invalid(
       "This %s analyst still remembers an answer after %d rounds. It needs to contract faster.",
       kind, kMaxDepth);

@@ -10,6 +10,9 @@
 
 namespace holdout {
 
+// The most that a plan may have. A valid model has a depth on any number up to it.
+inline constexpr int64_t kMaxRows = 100'000'000'000;
+
 inline constexpr int64_t kMaxDim = 20'000;
 
 inline bool HasModel(const v1::Policy& policy) {

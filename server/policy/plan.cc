@@ -16,8 +16,6 @@
 namespace holdout {
 namespace {
 
-constexpr int64_t kMaxPlanRows = 100'000'000'000;
-
 void AddBaselines(const Setting& setting, v1::Plan& plan) {
   const v1::Policy& policy = plan.policy();
   const int64_t answers = std::llround(
@@ -32,6 +30,15 @@ void AddBaselines(const Setting& setting, v1::Plan& plan) {
   if_any(&v1::Plan::set_best_jung_half_width, jung(ArgMin(1e-8, 1, jung)));
   if (policy.has_sigma() && !KindOf(policy).laplace) {
     if_any(&v1::Plan::set_jung_half_width, jung(policy.sigma()));
+  }
+  if (policy.has_sigma() && !policy.pooled()) {
+    v1::Policy counted;
+    counted.set_mechanism(v1::MECHANISM_GUESS_AND_CHECK);
+    counted.set_max_answers(answers);
+    counted.set_confidence(policy.confidence());
+    const absl::StatusOr<v1::Policy> solved = ResolvePolicy(counted, {plan.rows()});
+    if (solved.ok() && solved->has_half_width())
+      plan.set_guess_and_check_half_width(solved->half_width());
   }
   plan.set_splitting_is_better(
       plan.has_split_half_width() &&
@@ -58,13 +65,13 @@ void AddAccountants(v1::Plan& plan) {
     v1::AccountantPlan& allowed = *plan.add_accountants();
     allowed.set_accountant(accountant);
     allowed.set_epsilon(SessionEpsilon(policy, plan.rows()));
-    allowed.set_least_sigma(MinSigma(budget, StepsOf(policy)));
+    allowed.set_least_sigma(MinSigma(budget, PricedStepsOf(policy)));
     const int64_t most = CountWithinBudget(policy, plan.rows(), policy.sigma());
     if (KindOf(policy).guesses) {
       allowed.set_max_corrections(most);
     } else {
-      allowed.set_max_answers(HasModel(policy) && most >= StepsOf(policy) ? policy.max_answers()
-                                                                          : most);
+      allowed.set_max_answers(
+          HasModel(policy) && most >= PricedStepsOf(policy) ? policy.max_answers() : most);
     }
   }
 }
@@ -74,7 +81,7 @@ void AddArbitrary(const v1::Policy& policy, int64_t rows, v1::ModelPlan& compare
   arbitrary.set_mechanism(v1::MECHANISM_GAUSSIAN);
   arbitrary.set_accountant(v1::ACCOUNTANT_TIGHT);
   arbitrary.set_epsilon(kMaxEpsilon);
-  arbitrary.set_sessions(1);
+  arbitrary.set_max_sessions(1);
   arbitrary.set_confidence(policy.confidence());
   arbitrary.set_max_answers(policy.max_answers());
   if (policy.has_half_width()) {
@@ -128,8 +135,8 @@ absl::StatusOr<v1::Plan> MakePlan(const v1::Policy& requested, std::optional<int
         "The width of --mechanism rounding depends on the analyst. Plan for one with "
         "--analyst-model progressive:...");
   }
-  if (rows && (*rows < 1 || *rows > kMaxPlanRows)) {
-    return Invalid("--rows must be from 1 to %d, not %d.", kMaxPlanRows, *rows);
+  if (rows && (*rows < 1 || *rows > kMaxRows)) {
+    return Invalid("--rows must be from 1 to %d, not %d.", kMaxRows, *rows);
   }
   Setting setting = SettingOf(requested, rows.value_or(0), total_epsilon);
   if (!rows) {
@@ -160,10 +167,11 @@ absl::StatusOr<v1::Plan> MakePlan(const v1::Policy& requested, std::optional<int
     AddNarrowest(requested, setting, plan);
     AddAccountants(plan);
   }
-  const auto warn = [&](const std::vector<std::string>& warnings) {
+  const auto warn = [&](const Warnings& warnings) {
     plan.mutable_warnings()->Add(warnings.begin(), warnings.end());
   };
   warn(NoiseWarnings(plan.policy(), setting.rows));
+  warn(CountedWarnings(plan.policy()));
   warn(ModelWarnings(plan.policy(), setting.rows));
   if (requested.pooled() && !plan.policy().has_half_width())
     warn(WidthWarnings(plan.policy(), setting));

@@ -25,7 +25,7 @@ constexpr int64_t kDefaultCorrections = 10;
 v1::Policy WithDefaults(const v1::Policy& requested) {
   v1::Policy policy;
   policy.set_mechanism(KindOf(requested).id);
-  policy.set_sessions(1);
+  policy.set_max_sessions(1);
   policy.set_confidence(kDefaultConfidence);
   if (!KindOf(requested).counted) {
     policy.set_accountant(v1::ACCOUNTANT_STRONG);
@@ -64,7 +64,7 @@ v1::Policy Completed(v1::Policy policy, const Setting& setting) {
                  policy.max_answers()));
   }
   if (!kind.counted && !policy.has_sigma()) {
-    const double least = MinSigma(budget, StepsOf(policy));
+    const double least = MinSigma(budget, PricedStepsOf(policy));
     policy.set_sigma(policy.has_half_width() ? NarrowestSigma(policy, setting, least) : least);
   }
   return policy;
@@ -96,7 +96,7 @@ int64_t Greatest(v1::Policy policy, const Setting& setting, void (v1::Policy::*s
 // otherwise answers.
 void SolveForCount(const Setting& setting, v1::Policy& policy) {
   const MechanismKind& kind = KindOf(policy);
-  if (kind.guesses && kind.counted && !policy.has_max_corrections()) {
+  if (kind.tolerances && !policy.has_max_corrections()) {
     policy.set_max_corrections(std::max<int64_t>(
         Greatest(policy, setting, &v1::Policy::set_max_corrections, kMaxCorrections), 1));
   } else if (!policy.has_max_answers()) {
@@ -109,7 +109,7 @@ absl::Status DoesNotFit(const v1::Policy& policy, int64_t rows) {
   const PrivacyBudget budget = ToPrivacyBudget(policy, rows);
   const bool guesses = KindOf(policy).guesses;
   const int64_t fewer = CountWithinBudget(policy, rows, policy.sigma());
-  const double more_noise = MinSigma(budget, StepsOf(policy));
+  const double more_noise = MinSigma(budget, PricedStepsOf(policy));
   std::vector<std::string> remedies;
   if (fewer > 0) remedies.push_back(absl::StrCat(guesses ? "--corrections " : "--answers ", fewer));
   if (std::isfinite(more_noise)) {
@@ -176,7 +176,7 @@ v1::Policy Inherit(const v1::Policy& inherited, const v1::Policy& requested) {
     policy.set_mechanism(names_mechanism ? after.id : before.id);
     if (requested.has_analyst_model() || before.id != after.id) policy.clear_analyst_model();
   }
-  if (HasModel(requested)) policy.clear_sessions();
+  if (HasModel(requested)) policy.clear_max_sessions();
   if (names_mechanism && (before.laplace != after.laplace || before.guesses != after.guesses)) {
     policy.clear_sigma();
     policy.clear_max_corrections();
@@ -210,22 +210,22 @@ absl::StatusOr<v1::Policy> ResolvePolicy(const v1::Policy& requested, const Sett
   }
   if (AwaitsARun(policy)) return policy;
   const MechanismKind& kind = KindOf(policy);
-  if (kind.guesses && !kind.counted) policy.set_threshold(ThresholdOf(policy, rows));
-  if (kind.stepped) policy.set_step(1 / static_cast<double>(GridStepsOf(policy, rows)));
+  if (kind.threshold) policy.set_threshold(ThresholdOf(policy, rows));
+  if (kind.stepped) policy.set_step(1 / static_cast<double>(RoundingStepsOf(policy, rows)));
   // Guess and check keeps the half-width that was asked for, as its default tolerance may use it
   // all.
-  if (!(kind.guesses && kind.counted && policy.has_half_width())) Certify(setting, policy);
+  if (!(kind.tolerances && policy.has_half_width())) Certify(setting, policy);
   return policy;
 }
 
 std::optional<int64_t> RowsNeeded(const v1::Policy& requested, double pool_rho) {
-  constexpr int64_t kMostRows = 10'000'000'000;
+  constexpr int64_t kMaxRowsSought = 10'000'000'000;
   v1::Policy policy = WithDefaults(requested);
   if (!policy.has_max_answers()) policy.set_max_answers(kDefaultAnswers * DimOf(policy));
-  const int64_t too_few = GreatestThatFits(kMostRows, [&](int64_t rows) {
+  const int64_t too_few = GreatestThatFits(kMaxRowsSought, [&](int64_t rows) {
     return !ReachesHalfWidth(policy, {rows, pool_rho});
   });
-  return too_few < kMostRows ? std::optional(too_few + 1) : std::nullopt;
+  return too_few < kMaxRowsSought ? std::optional(too_few + 1) : std::nullopt;
 }
 
 }  // namespace holdout

@@ -5,7 +5,6 @@
 
 #include "server/policy/cost.h"
 #include "server/policy/model.h"
-#include "server/privacy/baselines.h"
 #include "server/privacy/certificate.h"
 #include "server/privacy/counting.h"
 #include "server/privacy/search.h"
@@ -39,7 +38,7 @@ double ThresholdOf(const v1::Policy& policy, int64_t rows) {
   return 2 * SamplingError(rows) + 4 * policy.sigma() * std::log(std::max(answers_a_round, 1.0));
 }
 
-int64_t GridStepsOf(const v1::Policy& policy, int64_t rows) {
+int64_t RoundingStepsOf(const v1::Policy& policy, int64_t rows) {
   if (policy.has_step()) return std::llround(1 / policy.step());
   if (policy.mechanism() == v1::MECHANISM_ROUNDING) {
     return ProgressiveSteps(rows, static_cast<double>(AnswersRemembered(policy)),
@@ -55,7 +54,8 @@ int64_t GridStepsOf(const v1::Policy& policy, int64_t rows) {
 }
 
 double CountInAll(const v1::Policy& policy, const Setting& setting, int64_t in_a_session) {
-  const double count = static_cast<double>(in_a_session) * static_cast<double>(policy.sessions());
+  const double count =
+      static_cast<double>(in_a_session) * static_cast<double>(policy.max_sessions());
   if (setting.pool_rho == 0) return count;
   // The margin keeps a pool that is exactly full from losing its last answer to rounding.
   const double grants = setting.pool_rho / GrantRho(policy, setting.rows) * (1 + 1e-12);
@@ -64,7 +64,7 @@ double CountInAll(const v1::Policy& policy, const Setting& setting, int64_t in_a
 
 double HalfWidth(const v1::Policy& policy, const Setting& setting) {
   const int64_t rows = setting.rows;
-  if (!policy.has_sigma()) return CountedWidth(policy, rows, GridStepsOf(policy, rows));
+  if (!policy.has_sigma()) return CountedWidth(policy, rows, RoundingStepsOf(policy, rows));
 
   const double answers = CountInAll(policy, setting, policy.max_answers());
   const double beta = 1 - policy.confidence();

@@ -20,7 +20,7 @@ double ThresholdOf(const v1::Policy& policy, int64_t rows);
 
 // How many steps lie between 0 and 1: by the policy's `step`, or else the number that makes its
 // intervals narrowest. Where a person reads the answers, that is a round one.
-int64_t GridStepsOf(const v1::Policy& policy, int64_t rows);
+int64_t RoundingStepsOf(const v1::Policy& policy, int64_t rows);
 
 // A session's count of answers or corrections, times all of the grant's sessions, or all that the
 // pool has room for.

@@ -10,8 +10,6 @@
 
 namespace holdout {
 
-double SamplingError(int64_t rows) { return 0.5 / std::sqrt(static_cast<double>(rows)); }
-
 double NonAdaptiveWidth(int64_t rows, int64_t answers, double beta) {
   return HoeffdingWidth(rows, std::log(2 * static_cast<double>(answers) / beta));
 }

@@ -7,9 +7,6 @@
 
 namespace holdout {
 
-// 1/(2 sqrt(rows)): the largest standard error of a mean in the range 0 to 1.
-double SamplingError(int64_t rows);
-
 // Exact answers to queries that were all fixed in advance, by Hoeffding and a union bound.
 double NonAdaptiveWidth(int64_t rows, int64_t answers, double beta);
 

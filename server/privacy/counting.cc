@@ -51,6 +51,8 @@ bool ChernoffIntervalWithin(int64_t rows, double mean, double surprise, double l
          (high >= 1 || (mean < high && ruled_out(high)));
 }
 
+double SamplingError(int64_t rows) { return 0.5 / std::sqrt(static_cast<double>(rows)); }
+
 double HoeffdingWidth(int64_t rows, double surprise) {
   return std::sqrt(surprise / (2 * static_cast<double>(rows)));
 }

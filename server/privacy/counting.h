@@ -22,6 +22,9 @@ double GuessSurprise(const GuessHistory& history, double beta);
 // Whether every population mean p with rows kl(mean || p) < surprise lies in [low, high].
 bool ChernoffIntervalWithin(int64_t rows, double mean, double surprise, double low, double high);
 
+// 1/(2 sqrt(rows)): the largest standard error of a mean.
+double SamplingError(int64_t rows);
+
 // Hoeffding's half-width, which a mean passes with probability at most 2 e^-surprise.
 double HoeffdingWidth(int64_t rows, double surprise);
 

@@ -1,7 +1,7 @@
 holdout_library(query
   SOURCES bounds.cc builder.cc compile.cc habits.cc kernels.cc lexer.cc merge.cc pipeline.cc
           scan.cc source.cc
-  PUBLIC holdout_table
+  PUBLIC holdout_privacy holdout_table
   PRIVATE FastFloat::fast_float hwy::hwy)
 # Highway includes this file in itself, once for each instruction set.
 set_source_files_properties(kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

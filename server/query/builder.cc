@@ -17,8 +17,8 @@ namespace {
 
 bool IsText(const Term& term) { return term.type == ColumnType::kText; }
 
-Place Spanning(const std::vector<Term>& terms) {
-  Place place = terms.front().place;
+TextSpan Spanning(const std::vector<Term>& terms) {
+  TextSpan place = terms.front().place;
   for (const Term& term : terms) {
     place = {std::min(place.begin, term.place.begin), std::max(place.end, term.place.end)};
   }
@@ -27,11 +27,11 @@ Place Spanning(const std::vector<Term>& terms) {
 
 }  // namespace
 
-Term ProgramBuilder::Constant(double value, ColumnType type, Place place) {
+Term ProgramBuilder::Constant(double value, ColumnType type, TextSpan place) {
   return Emit({.op = Op::kConstant, .constant = value}, type, place);
 }
 
-absl::StatusOr<Term> ProgramBuilder::Text(const std::string& literal, Place place) {
+absl::StatusOr<Term> ProgramBuilder::Text(const std::string& literal, TextSpan place) {
   // No row can hold such a text, and an answer of 0 would be wasted and misleading.
   const std::string normal = NormalizeText(literal);
   if (normal.empty() || scope_.dataset.IsMissing(normal)) {
@@ -45,7 +45,7 @@ absl::StatusOr<Term> ProgramBuilder::Text(const std::string& literal, Place plac
   return term;
 }
 
-absl::StatusOr<Term> ProgramBuilder::ColumnNamed(absl::string_view name, Place place) {
+absl::StatusOr<Term> ProgramBuilder::ColumnNamed(absl::string_view name, TextSpan place) {
   if (scope_.fit != nullptr && name == "fit") return Inline(*scope_.fit, place);
   const auto find_own = [&](absl::string_view wanted) {
     return scope_.own != nullptr ? scope_.own->Find(wanted) : std::nullopt;
@@ -71,7 +71,7 @@ absl::StatusOr<Term> ProgramBuilder::ColumnNamed(absl::string_view name, Place p
   return NoSuchColumn(name, place);
 }
 
-absl::StatusOr<Term> ProgramBuilder::State(double entry, Place place) {
+absl::StatusOr<Term> ProgramBuilder::State(double entry, TextSpan place) {
   if (scope_.state == 0) {
     return ErrorAt(text_, place, "only the queries and scores of a hosted run have a state h.");
   }
@@ -95,17 +95,17 @@ absl::StatusOr<Program> ProgramBuilder::Finish(const Term& result) {
   return std::move(program_);
 }
 
-Term ProgramBuilder::Emit(Instruction instruction, ColumnType type, Place place) {
+Term ProgramBuilder::Emit(Instruction instruction, ColumnType type, TextSpan place) {
   program_.push_back(instruction);
   return {program_.size() - 1, type, place};
 }
 
-Term ProgramBuilder::Load(const Schema& schema, size_t column, Place place) {
+Term ProgramBuilder::Load(const Schema& schema, size_t column, TextSpan place) {
   const size_t first = &schema == scope_.own ? scope_.dataset.size() : 0;
   return Emit({.op = Op::kColumn, .column = first + column}, schema.type(column), place);
 }
 
-Term ProgramBuilder::Inline(const Program& program, Place place) {
+Term ProgramBuilder::Inline(const Program& program, TextSpan place) {
   if (!inlined_) {
     const size_t offset = program_.size();
     for (Instruction instruction : program) {
@@ -117,7 +117,7 @@ Term ProgramBuilder::Inline(const Program& program, Place place) {
   return {*inlined_, ColumnType::kNumber, place};
 }
 
-absl::Status ProgramBuilder::NoSuchColumn(absl::string_view name, Place place) const {
+absl::Status ProgramBuilder::NoSuchColumn(absl::string_view name, TextSpan place) const {
   std::vector<std::string> names = scope_.dataset.names();
   if (scope_.own != nullptr) {
     names.insert(names.end(), scope_.own->names().begin(), scope_.own->names().end());

@@ -26,7 +26,7 @@ struct Scope {
 struct Term {
   size_t instruction = 0;
   ColumnType type = ColumnType::kNumber;
-  Place place;
+  TextSpan place;
   std::optional<std::string> literal;  // If it is text in quotes.
 };
 
@@ -35,14 +35,14 @@ class ProgramBuilder {
   // Both must outlive the builder.
   ProgramBuilder(absl::string_view text, const Scope& scope) : text_(text), scope_(scope) {}
 
-  Term Constant(double value, ColumnType type, Place place);
-  absl::StatusOr<Term> Text(const std::string& literal, Place place);
+  Term Constant(double value, ColumnType type, TextSpan place);
+  absl::StatusOr<Term> Text(const std::string& literal, TextSpan place);
 
   // A name that both the dataset and the analyst's file have needs the prefix "data." or "with.".
-  absl::StatusOr<Term> ColumnNamed(absl::string_view name, Place place);
+  absl::StatusOr<Term> ColumnNamed(absl::string_view name, TextSpan place);
 
   // h[entry].
-  absl::StatusOr<Term> State(double entry, Place place);
+  absl::StatusOr<Term> State(double entry, TextSpan place);
 
   // Needs OperandCount(op) operands.
   absl::StatusOr<Term> Apply(Op op, const std::vector<Term>& operands);
@@ -54,10 +54,10 @@ class ProgramBuilder {
   absl::StatusOr<Program> Finish(const Term& result);
 
  private:
-  Term Emit(Instruction instruction, ColumnType type, Place place);
-  Term Load(const Schema& schema, size_t column, Place place);
-  Term Inline(const Program& program, Place place);
-  absl::Status NoSuchColumn(absl::string_view name, Place place) const;
+  Term Emit(Instruction instruction, ColumnType type, TextSpan place);
+  Term Load(const Schema& schema, size_t column, TextSpan place);
+  Term Inline(const Program& program, TextSpan place);
+  absl::Status NoSuchColumn(absl::string_view name, TextSpan place) const;
 
   absl::Status RequireAlike(const Term& a, const Term& b) const;
   absl::Status RefuseLikelySlips(Op op, const std::vector<Term>& operands) const;

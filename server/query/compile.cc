@@ -83,7 +83,7 @@ class Parser {
  private:
   const Token& Peek() const { return tokens_[next_]; }
   const Token& Take() { return tokens_[next_++]; }
-  Place Since(Place start) const { return {start.begin, tokens_[next_ - 1].place.end}; }
+  TextSpan Since(TextSpan start) const { return {start.begin, tokens_[next_ - 1].place.end}; }
 
   // Whether the next token is this symbol or, in any letter case, this keyword.
   bool At(absl::string_view symbol) const {
@@ -142,7 +142,7 @@ class Parser {
   }
 
   absl::StatusOr<Term> Prefixed(int least) {
-    const Place start = Peek().place;
+    const TextSpan start = Peek().place;
     const bool negation = At("not");
     if (!negation && !At("-") && !At("+")) return Primary();
     if (negation && least > kNot) return Error("put brackets around this 'not' and its condition.");

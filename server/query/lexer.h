@@ -20,7 +20,7 @@ struct Token {
   };
 
   Kind kind = Kind::kEnd;
-  Place place;
+  TextSpan place;
   std::string text;  // Without quotes and escapes.
   double number = 0;
 };

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "server/base/thread_pool.h"
 #include "server/query/program.h"
+#include "server/system/thread_pool.h"
 #include "server/table/table.h"
 
 namespace holdout {

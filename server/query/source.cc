@@ -25,7 +25,7 @@ std::string OnOneLine(absl::string_view text) {
 
 }  // namespace
 
-absl::Status ErrorAt(absl::string_view text, Place place, absl::string_view problem) {
+absl::Status ErrorAt(absl::string_view text, TextSpan place, absl::string_view problem) {
   size_t from = place.begin > kShown ? place.begin - kShown : 0;
   while (from < place.begin && !StartsCharacter(text[from])) ++from;
   const std::string before =

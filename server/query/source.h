@@ -8,12 +8,12 @@
 namespace holdout {
 
 // The bytes [begin, end) of an expression's text.
-struct Place {
+struct TextSpan {
   size_t begin = 0;
   size_t end = 0;
 };
 
 // INVALID_ARGUMENT, saying "character N: problem" and then showing the text with `place` marked.
-absl::Status ErrorAt(absl::string_view text, Place place, absl::string_view problem);
+absl::Status ErrorAt(absl::string_view text, TextSpan place, absl::string_view problem);
 
 }  // namespace holdout

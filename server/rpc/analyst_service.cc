@@ -1,6 +1,7 @@
 #include "holdout/v1/analyst_service.grpc.pb.h"
 #include "server/access/catalog.h"
 #include "server/access/sessions.h"
+#include "server/access/upload.h"
 #include "server/guard/query.h"
 #include "server/guard/query_queue.h"
 #include "server/natural/run.h"

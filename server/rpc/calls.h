@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "server/access/context.h"
-#include "server/access/requests.h"
+#include "server/access/upload.h"
 #include "server/access/visit.h"
 #include "server/monitor/metrics.h"
 #include "server/table/pieces.h"
@@ -91,10 +91,9 @@ absl::StatusOr<Upload> ReceiveFile(const Visit& visit, const Request& first, Str
 // The same, after reading `first`.
 template <typename Request>
 absl::StatusOr<Upload> ReceiveAll(const Visit& visit, Request& first,
-                                  grpc::ServerReader<Request>& stream,
-                                  int64_t max_bytes = kMaxAnalystFileBytes) {
+                                  grpc::ServerReader<Request>& stream) {
   if (!stream.Read(&first)) return Invalid("The stream held no message.");
-  return ReceiveFile(visit, first, stream, max_bytes);
+  return ReceiveFile(visit, first, stream);
 }
 
 }  // namespace holdout

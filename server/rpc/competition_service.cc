@@ -1,7 +1,10 @@
 #include "holdout/v1/competition_service.grpc.pb.h"
+#include "server/access/upload.h"
 #include "server/competition/create.h"
-#include "server/competition/host.h"
-#include "server/competition/standings.h"
+#include "server/competition/leaderboard.h"
+#include "server/competition/owner.h"
+#include "server/competition/sample_submission.h"
+#include "server/competition/submissions.h"
 #include "server/competition/submit.h"
 #include "server/competition/teams.h"
 #include "server/rpc/calls.h"
@@ -20,8 +23,10 @@ class CompetitionService final : public v1::CompetitionService::Service {
     return Serve(context_, *call, Allow::kOwnerOnly, *response,
                  [&](const Visit& visit) -> absl::StatusOr<v1::CreateCompetitionResponse> {
                    v1::CreateCompetitionRequest first;
+                   if (!stream->Read(&first)) return Invalid("The stream held no message.");
+                   RETURN_IF_ERROR(CheckNewCompetition(context_, first).status());
                    ASSIGN_OR_RETURN(Upload upload,
-                                    ReceiveAll(visit, first, *stream, kMaxDatasetBytes));
+                                    ReceiveFile(visit, first, *stream, kMaxDatasetBytes));
                    return holdout::CreateCompetition(context_, first, std::move(upload));
                  });
   }
@@ -72,10 +77,18 @@ class CompetitionService final : public v1::CompetitionService::Service {
                  [&](const Caller& caller) { return holdout::ListCompetitions(context_, caller); });
   }
 
-  grpc::Status GetSample(grpc::ServerContext* call, const v1::GetSampleRequest* request,
-                         v1::GetSampleResponse* response) override {
+  grpc::Status GetCompetition(grpc::ServerContext* call, const v1::GetCompetitionRequest* request,
+                              v1::GetCompetitionResponse* response) override {
     return Serve(context_, *call, Allow::kTeams, *response, [&](const Caller& caller) {
-      return holdout::GetSample(context_, caller, *request);
+      return holdout::GetCompetition(context_, caller, *request);
+    });
+  }
+
+  grpc::Status GetSampleSubmission(grpc::ServerContext* call,
+                                   const v1::GetSampleSubmissionRequest* request,
+                                   v1::GetSampleSubmissionResponse* response) override {
+    return Serve(context_, *call, Allow::kTeams, *response, [&](const Caller& caller) {
+      return holdout::GetSampleSubmission(context_, caller, *request);
     });
   }
 

@@ -1,4 +1,5 @@
 #include "holdout/v1/owner_service.grpc.pb.h"
+#include "server/access/upload.h"
 #include "server/admin/analysts.h"
 #include "server/admin/datasets.h"
 #include "server/admin/grants.h"
@@ -12,6 +13,11 @@ namespace {
 class OwnerService final : public v1::OwnerService::Service {
  public:
   explicit OwnerService(const Context& context) : context_(context) {}
+
+  grpc::Status MakePlan(grpc::ServerContext* call, const v1::MakePlanRequest* request,
+                        v1::MakePlanResponse* response) override {
+    return Handle(*call, *response, [&] { return holdout::MakePlan(*request); });
+  }
 
   grpc::Status AddDataset(grpc::ServerContext* call,
                           grpc::ServerReader<v1::AddDatasetRequest>* stream,
@@ -34,9 +40,9 @@ class OwnerService final : public v1::OwnerService::Service {
     return Handle(*call, *response, [&] { return holdout::AddAnalyst(context_, *request); });
   }
 
-  grpc::Status ListAnalysts(grpc::ServerContext* call, const v1::ListAnalystsRequest* /*request*/,
+  grpc::Status ListAnalysts(grpc::ServerContext* call, const v1::ListAnalystsRequest* request,
                             v1::ListAnalystsResponse* response) override {
-    return Handle(*call, *response, [&] { return holdout::ListAnalysts(context_); });
+    return Handle(*call, *response, [&] { return holdout::ListAnalysts(context_, *request); });
   }
 
   grpc::Status GetAnalyst(grpc::ServerContext* call, const v1::GetAnalystRequest* request,

@@ -12,9 +12,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "grpc/health/v1/health.pb.h"
-#include "server/base/address.h"
 #include "server/monitor/log.h"
 #include "server/rpc/services.h"
+#include "server/system/endpoint.h"
 
 namespace holdout {
 namespace {

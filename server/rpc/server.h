@@ -5,7 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "server/access/context.h"
-#include "server/base/address.h"
+#include "server/system/endpoint.h"
 
 namespace holdout {
 

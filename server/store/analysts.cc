@@ -6,7 +6,8 @@ namespace holdout {
 namespace {
 
 std::string SelectAnalysts(absl::string_view rest) {
-  return absl::StrCat("SELECT id, name, token_hash, created, competition_id FROM analysts ", rest);
+  return absl::StrCat("SELECT id, name, token_hash, create_time, competition_id FROM analysts ",
+                      rest);
 }
 
 absl::StatusOr<AnalystRecord> ReadAnalyst(const SqlRow& row) {
@@ -32,9 +33,10 @@ absl::StatusOr<AnalystRecord> InsertAnalyst(Transaction& transaction, const std:
                                             absl::Time now, int64_t competition_id) {
   ASSIGN_OR_RETURN(
       const auto rows,
-      transaction.Select("INSERT INTO analysts (name, created, competition_id) VALUES ($1, $2, $3) "
-                         "RETURNING id, name, token_hash, created, competition_id",
-                         {name, absl::ToUnixMicros(now), competition_id}));
+      transaction.Select(
+          "INSERT INTO analysts (name, create_time, competition_id) VALUES ($1, $2, $3) "
+          "RETURNING id, name, token_hash, create_time, competition_id",
+          {name, absl::ToUnixMicros(now), competition_id}));
   return ReadAnalyst(rows[0]);
 }
 

@@ -16,7 +16,7 @@ struct AnalystRecord {
   int64_t id = 0;
   std::string name;
   bool revoked = false;
-  absl::Time created;
+  absl::Time create_time;
   int64_t competition_id = 0;  // Of a team. Each competition has its own names.
 };
 

@@ -1,6 +1,7 @@
 #include "server/store/competitions.h"
 
 #include "absl/strings/str_cat.h"
+#include "server/store/format.h"
 
 namespace holdout {
 namespace {
@@ -16,16 +17,13 @@ absl::StatusOr<CompetitionRecord> ReadCompetition(const SqlRow& row) {
   return competition;
 }
 
-std::string SubmissionPlace(int64_t team_id, int64_t number) {
-  return absl::StrFormat("submission %d of team %d", number, team_id);
-}
-
 }  // namespace
 
 absl::Status SaveCompetition(Transaction& transaction, const CompetitionRecord& competition) {
-  return transaction.Execute("UPDATE datasets SET competition = $2, row_count = $3 WHERE id = $1",
-                             {competition.id, Blob{competition.description.SerializeAsString()},
-                              competition.description.public_rows()});
+  return transaction.Execute(
+      "UPDATE datasets SET competition = $2, answered_rows = $3 WHERE id = $1",
+      {competition.id, Blob{competition.description.SerializeAsString()},
+       competition.description.public_rows()});
 }
 
 absl::StatusOr<std::optional<CompetitionRecord>> FindCompetition(Transaction& transaction,
@@ -39,10 +37,11 @@ absl::StatusOr<std::vector<CompetitionRecord>> AllCompetitions(Transaction& tran
 
 absl::Status SaveSubmission(Transaction& transaction, const SubmissionRecord& record) {
   return transaction.Execute(
-      "INSERT INTO submissions (team_id, number, digest, submission) VALUES ($1, $2, $3, $4) "
-      "ON CONFLICT (team_id, number) DO UPDATE SET submission = $4",
+      "INSERT INTO submissions (team_id, number, predictions_digest, sealed_submission) VALUES "
+      "($1, $2, $3, $4) "
+      "ON CONFLICT (team_id, number) DO UPDATE SET sealed_submission = $4",
       {record.team_id, record.submission.number(), Blob{record.digest},
-       Blob{transaction.Seal(SubmissionPlace(record.team_id, record.submission.number()),
+       Blob{transaction.Seal(SubmissionLabel(record.team_id, record.submission.number()),
                              record.submission.SerializeAsString())}});
 }
 
@@ -50,7 +49,8 @@ absl::StatusOr<std::vector<SubmissionRecord>> SubmissionsOf(Transaction& transac
                                                             int64_t competition_id,
                                                             int64_t team_id) {
   const std::string sql = absl::StrCat(
-      "SELECT s.team_id, s.number, s.digest, s.submission FROM analysts a JOIN submissions s ON "
+      "SELECT s.team_id, s.number, s.predictions_digest, s.sealed_submission FROM analysts a JOIN "
+      "submissions s ON "
       "s.team_id = a.id WHERE ",
       team_id != 0 ? "a.id" : "a.competition_id", " = $1 ORDER BY a.name, s.number");
   ASSIGN_OR_RETURN(const std::vector<SqlRow> rows,
@@ -60,7 +60,7 @@ absl::StatusOr<std::vector<SubmissionRecord>> SubmissionsOf(Transaction& transac
     SubmissionRecord& record = records.emplace_back(SubmissionRecord{row[0].integer, row[2].bytes});
     SqlValue opened;
     ASSIGN_OR_RETURN(opened.bytes,
-                     transaction.Unseal(SubmissionPlace(record.team_id, row[1].integer), row[3]));
+                     transaction.Unseal(SubmissionLabel(record.team_id, row[1].integer), row[3]));
     RETURN_IF_ERROR(Decode(opened, record.submission));
   }
   return records;

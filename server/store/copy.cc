@@ -22,7 +22,7 @@ SqlParameter AsParameter(const SqlValue& value) {
 }
 
 absl::Status CopyTable(absl::string_view table, Transaction& from, Transaction& to) {
-  return from.Visit(absl::StrCat("SELECT * FROM ", table), {}, [&](const SqlRow& row) {
+  return from.ForEachRow(absl::StrCat("SELECT * FROM ", table), {}, [&](const SqlRow& row) {
     std::string sql = absl::StrCat("INSERT INTO ", table, " VALUES (");
     std::vector<SqlParameter> values;
     for (const SqlValue& value : row) {

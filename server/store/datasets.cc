@@ -22,13 +22,13 @@ absl::StatusOr<DatasetRecord> ReadDataset(const SqlRow& row) {
 }  // namespace
 
 absl::StatusOr<int64_t> InsertDataset(Transaction& transaction, const DatasetRecord& dataset) {
-  ASSIGN_OR_RETURN(
-      const auto rows,
-      transaction.Select("INSERT INTO datasets (name, row_count, description, requested_policy) "
-                         "VALUES ($1, $2, $3, $4) RETURNING id",
-                         {dataset.description.name(), dataset.description.rows(),
-                          Blob{dataset.description.SerializeAsString()},
-                          Blob{dataset.requested.SerializeAsString()}}));
+  ASSIGN_OR_RETURN(const auto rows,
+                   transaction.Select(
+                       "INSERT INTO datasets (name, answered_rows, description, requested_policy) "
+                       "VALUES ($1, $2, $3, $4) RETURNING id",
+                       {dataset.description.name(), dataset.description.rows(),
+                        Blob{dataset.description.SerializeAsString()},
+                        Blob{dataset.requested.SerializeAsString()}}));
   return rows[0][0].integer;
 }
 
@@ -38,6 +38,10 @@ absl::Status EraseDataset(Transaction& transaction, int64_t id) {
       "DELETE FROM mechanism_states WHERE session_id IN (SELECT s.id FROM sessions s "
       "JOIN grants g ON g.id = s.grant_id WHERE g.dataset_id = $1)",
       {id}));
+  RETURN_IF_ERROR(
+      transaction.Execute("DELETE FROM submissions WHERE team_id IN (SELECT id FROM analysts WHERE "
+                          "competition_id = $1)",
+                          {id}));
   return transaction.Execute("UPDATE datasets SET deleted = 1 WHERE id = $1", {id});
 }
 
@@ -56,6 +60,11 @@ absl::StatusOr<DatasetRecord> DatasetById(Transaction& transaction, int64_t id) 
 
 absl::StatusOr<std::vector<DatasetRecord>> AllDatasets(Transaction& transaction) {
   return transaction.All(ReadDataset, SelectDatasets("AND competition IS NULL ORDER BY name"), {});
+}
+
+absl::StatusOr<std::vector<int64_t>> DeletedDatasetIds(Transaction& transaction) {
+  const auto read = [](const SqlRow& row) -> absl::StatusOr<int64_t> { return row[0].integer; };
+  return transaction.All(+read, "SELECT id FROM datasets WHERE deleted <> 0", {});
 }
 
 absl::Status DatasetDeleted() {

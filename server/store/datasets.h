@@ -20,7 +20,7 @@ struct DatasetRecord {
 // Returns the id, and ignores the record's.
 absl::StatusOr<int64_t> InsertDataset(Transaction& transaction, const DatasetRecord& dataset);
 
-// Erases the rows and frees the name.
+// Erases the rows and every secret that came from them, and frees the name.
 absl::Status EraseDataset(Transaction& transaction, int64_t id);
 
 // None of these finds a deleted dataset, and only DatasetById finds that of a competition.
@@ -28,6 +28,8 @@ absl::StatusOr<std::optional<DatasetRecord>> FindDataset(Transaction& transactio
                                                          absl::string_view name);
 absl::StatusOr<DatasetRecord> DatasetById(Transaction& transaction, int64_t id);
 absl::StatusOr<std::vector<DatasetRecord>> AllDatasets(Transaction& transaction);
+
+absl::StatusOr<std::vector<int64_t>> DeletedDatasetIds(Transaction& transaction);
 
 // FAILED_PRECONDITION, for a request that needs the rows of a deleted dataset.
 absl::Status DatasetDeleted();

@@ -3,9 +3,7 @@
 namespace holdout {
 namespace {
 
-constexpr absl::string_view kKeyCheck = "key check";
-
-// Times are microseconds since 1970. Policies, descriptions and entries are holdout.v1 messages.
+// Times are microseconds since 1970. A name in capitals is that of a holdout.v1 message.
 // What is "sealed" is encrypted by the Vault.
 constexpr const char* kFormat1 = R"sql(
   CREATE TABLE store (
@@ -23,7 +21,7 @@ constexpr const char* kFormat1 = R"sql(
     competition_id INTEGER NOT NULL,  -- 0 unless it is a team.
     name TEXT NOT NULL,
     token_hash BLOB UNIQUE,  -- NULL once revoked.
-    created INTEGER NOT NULL,
+    create_time INTEGER NOT NULL,
     UNIQUE (competition_id, name)
   ) STRICT;
 
@@ -31,11 +29,11 @@ constexpr const char* kFormat1 = R"sql(
   CREATE TABLE datasets (
     id INTEGER PRIMARY KEY,
     name TEXT NOT NULL,
-    row_count INTEGER NOT NULL,
+    answered_rows INTEGER NOT NULL,  -- The n of an answer: all rows, or a competition's Public ones.
     deleted INTEGER NOT NULL DEFAULT 0,
-    requested_policy BLOB NOT NULL,
-    description BLOB NOT NULL,
-    competition BLOB
+    requested_policy BLOB NOT NULL,  -- Policy, before it was solved.
+    description BLOB NOT NULL,  -- Dataset.
+    competition BLOB  -- Competition, if it is one.
   ) STRICT;
   CREATE UNIQUE INDEX datasets_by_name ON datasets (name) WHERE deleted = 0;
 
@@ -43,7 +41,7 @@ constexpr const char* kFormat1 = R"sql(
     dataset_id INTEGER NOT NULL REFERENCES datasets,
     column_index INTEGER NOT NULL,
     part INTEGER NOT NULL,
-    bytes BLOB NOT NULL,  -- Sealed.
+    sealed_bytes BLOB NOT NULL,  -- Little-endian doubles, or the ids.
     PRIMARY KEY (dataset_id, column_index, part)
   ) STRICT;
 
@@ -51,8 +49,8 @@ constexpr const char* kFormat1 = R"sql(
     id INTEGER PRIMARY KEY,
     analyst_id INTEGER NOT NULL REFERENCES analysts,
     dataset_id INTEGER NOT NULL REFERENCES datasets,
-    policy BLOB NOT NULL,
-    rho REAL NOT NULL,
+    policy BLOB NOT NULL,  -- Policy.
+    rho_reserved REAL NOT NULL,
     sessions_opened INTEGER NOT NULL DEFAULT 0,
     UNIQUE (analyst_id, dataset_id)
   ) STRICT;
@@ -65,21 +63,21 @@ constexpr const char* kFormat1 = R"sql(
     request_id TEXT,
     answers_used INTEGER NOT NULL DEFAULT 0,
     corrections_used INTEGER NOT NULL DEFAULT 0,
-    created INTEGER NOT NULL,
+    create_time INTEGER NOT NULL,
     UNIQUE (grant_id, request_id)
   ) STRICT;
 
-  -- What a session's mechanism remembers, as little-endian doubles. Sealed.
+  -- What a session's mechanism or guard remembers, as little-endian doubles. Each gives their order.
   CREATE TABLE mechanism_states (
     session_id TEXT PRIMARY KEY REFERENCES sessions (id),
-    state BLOB NOT NULL
+    sealed_state BLOB NOT NULL
   ) STRICT;
 
   CREATE TABLE submissions (
     team_id INTEGER NOT NULL REFERENCES analysts,
     number INTEGER NOT NULL,
-    digest BLOB NOT NULL,
-    submission BLOB NOT NULL,  -- Sealed, for its exact scores.
+    predictions_digest BLOB NOT NULL,
+    sealed_submission BLOB NOT NULL,  -- Submission, with its exact scores.
     PRIMARY KEY (team_id, number)
   ) STRICT;
 
@@ -89,10 +87,10 @@ constexpr const char* kFormat1 = R"sql(
     dataset TEXT NOT NULL,
     analyst TEXT NOT NULL,
     session_id TEXT NOT NULL,
-    answers_used INTEGER,
+    answers_used INTEGER,  -- By the session, with this entry.
     request_id TEXT,
     request_digest BLOB,
-    entry BLOB NOT NULL,
+    entry BLOB NOT NULL,  -- LedgerEntry.
     UNIQUE (session_id, answers_used),
     UNIQUE (session_id, request_id)
   ) STRICT;
@@ -101,6 +99,18 @@ constexpr const char* kFormat1 = R"sql(
 }  // namespace
 
 std::vector<std::string> Migrations() { return {kFormat1}; }
+
+std::string PartLabel(int64_t dataset_id, int64_t column_index, int64_t part) {
+  return absl::StrFormat("part %d of column %d of dataset %d", part, column_index, dataset_id);
+}
+
+std::string StateLabel(absl::string_view session_id) {
+  return absl::StrFormat("state of %s", session_id);
+}
+
+std::string SubmissionLabel(int64_t team_id, int64_t number) {
+  return absl::StrFormat("submission %d of team %d", number, team_id);
+}
 
 absl::Status NoStore() { return absl::NotFoundError("It is missing or empty."); }
 
@@ -118,7 +128,7 @@ absl::StatusOr<size_t> CheckFormat(Transaction& transaction, bool empty,
                         format > latest ? "Use a newer one."
                                         : "Use the older one, or start this one to upgrade it."));
   }
-  if (transaction.Unseal(kKeyCheck, rows[0][1]).ok()) return format;
+  if (transaction.Unseal(kKeyCheckLabel, rows[0][1]).ok()) return format;
   return absl::FailedPreconditionError(
       "It was encrypted under another key. Name that one with --key-file, or start from a copy of "
       "its state folder.");
@@ -129,8 +139,9 @@ absl::Status Migrate(Transaction& transaction, size_t format, const StoreOptions
   for (; format < options.migrations.size(); ++format)
     RETURN_IF_ERROR(transaction.RunScript(options.migrations[format]));
   RETURN_IF_ERROR(transaction.Execute("DELETE FROM store"));
-  return transaction.Execute("INSERT INTO store (format, key_check) VALUES ($1, $2)",
-                             {static_cast<int64_t>(format), Blob{transaction.Seal(kKeyCheck, "")}});
+  return transaction.Execute(
+      "INSERT INTO store (format, key_check) VALUES ($1, $2)",
+      {static_cast<int64_t>(format), Blob{transaction.Seal(kKeyCheckLabel, "")}});
 }
 
 }  // namespace holdout

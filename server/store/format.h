@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "server/base/vault.h"
 #include "server/store/transaction.h"
+#include "server/system/vault.h"
 
 namespace holdout {
 
@@ -18,6 +18,18 @@ std::vector<std::string> Migrations();
 inline constexpr std::array kTables = {"owner",  "analysts", "datasets",         "column_parts",
                                        "grants", "sessions", "mechanism_states", "submissions",
                                        "ledger"};
+
+// A column is cut into parts of this length, and a shorter one ends it. The ids are one more
+// column: text, parted by a byte that UTF-8 never holds.
+inline constexpr size_t kPartBytes = size_t{1} << 20;
+inline constexpr int64_t kIdsIndex = -1;
+inline constexpr absl::string_view kIdSeparator = "\xff";
+
+// What each secret is sealed under. Messages quote them, but with other words nothing would open.
+inline constexpr absl::string_view kKeyCheckLabel = "key check";
+std::string PartLabel(int64_t dataset_id, int64_t column_index, int64_t part);
+std::string StateLabel(absl::string_view session_id);
+std::string SubmissionLabel(int64_t team_id, int64_t number);
 
 enum class Opening {
   kCreateIfAbsent,

@@ -26,15 +26,15 @@ absl::StatusOr<GrantRecord> ReadGrant(const SqlRow& row) {
 absl::Status SaveGrant(Transaction& transaction, int64_t analyst_id, int64_t dataset_id,
                        const v1::Policy& policy, double rho) {
   return transaction.Execute(
-      "INSERT INTO grants (analyst_id, dataset_id, policy, rho) VALUES ($1, $2, $3, $4) "
-      "ON CONFLICT (analyst_id, dataset_id) DO UPDATE SET policy = $3, rho = $4",
+      "INSERT INTO grants (analyst_id, dataset_id, policy, rho_reserved) VALUES ($1, $2, $3, $4) "
+      "ON CONFLICT (analyst_id, dataset_id) DO UPDATE SET policy = $3, rho_reserved = $4",
       {analyst_id, dataset_id, Blob{policy.SerializeAsString()}, rho});
 }
 
 absl::StatusOr<double> ReservedRho(Transaction& transaction, int64_t dataset_id) {
-  ASSIGN_OR_RETURN(
-      const auto rows,
-      transaction.Select("SELECT sum(rho) FROM grants WHERE dataset_id = $1", {dataset_id}));
+  ASSIGN_OR_RETURN(const auto rows,
+                   transaction.Select("SELECT sum(rho_reserved) FROM grants WHERE dataset_id = $1",
+                                      {dataset_id}));
   return rows[0][0].real;
 }
 

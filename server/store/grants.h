@@ -34,8 +34,8 @@ absl::StatusOr<std::vector<GrantRecord>> GrantsOf(Transaction& transaction, int6
 
 // For queries in this folder that join onto grants: a row that starts with kGrantColumns.
 inline constexpr absl::string_view kGrantColumns =
-    "g.id, g.analyst_id, g.dataset_id, d.row_count, d.deleted, a.name, d.name, g.policy, "
-    "g.sessions_opened, g.rho";
+    "g.id, g.analyst_id, g.dataset_id, d.answered_rows, d.deleted, a.name, d.name, g.policy, "
+    "g.sessions_opened, g.rho_reserved";
 inline constexpr size_t kGrantColumnCount = 10;
 inline constexpr absl::string_view kGrantTables =
     "grants g JOIN analysts a ON a.id = g.analyst_id JOIN datasets d ON d.id = g.dataset_id";

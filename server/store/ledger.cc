@@ -5,13 +5,14 @@
 namespace holdout {
 namespace {
 
-// Of the entries that `condition` selects and limits, those that start in the first 2 MiB.
+// Of the entries that `condition` selects and limits, those of one page.
 std::string SelectEntries(absl::string_view condition) {
   return absl::StrCat(
       "SELECT sequence, entry, request_digest FROM ledger WHERE sequence IN (SELECT sequence FROM "
       "(SELECT sequence, sum(size) OVER (ORDER BY sequence) - size AS earlier FROM "
       "(SELECT sequence, length(entry) AS size FROM ledger WHERE ",
-      condition, ") AS sized) AS summed WHERE earlier <= 2097152) ORDER BY sequence");
+      condition, ") AS sized) AS summed WHERE earlier <= ", kLedgerPageBytes,
+      ") ORDER BY sequence");
 }
 
 absl::StatusOr<LedgerRecord> ReadEntry(const SqlRow& row) {

@@ -33,7 +33,9 @@ struct LedgerFilter {
   absl::string_view session_id;
 };
 
+// A page has at most this many entries, which start within this many bytes.
 inline constexpr int64_t kLedgerPageSize = 200;
+inline constexpr size_t kLedgerPageBytes = size_t{2} << 20;
 
 // A page of the entries after this `sequence`, oldest first.
 absl::StatusOr<std::vector<LedgerRecord>> LedgerAfter(Transaction& transaction,

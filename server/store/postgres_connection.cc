@@ -99,8 +99,8 @@ absl::StatusOr<std::unique_ptr<PostgresConnection>> PostgresConnection::Open(con
 
 PostgresConnection::~PostgresConnection() { PQfinish(connection_); }
 
-absl::Status PostgresConnection::Visit(absl::string_view sql, SqlParameters parameters,
-                                       absl::FunctionRef<absl::Status(SqlRow&)> visit) {
+absl::Status PostgresConnection::ForEachRow(absl::string_view sql, SqlParameters parameters,
+                                            absl::FunctionRef<absl::Status(SqlRow&)> visit) {
   RETURN_IF_ERROR(Send(sql, parameters));
   return Collect(visit);
 }

@@ -25,8 +25,8 @@ class PostgresConnection final : public Transaction {
 
   // What may pass, such as a lost connection or a full disk, is UNAVAILABLE. After any error, every
   // call fails with it.
-  absl::Status Visit(absl::string_view sql, SqlParameters parameters,
-                     absl::FunctionRef<absl::Status(SqlRow&)> visit) override;
+  absl::Status ForEachRow(absl::string_view sql, SqlParameters parameters,
+                          absl::FunctionRef<absl::Status(SqlRow&)> visit) override;
   absl::Status Execute(absl::string_view sql, SqlParameters parameters) override;
   absl::Status RunScript(const std::string& sql) override;
 

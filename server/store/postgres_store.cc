@@ -38,7 +38,7 @@ constexpr const char* kBesidesTheSchema = R"sql(
     AS $$ BEGIN RAISE EXCEPTION 'the ledger is append-only'; END $$;
   CREATE TRIGGER ledger_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON ledger
     EXECUTE FUNCTION refuse_change();
-  ALTER TABLE column_parts ALTER bytes SET STORAGE EXTERNAL;
+  ALTER TABLE column_parts ALTER sealed_bytes SET STORAGE EXTERNAL;
   ALTER TABLE datasets ALTER id DROP IDENTITY;
   ALTER TABLE datasets ALTER id SET DEFAULT extract(epoch FROM clock_timestamp()) * 1e6;
 )sql";

@@ -1,21 +1,22 @@
 #include "server/store/sessions.h"
 
 #include "absl/strings/str_cat.h"
+#include "server/store/format.h"
 
 namespace holdout {
 namespace {
 
 std::string SelectSessions(absl::string_view condition) {
   return absl::StrCat("SELECT ", kGrantColumns,
-                      ", s.id, s.answers_used, s.corrections_used, s.created FROM ", kGrantTables,
-                      " JOIN sessions s ON s.grant_id = g.id WHERE ", condition);
+                      ", s.id, s.answers_used, s.corrections_used, s.create_time FROM ",
+                      kGrantTables, " JOIN sessions s ON s.grant_id = g.id WHERE ", condition);
 }
 
 absl::StatusOr<SessionRecord> ReadSession(const SqlRow& row) {
   SessionRecord session = {.id = row[kGrantColumnCount].bytes,
                            .answers_used = row[kGrantColumnCount + 1].integer,
                            .corrections_used = row[kGrantColumnCount + 2].integer,
-                           .created = absl::FromUnixMicros(row[kGrantColumnCount + 3].integer)};
+                           .create_time = absl::FromUnixMicros(row[kGrantColumnCount + 3].integer)};
   ASSIGN_OR_RETURN(session.grant, ReadGrant(row));
   return session;
 }
@@ -25,9 +26,9 @@ absl::StatusOr<SessionRecord> ReadSession(const SqlRow& row) {
 absl::Status InsertSession(Transaction& transaction, const SessionRecord& session,
                            absl::string_view request_id) {
   RETURN_IF_ERROR(transaction.Execute(
-      "INSERT INTO sessions (id, grant_id, request_id, created) VALUES ($1, $2, $3, $4)",
+      "INSERT INTO sessions (id, grant_id, request_id, create_time) VALUES ($1, $2, $3, $4)",
       {session.id, session.grant.id, NullIfEmpty(request_id),
-       absl::ToUnixMicros(session.created)}));
+       absl::ToUnixMicros(session.create_time)}));
   return transaction.Execute(
       "UPDATE grants SET sessions_opened = sessions_opened + 1 WHERE id = $1", {session.grant.id});
 }
@@ -62,20 +63,19 @@ absl::StatusOr<SessionRecord> TeamSession(Transaction& transaction, int64_t team
 absl::Status SaveMechanismState(Transaction& transaction, absl::string_view id,
                                 const std::vector<double>& state) {
   return transaction.Execute(
-      "INSERT INTO mechanism_states (session_id, state) VALUES ($1, $2) ON CONFLICT (session_id) "
-      "DO UPDATE SET state = $2",
-      {id, Blob{transaction.Seal(
-               absl::StrCat("state of ", id),
-               {reinterpret_cast<const char*>(state.data()), state.size() * sizeof(double)})}});
+      "INSERT INTO mechanism_states (session_id, sealed_state) VALUES ($1, $2) ON CONFLICT "
+      "(session_id) "
+      "DO UPDATE SET sealed_state = $2",
+      {id, Blob{transaction.Seal(StateLabel(id), {reinterpret_cast<const char*>(state.data()),
+                                                  state.size() * sizeof(double)})}});
 }
 
 absl::StatusOr<std::vector<double>> MechanismState(Transaction& transaction, absl::string_view id) {
   ASSIGN_OR_RETURN(
       const auto rows,
-      transaction.Select("SELECT state FROM mechanism_states WHERE session_id = $1", {id}));
+      transaction.Select("SELECT sealed_state FROM mechanism_states WHERE session_id = $1", {id}));
   if (rows.empty()) return std::vector<double>();
-  ASSIGN_OR_RETURN(const std::string bytes,
-                   transaction.Unseal(absl::StrCat("state of ", id), rows[0][0]));
+  ASSIGN_OR_RETURN(const std::string bytes, transaction.Unseal(StateLabel(id), rows[0][0]));
   std::vector<double> state(bytes.size() / sizeof(double));
   bytes.copy(reinterpret_cast<char*>(state.data()), state.size() * sizeof(double));
   return state;

@@ -16,7 +16,7 @@ struct SessionRecord {
   GrantRecord grant;
   int64_t answers_used = 0;
   int64_t corrections_used = 0;
-  absl::Time created;
+  absl::Time create_time;
 };
 
 // Also counts it in its grant. `request_id` may be empty.

@@ -67,8 +67,8 @@ SqliteConnection::~SqliteConnection() {
   sqlite3_close(database_);
 }
 
-absl::Status SqliteConnection::Visit(absl::string_view sql, SqlParameters parameters,
-                                     absl::FunctionRef<absl::Status(SqlRow&)> visit) {
+absl::Status SqliteConnection::ForEachRow(absl::string_view sql, SqlParameters parameters,
+                                          absl::FunctionRef<absl::Status(SqlRow&)> visit) {
   ASSIGN_OR_RETURN(sqlite3_stmt* const statement, Prepare(sql));
   const absl::Cleanup reset = [statement] {
     sqlite3_reset(statement);

@@ -24,8 +24,8 @@ class SqliteConnection final : public Transaction {
   ~SqliteConnection() override;
 
   // A full disk is UNAVAILABLE, as it may clear. So is an I/O error, which also sets `io_failed`.
-  absl::Status Visit(absl::string_view sql, SqlParameters parameters,
-                     absl::FunctionRef<absl::Status(SqlRow&)> visit) override;
+  absl::Status ForEachRow(absl::string_view sql, SqlParameters parameters,
+                          absl::FunctionRef<absl::Status(SqlRow&)> visit) override;
   absl::Status RunScript(const std::string& sql) override;
 
   bool InTransaction() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/store/datasets.h"
 #include "server/store/tables.h"
 
 namespace holdout {
@@ -52,11 +53,9 @@ std::shared_ptr<const Table> TableCache::Put(int64_t dataset_id, Table table) {
 }
 
 absl::Status TableCache::DropDeleted() {
-  ASSIGN_OR_RETURN(const auto rows, store_.Read([](Transaction& transaction) {
-    return transaction.Select("SELECT id FROM datasets WHERE deleted <> 0", {});
-  }));
+  ASSIGN_OR_RETURN(const std::vector<int64_t> ids, store_.Read(DeletedDatasetIds));
   const absl::MutexLock lock(&mutex_);
-  for (const SqlRow& row : rows) entries_.erase(row[0].integer);
+  for (const int64_t id : ids) entries_.erase(id);
   return absl::OkStatus();
 }
 

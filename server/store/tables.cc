@@ -7,30 +7,22 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "server/store/datasets.h"
+#include "server/store/format.h"
 
 namespace holdout {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "stored columns are little-endian");
 
-constexpr size_t kPartBytes = size_t{1} << 20;
-
-// The ids are stored as one more column: text, parted by a byte that UTF-8 never holds.
-constexpr int64_t kIdsIndex = -1;
-constexpr absl::string_view kIdSeparator = "\xff";
-
-std::string PartPlace(int64_t dataset_id, int64_t index, int64_t part) {
-  return absl::StrFormat("part %d of column %d of dataset %d", part, index, dataset_id);
-}
-
 absl::Status SaveParts(Transaction& transaction, int64_t dataset_id, int64_t index,
                        absl::string_view bytes) {
   for (int64_t part = 0; part * kPartBytes < bytes.size(); ++part) {
-    RETURN_IF_ERROR(transaction.Execute(
-        "INSERT INTO column_parts (dataset_id, column_index, part, bytes) VALUES ($1, $2, $3, $4)",
-        {dataset_id, index, part,
-         Blob{transaction.Seal(PartPlace(dataset_id, index, part),
-                               bytes.substr(part * kPartBytes, kPartBytes))}}));
+    RETURN_IF_ERROR(
+        transaction.Execute("INSERT INTO column_parts (dataset_id, column_index, part, "
+                            "sealed_bytes) VALUES ($1, $2, $3, $4)",
+                            {dataset_id, index, part,
+                             Blob{transaction.Seal(PartLabel(dataset_id, index, part),
+                                                   bytes.substr(part * kPartBytes, kPartBytes))}}));
   }
   return absl::OkStatus();
 }
@@ -44,12 +36,13 @@ absl::Status LoadParts(Within within, int64_t dataset_id, int64_t index,
   for (int64_t part = 0;; ++part) {
     std::string bytes;
     RETURN_IF_ERROR(within([&](Transaction& transaction) {
-      ASSIGN_OR_RETURN(const std::vector<SqlRow> found,
-                       transaction.Select("SELECT bytes FROM column_parts WHERE dataset_id = $1 "
-                                          "AND column_index = $2 AND part = $3",
-                                          {dataset_id, index, part}));
+      ASSIGN_OR_RETURN(
+          const std::vector<SqlRow> found,
+          transaction.Select("SELECT sealed_bytes FROM column_parts WHERE dataset_id = $1 "
+                             "AND column_index = $2 AND part = $3",
+                             {dataset_id, index, part}));
       if (found.empty()) return absl::OkStatus();
-      ASSIGN_OR_RETURN(bytes, transaction.Unseal(PartPlace(dataset_id, index, part), found[0][0]));
+      ASSIGN_OR_RETURN(bytes, transaction.Unseal(PartLabel(dataset_id, index, part), found[0][0]));
       return absl::OkStatus();
     }));
     visit(bytes);

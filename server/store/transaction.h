@@ -14,7 +14,7 @@
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "server/base/status.h"
-#include "server/base/vault.h"
+#include "server/system/vault.h"
 
 namespace holdout {
 
@@ -54,25 +54,25 @@ class Transaction {
 
   // Runs one statement, with `parameters` for $1, $2 and so on. Users' text goes only in those.
   // `visit` gets each row of the result, and must not use this transaction.
-  virtual absl::Status Visit(absl::string_view sql, SqlParameters parameters,
-                             absl::FunctionRef<absl::Status(SqlRow&)> visit) = 0;
+  virtual absl::Status ForEachRow(absl::string_view sql, SqlParameters parameters,
+                                  absl::FunctionRef<absl::Status(SqlRow&)> visit) = 0;
 
   // Runs statements that change the schema, written as for SQLite.
   virtual absl::Status RunScript(const std::string& sql) = 0;
 
-  // For secrets. `place` names the row, so that one cannot stand in for another.
-  std::string Seal(absl::string_view place, absl::string_view secret) const {
-    return vault_.Seal(place, secret);
+  // For secrets. `label` names the row, so that one cannot stand in for another.
+  std::string Seal(absl::string_view label, absl::string_view secret) const {
+    return vault_.Seal(label, secret);
   }
-  absl::StatusOr<std::string> Unseal(absl::string_view place, const SqlValue& sealed) const {
-    std::optional<std::string> secret = vault_.Open(place, sealed.bytes);
-    if (!secret) return DamagedStore(place);
+  absl::StatusOr<std::string> Unseal(absl::string_view label, const SqlValue& sealed) const {
+    std::optional<std::string> secret = vault_.Open(label, sealed.bytes);
+    if (!secret) return DamagedStore(label);
     return *std::move(secret);
   }
 
   absl::StatusOr<std::vector<SqlRow>> Select(absl::string_view sql, SqlParameters parameters) {
     std::vector<SqlRow> rows;
-    RETURN_IF_ERROR(Visit(sql, parameters, [&](SqlRow& row) {
+    RETURN_IF_ERROR(ForEachRow(sql, parameters, [&](SqlRow& row) {
       rows.push_back(std::move(row));
       return absl::OkStatus();
     }));

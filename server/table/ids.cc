@@ -12,7 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
-#include "server/base/thread_pool.h"
+#include "server/system/thread_pool.h"
 
 namespace holdout {
 namespace {

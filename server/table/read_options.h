@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "server/base/wording.h"
 #include "server/table/schema.h"
 
 namespace holdout {
@@ -33,8 +34,5 @@ struct ReadOptions {
   size_t segment_bytes = size_t{16} << 20;               // Of text, to hold at a time.
   std::function<absl::Status(int64_t bytes)> hold = {};  // May refuse what the cells so far take.
 };
-
-// What a reader assumed, in sentences for whoever sent the file.
-using Warnings = std::vector<std::string>;
 
 }  // namespace holdout

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "server/base/thread_pool.h"
+#include "server/system/thread_pool.h"
 #include "server/table/text.h"
 
 namespace holdout {

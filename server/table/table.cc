@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "server/base/status.h"
-#include "server/base/thread_pool.h"
 #include "server/base/wording.h"
+#include "server/system/thread_pool.h"
 
 namespace holdout {
 namespace {

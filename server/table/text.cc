@@ -12,7 +12,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
-#include "server/base/crypto.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
 namespace {

@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "server/base/address.h"
+#include "server/system/endpoint.h"
 
 namespace httplib {
 class ContentReader;

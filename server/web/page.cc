@@ -4,8 +4,11 @@
 #include <httplib.h>
 
 #include "absl/strings/str_cat.h"
+#include "server/access/upload.h"
 #include "server/access/visit.h"
-#include "server/competition/standings.h"
+#include "server/competition/leaderboard.h"
+#include "server/competition/sample_submission.h"
+#include "server/competition/submissions.h"
 #include "server/competition/submit.h"
 #include "server/monitor/metrics.h"
 #include "server/web/routes.h"
@@ -58,31 +61,48 @@ class ApiCall {
   ApiCall(const Context& context, const Request& request, const httplib::ContentReader* reader)
       : context_(context), request_(request), reader_(reader) {}
 
-  absl::StatusOr<std::string> Answer(absl::string_view route) {
-    // Anyone may read what every team can: the rules, and the board unless it is hidden.
-    if (route == "ListCompetitions" || route == "GetLeaderboard") {
-      ASSIGN_OR_RETURN(visit_.ticket, context_.gate.Enter("at " + request_.remote_addr,
-                                                          context_.now(), kPublicWeight));
-      if (route == "ListCompetitions")
-        return AsJson(ListCompetitions(context_, {.is_owner = true}));
-      return AsJson(GetPublicLeaderboard(context_, About<v1::GetLeaderboardRequest>()));
-    }
-    ASSIGN_OR_RETURN(visit_,
-                     LetIn(context_, request_.get_header_value("Authorization"), Allow::kTeams));
-    // The owner's token is refused, so that it is never typed into a browser.
-    RETURN_IF_ERROR(RequireTeam(visit_.caller));
+  absl::StatusOr<std::string> Answer(Route::Call call) {
+    // Anyone may read what every team can: the rules, and the leaderboard unless it is hidden.
+    const bool open =
+        call == Route::Call::kListCompetitions || call == Route::Call::kGetLeaderboard;
+    RETURN_IF_ERROR(open ? LetAnyoneIn() : LetATeamIn());
     // Waiting would tie up one of the page's few threads.
     RETURN_IF_ERROR(visit_.ticket->TryToWork());
-    if (route == "Submit") return AsJson(TakeSubmission());
-    if (route == "ChooseFinals") return AsJson(TakeChoice());
-    if (route == "ListSubmissions")
-      return AsJson(ListSubmissions(context_, visit_.caller, About<v1::ListSubmissionsRequest>()));
-    auto page = About<v1::GetSampleRequest>();
-    page.set_page_token(request_.get_param_value("page_token"));
-    return AsJson(GetSample(context_, visit_.caller, page));
+    switch (call) {
+      case Route::Call::kListCompetitions:
+        return AsJson(ListPublicCompetitions(context_));
+      case Route::Call::kGetLeaderboard:
+        return AsJson(GetPublicLeaderboard(context_, About<v1::GetLeaderboardRequest>()));
+      case Route::Call::kListSubmissions:
+        return AsJson(
+            ListSubmissions(context_, visit_.caller, About<v1::ListSubmissionsRequest>()));
+      case Route::Call::kGetSampleSubmission: {
+        auto page = About<v1::GetSampleSubmissionRequest>();
+        page.set_page_token(request_.get_param_value("page_token"));
+        return AsJson(GetSampleSubmission(context_, visit_.caller, page));
+      }
+      case Route::Call::kSubmit:
+        return AsJson(TakeSubmission());
+      case Route::Call::kChooseFinals:
+        return AsJson(TakeChoice());
+    }
+    return absl::InternalError("The route has no handler.");
   }
 
  private:
+  absl::Status LetAnyoneIn() {
+    ASSIGN_OR_RETURN(visit_.ticket, context_.gate.Enter("at " + request_.remote_addr,
+                                                        context_.now(), kPublicWeight));
+    return absl::OkStatus();
+  }
+
+  // The owner's token is refused, so that it is never typed into a browser.
+  absl::Status LetATeamIn() {
+    ASSIGN_OR_RETURN(visit_,
+                     LetIn(context_, request_.get_header_value("Authorization"), Allow::kTeams));
+    return RequireTeam(visit_.caller);
+  }
+
   template <typename Message>
   Message About() const {
     Message message;
@@ -110,8 +130,9 @@ class ApiCall {
   absl::StatusOr<v1::SubmitResponse> TakeSubmission() const {
     auto submission = About<v1::SubmitRequest>();
     submission.set_description(request_.get_param_value("description"));
+    submission.set_request_id(request_.get_param_value("request_id"));
     Upload upload = {.hold = [this](int64_t bytes) { return visit_.Hold(bytes); }};
-    upload.options.set_name(request_.get_param_value("file"));
+    upload.options.set_name(request_.get_param_value("file_name"));
     ASSIGN_OR_RETURN(upload.bytes, ReadBody(kMaxAnalystFileBytes));
     return Submit(context_, visit_.caller, submission, std::move(upload));
   }
@@ -133,7 +154,7 @@ class ApiCall {
 
 void Respond(const Route& route, ApiCall call, Response& response) {
   const RequestTimer timer(absl::StrCat("page/", route.name));
-  const absl::StatusOr<std::string> json = Caught([&] { return call.Answer(route.name); });
+  const absl::StatusOr<std::string> json = Caught([&] { return call.Answer(route.call); });
   timer.End(json.status());
   if (json.ok()) return response.set_content(*json, "application/json");
   response.status = HttpStatus(json.status().code());
@@ -154,8 +175,8 @@ absl::StatusOr<std::unique_ptr<HttpServer>> StartPage(const Context& context,
   add_asset("/page.css", kPageCss, "text/css");
   add_asset("/page.js", kPageJs, "text/javascript");
   for (const Route& route : kRoutes) {
-    const std::string path = absl::StrCat(
-        "/api/competitions", *route.leaf == '\0' ? "" : "/([-\\w.@]{1,64})/", route.leaf);
+    const std::string path =
+        absl::StrCat(kApiRoot, *route.leaf == '\0' ? "" : "/([-\\w.@]{1,64})/", route.leaf);
     if (absl::string_view(route.method) == "GET") {
       server->Get(path, [&](const Request& request, Response& response) {
         Respond(route, {context, request, nullptr}, response);

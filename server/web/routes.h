@@ -7,19 +7,30 @@
 namespace holdout {
 
 struct Route {
+  enum class Call {
+    kListCompetitions,
+    kGetLeaderboard,
+    kListSubmissions,
+    kGetSampleSubmission,
+    kSubmit,
+    kChooseFinals
+  };
+
+  Call call;
   const char* name;
   const char* method;
-  const char*
-      leaf;  // After /api/competitions/NAME/. If it is empty, the path is /api/competitions.
+  const char* leaf;  // After kApiRoot/NAME/. If it is empty, the path is kApiRoot.
 };
 
+inline constexpr const char* kApiRoot = "/api/v1/competitions";
+
 inline constexpr auto kRoutes = std::to_array<Route>({
-    {"ListCompetitions", "GET", ""},
-    {"GetLeaderboard", "GET", "leaderboard"},
-    {"ListSubmissions", "GET", "submissions"},
-    {"GetSample", "GET", "sample"},
-    {"Submit", "POST", "submissions"},
-    {"ChooseFinals", "PUT", "finals"},
+    {Route::Call::kListCompetitions, "ListCompetitions", "GET", ""},
+    {Route::Call::kGetLeaderboard, "GetLeaderboard", "GET", "leaderboard"},
+    {Route::Call::kListSubmissions, "ListSubmissions", "GET", "submissions"},
+    {Route::Call::kGetSampleSubmission, "GetSampleSubmission", "GET", "sample"},
+    {Route::Call::kSubmit, "Submit", "POST", "submissions"},
+    {Route::Call::kChooseFinals, "ChooseFinals", "PUT", "finals"},
 });
 
 }  // namespace holdout

@@ -12,7 +12,7 @@
 // clang-format on
 
 #include "holdout/v1/analyst_service.grpc.pb.h"
-#include "server/base/thread_pool.h"
+#include "server/system/thread_pool.h"
 
 namespace holdout::bench {
 namespace {

@@ -7,10 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "server/base/crypto.h"
 #include "server/privacy/sampler.h"
 #include "server/query/compile.h"
 #include "server/query/scan.h"
+#include "server/system/crypto.h"
 #include "tests/bench/bench.h"
 
 namespace holdout::bench {

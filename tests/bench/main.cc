@@ -58,7 +58,7 @@ std::map<std::string, double> RunPeers(const std::vector<std::string>& arguments
   if (python == nullptr || script == nullptr) return {};
   std::vector<std::string> words = {script};
   words.insert(words.end(), arguments.begin(), arguments.end());
-  const Outcome outcome = RunProgram(python, words);
+  const Finished outcome = RunProgram(python, words);
   std::cerr << outcome.err;
   std::map<std::string, double> times;
   for (const absl::string_view line : absl::StrSplit(outcome.out, '\n', absl::SkipEmpty())) {

@@ -38,15 +38,13 @@ std::vector<const MethodDescriptor*> AllMethods() {
 
 // Points each field that names something at the dataset, session or competition of the test.
 void Aim(const std::string& session, google::protobuf::Message& request) {
-  const std::string type = request.GetDescriptor()->name();
   const std::string predictions = R"({ data: "id,y\n1,0\n2,1\n3,1\n" last: true })";
-  const std::map<std::string, std::string> values = {
-      {"session_id", "'" + session + "'"},
-      {"dataset", "'d'"},
-      {"competition", "'c'"},
-      {"name", absl::StrContains(type, "Dataset") ? "'d'" : "'nobody'"},
-      {"expressions", "{ text: 'x > 0' }"},
-      {"chunk", predictions}};
+  const std::map<std::string, std::string> values = {{"session_id", "'" + session + "'"},
+                                                     {"dataset", "'d'"},
+                                                     {"competition", "'c'"},
+                                                     {"name", "'nobody'"},
+                                                     {"expressions", "{ text: 'x > 0' }"},
+                                                     {"chunk", predictions}};
   for (int i = 0; i < request.GetDescriptor()->field_count(); ++i) {
     const google::protobuf::FieldDescriptor* field = request.GetDescriptor()->field(i);
     if (field->name() == "query")
@@ -69,7 +67,7 @@ class Access : public testing::Test {
     for (const char* name : {"d", "other"}) {
       v1::NewDataset dataset;
       dataset.set_name(name);
-      dataset.mutable_policy()->set_sessions(5);
+      dataset.mutable_policy()->set_max_sessions(5);
       Must(owner.AddDataset(dataset, file));
     }
     tokens['A'] = Must(owner.AddAnalyst("a", "d")).token();
@@ -82,12 +80,12 @@ class Access : public testing::Test {
     rules.set_metric(v1::METRIC_MAE);
     rules.set_error_cap(1);
     rules.set_public_fraction(1);
-    const Competitions host(daemon.Connect(tokens['O']));
+    const Competitions competitions(daemon.Connect(tokens['O']));
     for (const char* name : {"c", "e"}) {
-      Must(host.Create(
+      Must(competitions.Create(
           name, rules,
           File::FromBytes("s.csv", absl::StrCat("id,y\n1,", kNumberText, "\n2,0.3\n3,0.1\n"))));
-      tokens[*name == 'c' ? 'T' : 'U'] = Must(host.AddTeams(name, {"t"}))[0].token();
+      tokens[*name == 'c' ? 'T' : 'U'] = Must(competitions.AddTeams(name, {"t"}))[0].token();
     }
   }
 
@@ -104,7 +102,7 @@ class Access : public testing::Test {
   httplib::Response Fetch(const Route& route, char role) const {
     httplib::Request request;
     request.method = route.method;
-    request.path = absl::StrCat("/api/competitions", *route.leaf == '\0' ? "" : "/c/", route.leaf);
+    request.path = absl::StrCat(kApiRoot, *route.leaf == '\0' ? "" : "/c/", route.leaf);
     if (role != 'N') request.set_header("Authorization", "Bearer " + tokens.at(role));
     if (request.method != "GET")
       request.body = request.method == "PUT" ? "{}" : "id,y\n1,0\n2,0\n3,1\n";
@@ -140,11 +138,13 @@ TEST_F(Access, EachRpcLetsInJustTheseRoles) {
                                                        {"CloseCompetition", "O"},
                                                        {"DeleteCompetition", "O"},
                                                        {"ListCompetitions", "UTO"},
-                                                       {"GetSample", "TO"},
+                                                       {"GetCompetition", "TO"},
+                                                       {"GetSampleSubmission", "TO"},
                                                        {"Submit", "T"},
                                                        {"ListSubmissions", "TO"},
                                                        {"ChooseFinals", "T"},
                                                        {"GetLeaderboard", "TO"},
+                                                       {"MakePlan", "O"},
                                                        {"AddDataset", "O"},
                                                        {"DeleteDataset", "O"},
                                                        {"AddAnalyst", "O"},
@@ -172,7 +172,7 @@ TEST_F(Access, EachRouteLetsInJustTheseRoles) {
   const std::map<std::string, std::string> expected = {{"ListCompetitions", "NWRBUTAO"},
                                                        {"GetLeaderboard", "NWRBUTAO"},
                                                        {"ListSubmissions", "T"},
-                                                       {"GetSample", "T"},
+                                                       {"GetSampleSubmission", "T"},
                                                        {"Submit", "T"},
                                                        {"ChooseFinals", "T"}};
   std::map<std::string, std::string> admitted;

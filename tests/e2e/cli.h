@@ -16,14 +16,14 @@ using Words = std::vector<std::string>;
 // Runs the CLI against a daemon that has a dataset and a session.
 class Cli : public testing::Test {
  protected:
-  Outcome Run(const std::string& token, const Words& words) const {
+  Finished Run(const std::string& token, const Words& words) const {
     return RunProgram("holdout", words,
                       {"HOLDOUT_SERVER=" + served.daemon.address(), "HOLDOUT_TOKEN=" + token});
   }
 
   // The output of a command that must succeed.
   std::string Text(const std::string& token, const Words& words) const {
-    const Outcome outcome = Run(token, words);
+    const Finished outcome = Run(token, words);
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
     return outcome.out;
   }
@@ -35,7 +35,7 @@ class Cli : public testing::Test {
 
   void ExpectError(const std::string& token, const Words& words, int exit_code,
                    const std::string& cause) const {
-    const Outcome outcome = Run(token, words);
+    const Finished outcome = Run(token, words);
     EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
     EXPECT_THAT(outcome.err, testing::HasSubstr(cause));
     EXPECT_EQ(outcome.out, "");

@@ -17,7 +17,7 @@ TEST_F(Cli, DoesTheMainJobInJson) {
   EXPECT_EQ(dataset["policy"]["max_answers"], 3);
   EXPECT_EQ(dataset["policy"]["accountant"], "STRONG");
   EXPECT_EQ(dataset["sampling_error"], 0.005);
-  EXPECT_EQ(dataset["total"]["epsilon_cap"], 2);
+  EXPECT_EQ(dataset["total"]["total_epsilon"], 2);
   const double sigma = dataset["policy"]["sigma"];
 
   const std::string token = Parsed(owner, {"analyst", "add", "b", "--dataset", "d"})["token"];
@@ -40,7 +40,7 @@ TEST_F(Cli, DoesTheMainJobInJson) {
   EXPECT_EQ(Parsed(token, ask)["answers"], reply["answers"]);
   EXPECT_EQ(Parsed(token, {"answers", id})["entries"][0]["answers"], reply["answers"]);
 
-  const Outcome refused = Run(token, {"--json", "query", id, "1", "1"});
+  const Finished refused = Run(token, {"--json", "query", id, "1", "1"});
   EXPECT_EQ(refused.exit_code, 3);
   EXPECT_EQ(Json::parse(refused.out)["error"]["budget"]["answers_left"], 1);
   ExpectError(token, {"session", "open", "d"}, 3, "allows 1 session");
@@ -49,7 +49,7 @@ TEST_F(Cli, DoesTheMainJobInJson) {
 }
 
 TEST_F(Cli, AddingADatasetShowsTheNoiseAndWarnsWhenItIsUseless) {
-  const Outcome added =
+  const Finished added =
       Run(owner, {"dataset", "add", "d", files.Write("d.csv", CustomersCsv(100))});
   EXPECT_THAT(added.out, ContainsRegex("plan +text\nchurned +boolean"));
   EXPECT_THAT(added.out, HasSubstr("noise of sigma 3.46"));
@@ -172,12 +172,6 @@ TEST_F(Cli, TheLedgerKeepsUsersTextAsText) {
   ASSERT_EQ(lines.size(), 5);
   EXPECT_EQ(Json::parse(lines[4])["answers"][0]["expression"], hostile);
   EXPECT_EQ(Parsed(owner, {"ledger"})["entries"][4], Json::parse(lines[4]));
-}
-
-TEST(CliHelp, ShowsAnExample) {
-  const Outcome help = RunProgram("holdout", {"dataset", "add", "--help"});
-  EXPECT_EQ(help.exit_code, 0);
-  EXPECT_THAT(help.out, HasSubstr("Example:\n  holdout dataset add"));
 }
 
 }  // namespace

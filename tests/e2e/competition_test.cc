@@ -20,14 +20,14 @@ std::string Example(const std::string& name) { return HOLDOUT_TEST_DATA "/submis
 
 class Hosting : public testing::Test {
  protected:
-  Outcome Run(const std::string& token, const std::vector<std::string>& words) const {
+  Finished Run(const std::string& token, const std::vector<std::string>& words) const {
     return RunProgram("holdout", words,
                       {"HOLDOUT_SERVER=" + daemon.address(), "HOLDOUT_TOKEN=" + token});
   }
 
   Json Parsed(const std::string& token, std::vector<std::string> words) const {
     words.emplace_back("--json");
-    const Outcome outcome = Run(token, words);
+    const Finished outcome = Run(token, words);
     EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
     return Json::parse(outcome.out);
   }
@@ -78,7 +78,7 @@ TEST_F(Hosting, AWholeCompetitionFromTheCommandLine) {
   EXPECT_EQ(Run(team, {"submit", "c", Variant(2)}).exit_code, 3);
   EXPECT_EQ(Run(team, {"dataset", "show", "c"}).exit_code, 4);
   EXPECT_EQ(Run(team, {"competition", "close", "c"}).exit_code, 4);
-  EXPECT_EQ(Parsed(team, {"choose", "c", "1", "3"})["submissions"][1]["counts"], false);
+  EXPECT_EQ(Parsed(team, {"choose", "c", "1", "3"})["submissions"][1]["is_final"], false);
   EXPECT_EQ(Parsed(team, {"leaderboard", "c"})["entries"][0]["score"], 0.78125);
 
   const std::string scores = Run(owner, {"competition", "export", "c"}).out;
@@ -125,21 +125,22 @@ TEST_F(Hosting, OnlyTheBoardIsOpenOverHttp) {
   const auto bearing = [](const std::string& token) {
     return httplib::Headers{{"Authorization", "Bearer " + token}};
   };
-  const std::string route = "/api/competitions/c/submissions";
+  const std::string route = "/api/v1/competitions/c/submissions";
   const std::string clean = ReadFile(Example("clean.csv"));
   EXPECT_EQ(http.Post(route, clean, "text/csv")->status, 401);
   EXPECT_EQ(http.Get(route, bearing(owner))->status, 403);
   EXPECT_EQ(http.Post(route + "?description=%ff", bearing(team), clean, "text/csv")->status, 400);
   EXPECT_EQ(http.Post(route, bearing(team), clean, "application/x-www-form-urlencoded")->status,
             200);
-  EXPECT_EQ(http.Get("/api/competitions/other/submissions", bearing(team))->status, 403);
-  for (const std::string& path : {route, std::string("/api/competitions/c/leaderboard")}) {
+  EXPECT_EQ(http.Get("/api/v1/competitions/other/submissions", bearing(team))->status, 403);
+  for (const std::string& path : {route, std::string("/api/v1/competitions/c/leaderboard")}) {
     const std::string body = http.Get(path, bearing(team))->body;
     EXPECT_THAT(body, HasSubstr("\"score\""));
     EXPECT_THAT(body, Not(testing::ContainsRegex("private_score|exact_public|forecast")));
   }
-  const Outcome second = RunProgram("holdoutd", {"--state", files.Path("state"), "--listen",
-                                                 "127.0.0.1:0", "--http", daemon.page().substr(7)});
+  const Finished second =
+      RunProgram("holdoutd", {"--state", files.Path("state"), "--listen", "127.0.0.1:0", "--http",
+                              daemon.page().substr(7)});
   EXPECT_THAT(second.err, HasSubstr("the port is in use"));
 }
 
@@ -151,7 +152,8 @@ TEST_F(Hosting, ThePageWorksByKeyboardAndOnAPhoneAndKeepsTextAsText) {
   Browser browser;
   browser.Open(daemon.page() + "/?competition=c");
   browser.WaitFor("#board", "WWWW");
-  for (int i = 0; i < 3; ++i) browser.Type(Browser::kTab);  // The home link, the board, the token.
+  for (int i = 0; i < 3; ++i)
+    browser.Type(Browser::kTab);  // The home link, the leaderboard, the token.
   browser.Type(std::string("wrong") + Browser::kEnter);
   browser.WaitFor("#result", "does not know the token");
   browser.Type(team + Browser::kEnter);

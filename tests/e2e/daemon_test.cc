@@ -78,11 +78,11 @@ TEST(Daemon, StateIsPrivateAndHoldsNoAnalystsToken) {
 TEST(Daemon, HoldsItsFolderAndPortAlone) {
   const Daemon daemon;
   const TempFolder elsewhere;
-  const Outcome same_folder =
+  const Finished same_folder =
       RunProgram("holdoutd", {"--state", daemon.state(), "--listen", "127.0.0.1:0"});
   EXPECT_EQ(same_folder.exit_code, 1);
   EXPECT_THAT(same_folder.err, HasSubstr("Another holdoutd is using"));
-  const Outcome same_port =
+  const Finished same_port =
       RunProgram("holdoutd", {"--state", elsewhere.Path("state"), "--listen", daemon.address()});
   EXPECT_EQ(same_port.exit_code, 1);
   EXPECT_THAT(same_port.err, HasSubstr("the port is in use"));
@@ -91,7 +91,7 @@ TEST(Daemon, HoldsItsFolderAndPortAlone) {
 TEST(Daemon, RefusesBadUsage) {
   const TempFolder folder;
   EXPECT_EQ(RunProgram("holdoutd", {"--state", folder.Path("s"), "--seed", "1"}).exit_code, 2);
-  const Outcome no_port =
+  const Finished no_port =
       RunProgram("holdoutd", {"--state", folder.Path("s"), "--listen", "localhost"});
   EXPECT_EQ(no_port.exit_code, 2);
   EXPECT_THAT(no_port.err, HasSubstr("takes HOST:PORT"));
@@ -105,7 +105,8 @@ TEST(Daemon, TheOwnersTokenLastsUntilItIsReplaced) {
   daemon.Start();
   EXPECT_TRUE(before.ListDatasets().ok());
   daemon.Stop();
-  daemon.Start({"--replace-owner-token"});
+  EXPECT_EQ(daemon.Maintain({"replace-owner-token"}).exit_code, 0);
+  daemon.Start();
   EXPECT_TRUE(Fails(before.ListDatasets(), Code::kUnauthenticated, "replaced"));
   EXPECT_TRUE(daemon.Connect(daemon.owner_token()).ListDatasets().ok());
 }

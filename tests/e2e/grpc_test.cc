@@ -131,7 +131,7 @@ TEST(LostReply, ATopUpIsNotSentTwice) {
   const LossyProxy proxy(served.daemon, served.daemon.owner_token(), 1);
   EXPECT_TRUE(Fails(Owner(proxy.Connect()).AddSessions("team-a", "customers", 1),
                     Code::kUnavailable, "may have been made"));
-  EXPECT_EQ(Must(Owner(served.owner).GetAnalyst("team-a")).grants(0).policy().sessions(), 2);
+  EXPECT_EQ(Must(Owner(served.owner).GetAnalyst("team-a")).grants(0).policy().max_sessions(), 2);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ using testing::HasSubstr;
 // With no server to reach.
 Json Planned(Words words) {
   words.insert(words.begin(), {"plan", "--json"});
-  const Outcome outcome = RunProgram("holdout", words, {"HOLDOUT_SERVER=127.0.0.1:1"});
+  const Finished outcome = RunProgram("holdout", words, {"HOLDOUT_SERVER=127.0.0.1:1"});
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   return Json::parse(outcome.out);
 }
@@ -46,7 +46,7 @@ TEST_F(Cli, GuessesAreConfirmedUntilTheCorrectionsRunOut) {
   EXPECT_EQ(answer.outcome(), v1::OUTCOME_CONFIRMED);
   ExpectError(token, {"query", id, "churned"}, 2, "needs a --guess");
 
-  const Outcome cut = Run(token, {"query", id, "churned", "age > 4", "--guess", "0.9", "--json"});
+  const Finished cut = Run(token, {"query", id, "churned", "age > 4", "--guess", "0.9", "--json"});
   EXPECT_EQ(cut.exit_code, 3);
   EXPECT_EQ(Json::parse(cut.out)["answers"][0]["outcome"], "CORRECTED");
   EXPECT_THAT(cut.err, HasSubstr("1 expression unanswered and uncharged"));

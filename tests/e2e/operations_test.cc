@@ -18,7 +18,7 @@ using testing::HasSubstr;
 // Returns the certificate's path. The key's has ".key" after it.
 std::string MakeCertificate(const TempFolder& folder, const std::string& name) {
   std::string path = folder.Path(name);
-  const Outcome made =
+  const Finished made =
       RunProgram("/usr/bin/openssl",
                  {"req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1",
                   "-nodes", "-subj", "/CN=holdout", "-addext", "subjectAltName=IP:127.0.0.1",
@@ -30,7 +30,7 @@ std::string MakeCertificate(const TempFolder& folder, const std::string& name) {
 void ExpectNoStart(const std::string& state, Words words, int exit_code, const std::string& cause) {
   words.insert(words.end(), {"--state", state});
   if (words[0] != "--listen") words.insert(words.end(), {"--listen", "127.0.0.1:0"});
-  const Outcome outcome = RunProgram("holdoutd", words);
+  const Finished outcome = RunProgram("holdoutd", words);
   EXPECT_EQ(outcome.exit_code, exit_code) << outcome.err;
   EXPECT_THAT(outcome.err, HasSubstr(cause));
 }

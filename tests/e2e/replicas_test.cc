@@ -127,7 +127,7 @@ TEST_F(Replicas, HonourALimitARevocationAndACloseAtOnce) {
   v1::Rules rules;
   rules.set_metric(v1::METRIC_MAE);
   rules.set_guard(v1::GUARD_LADDER);
-  rules.set_daily(2);
+  rules.set_max_daily_submissions(2);
   rules.set_public_fraction(1);
   const auto file = [](int first) {
     return File::FromBytes("f.csv", absl::StrCat("id,y\n1,", first, "\n2,0\n"));

@@ -26,7 +26,7 @@ TEST(Sdk, StreamsFilesLargerThanOneMessage) {
   EXPECT_NEAR(answer.value(), 0.9, 8 * answer.noise());
   EXPECT_GT(progress.size(), 4);
   EXPECT_EQ(progress.back(), csv.size());
-  EXPECT_EQ(Must(served.analyst.ListAnswers(served.session)).at(0).with_file(), "p.csv");
+  EXPECT_EQ(Must(served.analyst.ListAnswers(served.session)).at(0).file_name(), "p.csv");
 }
 
 TEST(Sdk, AdmitsTenThousandColumns) {
@@ -83,7 +83,7 @@ TEST(Sdk, RefusesOptionsThatCannotWork) {
 TEST(Sdk, TheExampleAsksUntilItIsRefused) {
   const Served served;
   const std::string token = Must(Owner(served.owner).AddAnalyst("team-b", "customers")).token();
-  const Outcome outcome =
+  const Finished outcome =
       RunProgram("ask_until_refused", {"customers", "age > 40"},
                  {"HOLDOUT_SERVER=" + served.daemon.address(), "HOLDOUT_TOKEN=" + token});
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;

@@ -7,7 +7,7 @@ cd "$(dirname "$0")/../.."
 deploy/install-packages.sh build fuzz
 out=build/fuzz
 CC=clang CXX=clang++ cmake -S . -B $out -G Ninja --log-level=WARNING -DHOLDOUT_FUZZ=ON \
-  -DHOLDOUT_BUILD_TESTS=OFF -DHOLDOUT_SANITIZE=address,undefined -DCMAKE_UNITY_BUILD=ON \
+  -DHOLDOUT_SANITIZE=address,undefined -DCMAKE_UNITY_BUILD=ON \
   -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
   -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG -DHWY_COMPILE_ONLY_STATIC -fsanitize=fuzzer-no-link"
 cmake --build $out --parallel "$(nproc)" --target fuzz_expression fuzz_reader

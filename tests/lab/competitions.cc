@@ -53,7 +53,7 @@ struct Stage {
     v1::Rules rules;
     rules.set_metric(metric);
     rules.set_guard(guard);
-    rules.set_submissions(submissions);
+    rules.set_max_submissions(submissions);
     competition = Must(owner.Create("lab", rules, solution)).competition();
   }
 
@@ -70,7 +70,7 @@ constexpr int kProbes = 400;
 constexpr int kProbesPerPoint = 50;
 
 // Blum and Hardt's attack. It returns the vote's exact public loss after every 50 probes, and then
-// its private loss, the best loss that the attacker was shown, and its loss on the board.
+// its private loss, the best loss that the attacker was shown, and its loss on the leaderboard.
 Values Attack(v1::Guard guard, size_t rows, std::mt19937_64& engine) {
   const size_t all = rows + 4000;
   const Stage stage(v1::METRIC_ACCURACY, guard, kProbes + 1, FileOf(Coins(all, engine), rows));

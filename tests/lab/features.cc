@@ -16,7 +16,7 @@
 namespace holdout {
 namespace {
 
-constexpr int kRows = 10'000;
+constexpr int kSampleRows = 10'000;
 constexpr int kFeatures = 10'000;
 constexpr int kPoints = 10;
 constexpr int kFeaturesPerPoint = 50;
@@ -34,7 +34,8 @@ using Classifier = std::vector<Term>;
 // Labels of -1 or 1, and standard Gaussian features in hundredths, which a file holds exactly.
 class Sample {
  public:
-  explicit Sample(std::mt19937_64& engine) : labels_(kRows), cells_(size_t{kRows} * kFeatures) {
+  explicit Sample(std::mt19937_64& engine)
+      : labels_(kSampleRows), cells_(size_t{kSampleRows} * kFeatures) {
     for (int& label : labels_) label = engine() % 2 == 0 ? -1 : 1;
     std::normal_distribution<float> normal(0, 100);
     for (int16_t& cell : cells_) cell = static_cast<int16_t>(std::lround(normal(engine)));
@@ -42,26 +43,27 @@ class Sample {
 
   Numbers Correlations() const {
     Numbers means(kFeatures);
-    for (int row = 0; row < kRows; ++row) {
-      for (int j = 0; j < kFeatures; ++j) means[j] += Cell(row, j) * labels_[row] / (100.0 * kRows);
+    for (int row = 0; row < kSampleRows; ++row) {
+      for (int j = 0; j < kFeatures; ++j)
+        means[j] += Cell(row, j) * labels_[row] / (100.0 * kSampleRows);
     }
     return means;
   }
 
   double Accuracy(const Classifier& classifier) const {
     double right = 0;
-    for (int row = 0; row < kRows; ++row) {
+    for (int row = 0; row < kSampleRows; ++row) {
       int vote = 0;
       for (const Term term : classifier) vote += term.sign * Cell(row, term.feature);
       right += (vote > 0) == (labels_[row] > 0) ? 1 : 0;
     }
-    return right / kRows;
+    return right / kSampleRows;
   }
 
   File ToFile() const {
     std::string csv = "y";
     for (int j = 0; j < kFeatures; ++j) absl::StrAppend(&csv, ",x", j);
-    for (int row = 0; row < kRows; ++row) {
+    for (int row = 0; row < kSampleRows; ++row) {
       absl::StrAppend(&csv, "\n", labels_[row]);
       for (int j = 0; j < kFeatures; ++j) absl::StrAppend(&csv, ",", Cell(row, j));
     }
@@ -77,7 +79,7 @@ class Sample {
 
 // For 50, 100, ... features: the strongest in training, of those that both sets find correlated.
 std::vector<Classifier> Choose(const Numbers& training, const Numbers& holdout) {
-  const double least = 1 / std::sqrt(kRows);
+  const double least = 1 / std::sqrt(kSampleRows);
   Classifier agreed;
   for (int j = 0; j < std::ssize(holdout); ++j) {
     const int sign = training[j] > 0 ? 1 : -1;

@@ -50,7 +50,7 @@ TEST(Stress, TenMinutesOfMixedLoadKeepMemoryFlat) {
         Must(Competitions(served.daemon.Connect(Must(host.AddTeams(name, {"t"}))[0].token()))
                  .Submit(name, file));
         EXPECT_EQ(httplib::Client(served.daemon.page())
-                      .Get("/api/competitions/" + name + "/leaderboard")
+                      .Get("/api/v1/competitions/" + name + "/leaderboard")
                       ->status,
                   200);
         EXPECT_EQ(httplib::Client(served.daemon.metrics()).Get("/metrics")->status, 200);

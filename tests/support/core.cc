@@ -51,7 +51,7 @@ void Core::Reopen(const std::function<void()>& while_down) {
   store_ = Must(OpenStore(database_, TestStoreOptions()));
   tables_ = std::make_unique<TableCache>(*store_);
   context_.emplace(
-      Context{*store_, *tables_, in_flight_, gate_, random_, noise_, [this] { return now; }});
+      Context{*store_, *tables_, lines_, gate_, random_, noise_, [this] { return now; }});
 }
 
 v1::AddDatasetResponse Core::Add(const std::string& dataset, const std::string& csv) const {

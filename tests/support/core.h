@@ -8,7 +8,6 @@
 #include "holdout/v1/analyst_service.pb.h"
 #include "holdout/v1/owner_service.pb.h"
 #include "server/access/context.h"
-#include "server/access/requests.h"
 #include "server/access/tokens.h"
 #include "server/store/format.h"
 #include "tests/support/files.h"
@@ -85,7 +84,7 @@ class Core {
   FreshNoise noise_{random_};
   std::unique_ptr<Store> store_;
   std::unique_ptr<TableCache> tables_;
-  InFlight in_flight_;
+  SessionLines lines_;
   Gate gate_;
   std::optional<Context> context_;
 };

@@ -65,8 +65,8 @@ pid_t Spawn(const std::string& program, std::vector<std::string> arguments,
   return pid;
 }
 
-Outcome RunProgram(const std::string& program, const std::vector<std::string>& arguments,
-                   const std::vector<std::string>& environment) {
+Finished RunProgram(const std::string& program, const std::vector<std::string>& arguments,
+                    const std::vector<std::string>& environment) {
   const TempFolder folder;
   const int exit_code = Wait(Spawn(program, arguments, environment, folder));
   CheckLog(folder);
@@ -111,7 +111,7 @@ int Daemon::Stop(int signal) {
   return exit_code;
 }
 
-Outcome Daemon::Maintain(std::vector<std::string> words) const {
+Finished Daemon::Maintain(std::vector<std::string> words) const {
   words.insert(words.end(), {"--state", state()});
   return RunProgram("holdoutd", words);
 }

@@ -13,7 +13,7 @@
 
 namespace holdout {
 
-struct Outcome {
+struct Finished {
   int exit_code = -1;
   std::string out;
   std::string err;
@@ -25,8 +25,8 @@ pid_t Spawn(const std::string& program, std::vector<std::string> arguments,
             std::vector<std::string> environment, const TempFolder& folder);
 
 // Runs a program of the build to its end, with no input and only `environment` set.
-Outcome RunProgram(const std::string& program, const std::vector<std::string>& arguments,
-                   const std::vector<std::string>& environment = {});
+Finished RunProgram(const std::string& program, const std::vector<std::string>& arguments,
+                    const std::vector<std::string>& environment = {});
 
 // A holdoutd on a fresh state folder and a free port of loopback, killed with the object.
 class Daemon {
@@ -45,7 +45,7 @@ class Daemon {
   void Signal(int signal) const { kill(pid_, signal); }
 
   // Runs a command of holdoutd, such as `verify`, on its state.
-  Outcome Maintain(std::vector<std::string> words) const;
+  Finished Maintain(std::vector<std::string> words) const;
 
   // In bytes: "VmRSS" now, or "VmHWM" at its peak.
   double Memory(const std::string& field) const;

@@ -28,7 +28,7 @@ const words = (value) => value.replace(/^[A-Z]+_/, '').replaceAll('_', ' ').toLo
 async function call(path, options = {}) {
   const token = sessionStorage.getItem(tokenKey);
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
-  const response = await fetch(`api/competitions${path}`, { ...options, headers });
+  const response = await fetch(`api/v1/competitions${path}`, { ...options, headers });
   if (response.ok) return response.json();
   throw new Error((await response.text()) || `There is no such page (${response.status}).`);
 }
@@ -95,7 +95,8 @@ function describeRules() {
     `Metric: ${words(rules.metric)}${rules.k ? `@${rules.k}` : ''}, ` +
       `${competition.higher_is_better ? 'higher' : 'lower'} is better`,
     `${competition.public_rows} public and ${competition.private_rows} private rows`,
-    `${rules.submissions} submissions${rules.daily ? `, ${rules.daily} a day` : ''}`,
+    `${rules.max_submissions} submissions` +
+      (rules.max_daily_submissions ? `, ${rules.max_daily_submissions} a day` : ''),
     rules.labels.length === 2 && `positive class: ${rules.labels[1]}`,
     competition.closed ? 'closed' : rules.deadline && `until ${when(rules.deadline)}`,
   ].filter(Boolean).join(' · ');
@@ -118,7 +119,7 @@ async function showBoard() {
   $('rules').textContent = describeRules();
   $('board-title').textContent = closed ? 'Final leaderboard' : 'Public leaderboard';
   const certified = competition.guarantee === 'GUARANTEE_CERTIFIED' && !closed;
-  $('legend').textContent = rules.hide_board && !closed ? `The board is hidden until the close. ${competition.note}`
+  $('legend').textContent = rules.hide_leaderboard && !closed ? `The leaderboard is hidden until the close. ${competition.note}`
     : leaderboard.entries.length === 0 ? 'No team has submitted yet.'
     : closed ? 'Private scores are exact.' : `${LEGENDS[rules.guard]} ${competition.note}`;
   drawTable($('board'), [
@@ -156,7 +157,7 @@ function chooser(submission) {
     }
     return 'Your choice is saved.';
   });
-  return element('span', {}, submission.counts && !submission.chosen ? 'by default' : '', box);
+  return element('span', {}, submission.is_final && !submission.chosen ? 'by default' : '', box);
 }
 
 async function showTeam() {
@@ -166,10 +167,10 @@ async function showTeam() {
     const today = allowance.daily_reset_time
       ? `, ${allowance.daily_left} of them before the daily limit resets at ${when(allowance.daily_reset_time)}` : '';
     $('allowance').textContent = competition.closed ? '' :
-      `Submissions left: ${allowance.submissions_left}${today}. Choose up to ${competition.rules.finals} as final.`;
+      `Submissions left: ${allowance.submissions_left}${today}. Choose up to ${competition.rules.max_finals} as final.`;
     drawTable($('submissions'), [
       ['No.', (s) => s.number],
-      ['File', (s) => s.file, 'text minor'],
+      ['File', (s) => s.file_name, 'text minor'],
       ['Description', (s) => s.description, 'text'],
       ['Score', (s) => s.no_improvement ? 'no improvement' : score(s.score), 'main'],
       competition.guarantee === 'GUARANTEE_CERTIFIED' && ['Interval', interval],
@@ -222,13 +223,13 @@ $('sign-out').onclick = reporting(async () => {
 $('upload').onsubmit = reporting(async () => {
   const [file] = $('file').files;
   $('result').textContent = 'Sending…';
-  const query = new URLSearchParams({ file: file.name, description: $('description').value });
-  const { submission, repeated, warnings } = await callHere(`submissions?${query}`, { method: 'POST', body: file });
+  const query = new URLSearchParams({ file_name: file.name, description: $('description').value });
+  const { submission, replayed, warnings } = await callHere(`submissions?${query}`, { method: 'POST', body: file });
   $('upload').reset();
   await Promise.all([showBoard(), showTeam()]);
   const noise = submission.noise ? `, with noise of ${submission.noise.toPrecision(2)}` : '';
   const outcome = submission.no_improvement ? ': no significant improvement on' : ' scores';
-  return [`${repeated ? 'You have sent this before, so it is free. ' : ''}Submission ${submission.number}` +
+  return [`${replayed ? 'You have sent this before, so it is free. ' : ''}Submission ${submission.number}` +
     `${outcome} ${score(submission.score)}${noise}.`, ...warnings].join('\n');
 });
 

@@ -79,7 +79,8 @@ TEST_F(Access, WhatIsAnothersLooksLikeNothing) {
     const Caller& me = seat.caller;
     std::string told;
     for (const absl::Status& status :
-         {GetDataset(context, me, Parse<v1::GetDatasetRequest>("name: '" + dataset + "'")).status(),
+         {GetDataset(context, me, Parse<v1::GetDatasetRequest>("dataset: '" + dataset + "'"))
+              .status(),
           ListIds(context, me, Parse<v1::ListIdsRequest>("dataset: '" + dataset + "'")).status(),
           Open(me, "dataset: '" + dataset + "'").status(),
           GetSession(context, me, OnSession<v1::GetSessionRequest>(session)).status(),

@@ -49,13 +49,13 @@ TEST_F(Owning, GrantsAddUpInRhoAndStopAtTheTotal) {
   core.Register("team-a", "d");
   EXPECT_NEAR(Total().epsilon_reserved(), 0.4299414688, 1e-9);
 
-  EXPECT_TRUE(Fails(Do(AddAnalyst, "name: 'team-b' dataset: 'd' policy { sessions: 2 }"),
+  EXPECT_TRUE(Fails(Do(AddAnalyst, "name: 'team-b' dataset: 'd' policy { max_sessions: 2 }"),
                     Code::kResourceExhausted, "past its cap of 0.7"));
   EXPECT_EQ(core.Ledger().back().event(), v1::EVENT_REFUSED);
-  EXPECT_TRUE(Fails(Do(GetAnalyst, "name: 'team-b'"), Code::kNotFound, "no analyst 'team-b'"));
+  EXPECT_TRUE(Fails(Do(GetAnalyst, "analyst: 'team-b'"), Code::kNotFound, "no analyst 'team-b'"));
 
   const std::string top_up = "analyst: 'team-a' dataset: 'd' sessions: 1";
-  EXPECT_EQ(Must(Do(AddSessions, top_up)).grant().policy().sessions(), 2);
+  EXPECT_EQ(Must(Do(AddSessions, top_up)).grant().policy().max_sessions(), 2);
   EXPECT_TRUE(Fails(Do(AddSessions, top_up), Code::kResourceExhausted, "past its cap"));
   EXPECT_NEAR(Total().rho_reserved(), 0.01, 1e-15);
 }
@@ -84,7 +84,7 @@ TEST_F(Owning, AnAnalystHasOneGrantOnEachDataset) {
                     "no grant"));
 
   Must(Do(AddGrant, "analyst: 'team-a' dataset: 'e' policy { max_answers: 3 }"));
-  const v1::Analyst analyst = Must(ListAnalysts(core.context())).analysts(0);
+  const v1::Analyst analyst = Must(ListAnalysts(core.context(), {})).analysts(0);
   ASSERT_EQ(analyst.grants_size(), 2);
   EXPECT_EQ(analyst.grants(1).policy().max_answers(), 3);
 }
@@ -97,7 +97,7 @@ TEST_F(Owning, ANewTokenEndsTheOldOneAndKeepsTheSpend) {
   EXPECT_TRUE(Fails(core.Ask(seat, {"churned"}), Code::kUnauthenticated, "replaced"));
 
   Must(Do(RevokeToken, "analyst: 'team-a'"));
-  EXPECT_TRUE(Must(Do(GetAnalyst, "name: 'team-a'")).analyst().revoked());
+  EXPECT_TRUE(Must(Do(GetAnalyst, "analyst: 'team-a'")).analyst().revoked());
   for (const std::string& token : {first, std::string()}) {
     EXPECT_TRUE(Fails(core.Identify(token), Code::kUnauthenticated, "revoked"));
   }
@@ -119,9 +119,9 @@ TEST_F(Owning, DeletingErasesTheRowsAndKeepsTheRecord) {
   Must(core.Ask(seat, {"x > 0"}));
   ASSERT_EQ(stored_parts(), 1);
 
-  Must(Do(DeleteDataset, "name: 'd'"));
+  Must(Do(DeleteDataset, "dataset: 'd'"));
   EXPECT_EQ(stored_parts(), 0);
-  EXPECT_TRUE(Fails(Do(DeleteDataset, "name: 'd'"), Code::kNotFound, "no dataset"));
+  EXPECT_TRUE(Fails(Do(DeleteDataset, "dataset: 'd'"), Code::kNotFound, "no dataset"));
 
   // A new dataset of the same name inherits neither the grant nor the session.
   core.Add("name: 'd'", "x\n1\n");
@@ -138,7 +138,7 @@ TEST_F(Owning, TheLedgerTellsTheWholeStory) {
   EXPECT_FALSE(core.Ask(seat, {"churned"}).ok());
   Must(Do(AddSessions, "analyst: 'team-a' dataset: 'd' sessions: 1"));
   Must(Do(RevokeToken, "analyst: 'team-a'"));
-  Must(Do(DeleteDataset, "name: 'd'"));
+  Must(Do(DeleteDataset, "dataset: 'd'"));
 
   std::string story;
   for (const v1::LedgerEntry& entry : core.Ledger()) {

@@ -4,7 +4,7 @@
 
 #include "server/competition/enclosure.h"
 #include "server/privacy/counting.h"
-#include "tests/support/contest.h"
+#include "tests/support/competition_core.h"
 #include "tests/support/numbers.h"
 
 namespace holdout {
@@ -12,12 +12,12 @@ namespace {
 
 using testing::HasSubstr;
 
-class Certified : public testing::Test, public Contest {
+class Certified : public testing::Test, public CompetitionCore {
  protected:
   static constexpr int kRows = 20'000;
 
   v1::Competition Open(const std::string& rules) const {
-    return Must(Create("public_fraction: 1 submissions: 10 " + rules,
+    return Must(Create("public_fraction: 1 max_submissions: 10 " + rules,
                        Csv("id,y", kRows, [](int id) { return id % 2; })))
         .competition();
   }
@@ -53,7 +53,7 @@ TEST_F(Certified, NothingIsOnASharedBoard) {
 }
 
 TEST_F(Certified, APoolCountsEveryTeamThatCanEverJoin) {
-  Open("metric: METRIC_ACCURACY teams: 2 policy { pooled: true sigma: 0.005 }");
+  Open("metric: METRIC_ACCURACY max_teams: 2 policy { pooled: true sigma: 0.005 }");
   const v1::Submission submission = Enter(Team("a"));
   EXPECT_THAT(submission.score() - submission.lower(), Near(GaussianWidth(kRows, 0.005, 20, 0.05)));
   EXPECT_EQ(Board().entries(0).upper(), submission.upper());
@@ -66,7 +66,8 @@ TEST_F(Certified, APoolCountsEveryTeamThatCanEverJoin) {
 TEST_F(Certified, ATotalEpsilonSetsTheNumberOfTeams) {
   const v1::Rules rules =
       Open("metric: METRIC_AUC total_epsilon: 1 policy { pooled: true sigma: 0.005 }").rules();
-  EXPECT_EQ(rules.teams(), 34);  // Each has 14 answers at a rho of 5e-5, and the cap's is 0.02436.
+  EXPECT_EQ(rules.max_teams(),
+            34);  // Each has 14 answers at a rho of 5e-5, and the cap's is 0.02436.
   EXPECT_THAT(rules.policy().half_width(), Near(GaussianWidth(kRows, 0.005, 34 * 14, 0.05)));
   const v1::Submission submission = Enter(Team("a"));
   EXPECT_LT(submission.lower(), 0.9);
@@ -78,7 +79,7 @@ TEST_F(Certified, APoolNeedsACapAndNoise) {
   EXPECT_TRUE(IsInvalid(Create("metric: METRIC_ACCURACY policy { pooled: true }", solution),
                         "--teams or --total-epsilon"));
   EXPECT_TRUE(IsInvalid(
-      Create("metric: METRIC_ACCURACY guard: GUARD_LADDER teams: 2 policy { pooled: true }",
+      Create("metric: METRIC_ACCURACY guard: GUARD_LADDER max_teams: 2 policy { pooled: true }",
              solution),
       "--pooled does not apply"));
   EXPECT_TRUE(IsInvalid(
@@ -92,13 +93,13 @@ TEST_F(Certified, ALadderOnASharedBoardIsNot) {
 }
 
 TEST_F(Certified, ALadderWithoutAStepIsNot) {
-  EXPECT_THAT(Open("metric: METRIC_ACCURACY guard: GUARD_LADDER hide_board: true").note(),
+  EXPECT_THAT(Open("metric: METRIC_ACCURACY guard: GUARD_LADDER hide_leaderboard: true").note(),
               HasSubstr("has no proof"));
   EXPECT_EQ(Enter(Team("a")).guarantee(), v1::GUARANTEE_NONE);
 }
 
 TEST_F(Certified, ALadderWithAHiddenBoardCarriesItsBound) {
-  Open("metric: METRIC_ACCURACY guard: GUARD_LADDER step: 0.01 hide_board: true");
+  Open("metric: METRIC_ACCURACY guard: GUARD_LADDER step: 0.01 hide_leaderboard: true");
   const Caller team = Team("a");
   const v1::Submission submission = Enter(team);
   EXPECT_THAT(submission.upper() - 0.9, Near(LadderWidth(kRows, 10, 100, 0.05)));
@@ -131,7 +132,7 @@ TEST(Enclosure, HoldsTheScoreOfAnyTrueMeansInTheIntervals) {
         {v1::METRIC_QUADRATIC_KAPPA, {y - 0.5, 0.25, p - 0.5, 0.25, wrong}},
         {v1::METRIC_R2, {y - 0.5, 0.25, wrong}}};
     for (const auto& each : cases) {
-      const Metric& metric = *FindMetric(each.first);
+      const MetricKind& metric = *FindMetric(each.first);
       const double score =
           std::clamp(metric.combine(each.second), metric.limits.low, metric.limits.high);
       for (const double width : {0.2, 1e-9}) {

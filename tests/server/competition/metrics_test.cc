@@ -2,7 +2,7 @@
 #include <functional>
 
 #include "absl/strings/str_format.h"
-#include "tests/support/contest.h"
+#include "tests/support/competition_core.h"
 
 namespace holdout {
 namespace {
@@ -78,17 +78,17 @@ std::vector<Case> Cases() {
 TEST(Metrics, ExactScoresAgreeWithScikitLearn) {
   for (const Case& each : Cases()) {
     SCOPED_TRACE(each.rules);
-    const Contest contest;
-    Must(contest.Create(each.rules + " guard: GUARD_EXACT", each.Solution()));
-    const v1::TestSubmissionResponse scores = Must(contest.Test(each.Submission()));
+    const CompetitionCore core;
+    Must(core.Create(each.rules + " guard: GUARD_EXACT", each.Solution()));
+    const v1::TestSubmissionResponse scores = Must(core.Test(each.Submission()));
     EXPECT_NEAR(scores.public_score(), each.on_public, 1e-9);
     EXPECT_NEAR(scores.private_score(), each.on_private, 1e-9);
-    const Caller team = contest.Team("a");
-    EXPECT_EQ(Must(contest.Send(team, each.Submission())).submission().score(),
-              scores.public_score());
-    Must(contest.Send(
-        team,
-        Must(GetSample(contest.context(), team, Contest::About<v1::GetSampleRequest>())).csv()));
+    const Caller team = core.Team("a");
+    EXPECT_EQ(Must(core.Send(team, each.Submission())).submission().score(), scores.public_score());
+    Must(core.Send(
+        team, Must(GetSampleSubmission(core.context(), team,
+                                       CompetitionCore::About<v1::GetSampleSubmissionRequest>()))
+                  .csv()));
   }
 }
 
@@ -97,16 +97,15 @@ TEST(Metrics, NoisyScoresScatterAroundTheExactOneByTheStatedNoise) {
   constexpr int kTeams = 150;
   for (const Case& each : Cases()) {
     SCOPED_TRACE(each.rules);
-    const Contest contest;
-    Must(contest.Create(
-        each.rules + " submissions: 1 policy { epsilon: 1e3 sigma: 0.002 } " + each.bounds,
+    const CompetitionCore core;
+    Must(core.Create(
+        each.rules + " max_submissions: 1 policy { epsilon: 1e3 sigma: 0.002 } " + each.bounds,
         each.Solution()));
     const std::string file = each.Submission();
     double sum = 0;
     double squares = 0;
     for (int i = 0; i < kTeams; ++i) {
-      const v1::Submission got =
-          Must(contest.Send(contest.Team(absl::StrCat(i)), file)).submission();
+      const v1::Submission got = Must(core.Send(core.Team(absl::StrCat(i)), file)).submission();
       const double z = (got.score() - each.on_public) / got.noise();
       sum += z;
       squares += z * z;
@@ -119,79 +118,73 @@ TEST(Metrics, NoisyScoresScatterAroundTheExactOneByTheStatedNoise) {
 TEST(Metrics, TheLadderReleasesAFirstScoreToItsGrid) {
   for (const Case& each : Cases()) {
     SCOPED_TRACE(each.rules);
-    const Contest contest;
-    const v1::Rules rules =
-        Must(contest.Create(each.rules + " guard: GUARD_LADDER", each.Solution()))
-            .competition()
-            .rules();
-    const double score =
-        Must(contest.Send(contest.Team("a"), each.Submission())).submission().score();
+    const CompetitionCore core;
+    const v1::Rules rules = Must(core.Create(each.rules + " guard: GUARD_LADDER", each.Solution()))
+                                .competition()
+                                .rules();
+    const double score = Must(core.Send(core.Team("a"), each.Submission())).submission().score();
     EXPECT_NEAR(score, each.on_public, rules.has_step() ? rules.step() / 2 : each.on_public / 50);
   }
 }
 
 TEST(Metrics, BoundsShapeThePublicScoreAlone) {
-  const Contest contest;
-  Must(contest.Create("metric: METRIC_MAE guard: GUARD_LADDER step: 0.5 error_cap: 2",
-                      "id,y,Usage\n1,0,Public\n2,0,Private\n3,,Ignored\n"));
-  EXPECT_EQ(Must(contest.Send(contest.Team("a"), "id,y\n1,100\n2,100\n3,7\n")).submission().score(),
-            2);
-  EXPECT_EQ(contest.Close().entries(0).score(), 100);
+  const CompetitionCore core;
+  Must(core.Create("metric: METRIC_MAE guard: GUARD_LADDER step: 0.5 error_cap: 2",
+                   "id,y,Usage\n1,0,Public\n2,0,Private\n3,,Ignored\n"));
+  EXPECT_EQ(Must(core.Send(core.Team("a"), "id,y\n1,100\n2,100\n3,7\n")).submission().score(), 2);
+  EXPECT_EQ(core.Close().entries(0).score(), 100);
 }
 
 TEST(Metrics, AveragePrecisionCountsEachLabelOnceInTheFirstKPlaces) {
-  const Contest contest;
-  Must(contest.Create(
-      "metric: METRIC_MAP k: 3 guard: GUARD_EXACT",
-      "id,y,Usage\n1,a b,Public\n2,100 200,Public\n3,a b c d,Private\n4,a,Private\n"));
-  const auto scores = Must(contest.Test("id,y\n1,a x b\n2,200 200 100\n3,d c b\n4,x y z a\n"));
+  const CompetitionCore core;
+  Must(core.Create("metric: METRIC_MAP k: 3 guard: GUARD_EXACT",
+                   "id,y,Usage\n1,a b,Public\n2,100 200,Public\n3,a b c d,Private\n4,a,Private\n"));
+  const auto scores = Must(core.Test("id,y\n1,a x b\n2,200 200 100\n3,d c b\n4,x y z a\n"));
   EXPECT_NEAR(scores.public_score(), (1 + 2.0 / 3) / 2, 1e-12);
   EXPECT_NEAR(scores.private_score(), 0.5, 1e-12);
 }
 
 TEST(Metrics, ListsMayBeWrittenAsPythonPrintsThemButNotAsNaN) {
-  const Contest contest;
-  Must(contest.Create("metric: METRIC_MAP k: 2 public_fraction: 1",
-                      "id,y\n1,3 12\n2,a b\n3,3 12\n"));
-  EXPECT_EQ(Must(contest.Test("id,y\n1,\"[3, 12]\"\n2,['a' 'b']\n3,\"3,12\"\n")).public_score(), 1);
-  EXPECT_TRUE(IsInvalid(contest.Test("id,y\n1,NaN\n2,a\n3,\n"), "line 2 has 'NaN'."));
+  const CompetitionCore core;
+  Must(core.Create("metric: METRIC_MAP k: 2 public_fraction: 1", "id,y\n1,3 12\n2,a b\n3,3 12\n"));
+  EXPECT_EQ(Must(core.Test("id,y\n1,\"[3, 12]\"\n2,['a' 'b']\n3,\"3,12\"\n")).public_score(), 1);
+  EXPECT_TRUE(IsInvalid(core.Test("id,y\n1,NaN\n2,a\n3,\n"), "line 2 has 'NaN'."));
 }
 
 TEST(Metrics, AnUndefinedRowCountsAsTheWorst) {
-  const Contest contest;
+  const CompetitionCore core;
   Must(
-      contest.Create("metric: METRIC_EXPRESSION expression: 'abs(log(prediction / y))' "
-                     "lower_is_better: true policy { epsilon: 1e6 sigma: 0.01 }",
-                     "id,y,Usage\n1,5,Public\n2,5,Private\n"));
-  EXPECT_GT(Must(contest.Send(contest.Team("junk"), "id,y\n1,-5\n2,-5\n")).submission().score(),
-            0.9);
-  Must(contest.Send(contest.Team("poor"), "id,y\n1,1e9\n2,1e9\n"));
-  EXPECT_EQ(contest.Close().entries(0).team(), "poor");
+      core.Create("metric: METRIC_EXPRESSION expression: 'abs(log(prediction / y))' "
+                  "lower_is_better: true policy { epsilon: 1e6 sigma: 0.01 }",
+                  "id,y,Usage\n1,5,Public\n2,5,Private\n"));
+  EXPECT_GT(Must(core.Send(core.Team("junk"), "id,y\n1,-5\n2,-5\n")).submission().score(), 0.9);
+  Must(core.Send(core.Team("poor"), "id,y\n1,1e9\n2,1e9\n"));
+  EXPECT_EQ(core.Close().entries(0).team(), "poor");
 }
 
 TEST(Metrics, CodesThatAreTheSameNumberStayApart) {
-  const Contest contest;
-  Must(contest.Create("metric: METRIC_ACCURACY public_fraction: 1",
-                      "id,y\n1,1.1\n2,1.10\n3,008\n4,8\n"));
-  EXPECT_EQ(Must(contest.Test("id,y\n1,1.10\n2,1.1\n3,8\n4,8.0\n")).public_score(), 0.25);
+  const CompetitionCore core;
+  Must(core.Create("metric: METRIC_ACCURACY public_fraction: 1",
+                   "id,y\n1,1.1\n2,1.10\n3,008\n4,8\n"));
+  EXPECT_EQ(Must(core.Test("id,y\n1,1.10\n2,1.1\n3,8\n4,8.0\n")).public_score(), 0.25);
 }
 
 TEST(Metrics, AClassesColumnIsFoundInAnySpelling) {
-  const Contest contest;
-  Must(contest.Create("metric: METRIC_BRIER public_fraction: 1", "id,y\n1,0.0\n2,1.0\n3,2.0\n"));
-  EXPECT_NEAR(Must(contest.Test("id,2,1,0\n1,0,0,1\n2,0,1,0\n3,0,1,0\n")).public_score(), 2.0 / 3,
+  const CompetitionCore core;
+  Must(core.Create("metric: METRIC_BRIER public_fraction: 1", "id,y\n1,0.0\n2,1.0\n3,2.0\n"));
+  EXPECT_NEAR(Must(core.Test("id,2,1,0\n1,0,0,1\n2,0,1,0\n3,0,1,0\n")).public_score(), 2.0 / 3,
               1e-12);
 }
 
 TEST(Metrics, FreeAnswersAreNotPublishedAsLabels) {
-  const Contest contest;
+  const CompetitionCore core;
   const auto answer = [](int i) { return absl::StrCat("answer ", i); };
   const auto created = Must(
-      contest.Create("metric: METRIC_ACCURACY public_fraction: 1", Csv("id,answer", 100, answer)));
+      core.Create("metric: METRIC_ACCURACY public_fraction: 1", Csv("id,answer", 100, answer)));
   EXPECT_THAT(created.competition().rules().labels(), testing::IsEmpty());
-  EXPECT_EQ(Must(contest.Test(Csv("id,answer", 100, [&](int i) { return answer(i % 25); })))
-                .public_score(),
-            0.25);
+  EXPECT_EQ(
+      Must(core.Test(Csv("id,answer", 100, [&](int i) { return answer(i % 25); }))).public_score(),
+      0.25);
 }
 
 }  // namespace

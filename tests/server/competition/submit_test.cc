@@ -5,26 +5,26 @@
 #include "absl/strings/str_split.h"
 #include "server/access/catalog.h"
 #include "server/access/sessions.h"
-#include "tests/support/contest.h"
+#include "tests/support/competition_core.h"
 
 namespace holdout {
 namespace {
 
 using testing::HasSubstr;
 
-constexpr int kRows = 2000;
+constexpr int kSolutionRows = 2000;
 
 int Label(int id) { return id * 7919 % 1009 % 2; }
 
 // Even ids are Public.
 std::string Solution() {
-  return Csv("id,target,Usage", kRows,
+  return Csv("id,target,Usage", kSolutionRows,
              [](int id) { return absl::StrCat(Label(id), id % 2 == 0 ? ",Public" : ",Private"); });
 }
 
 // Wrong on that many Public and Private rows, of 1,000 each.
 std::string Wrong(int on_public, int on_private = 0) {
-  return Csv("id,target", kRows, [&](int id) {
+  return Csv("id,target", kSolutionRows, [&](int id) {
     return id / 2 < (id % 2 == 0 ? on_public : on_private) ? 1 - Label(id) : Label(id);
   });
 }
@@ -32,26 +32,26 @@ std::string Wrong(int on_public, int on_private = 0) {
 class Submitting : public testing::Test {
  protected:
   void Start(const std::string& rules) {
-    Must(contest.Create("metric: METRIC_ACCURACY " + rules, Solution()));
-    team = contest.Team("a");
+    Must(core.Create("metric: METRIC_ACCURACY " + rules, Solution()));
+    team = core.Team("a");
   }
 
   v1::Submission Sent(const std::string& csv) const {
-    return Must(contest.Send(team, csv)).submission();
+    return Must(core.Send(team, csv)).submission();
   }
 
   absl::Status Choose(const std::string& numbers) const {
-    return ChooseFinals(contest.context(), team,
-                        Contest::About<v1::ChooseFinalsRequest>("numbers: " + numbers))
+    return ChooseFinals(core.context(), team,
+                        CompetitionCore::About<v1::ChooseFinalsRequest>("numbers: " + numbers))
         .status();
   }
 
   v1::ListSubmissionsResponse Listed(const Caller& caller) const {
-    return Must(
-        ListSubmissions(contest.context(), caller, Contest::About<v1::ListSubmissionsRequest>()));
+    return Must(ListSubmissions(core.context(), caller,
+                                CompetitionCore::About<v1::ListSubmissionsRequest>()));
   }
 
-  Contest contest;
+  CompetitionCore core;
   Caller team;
 };
 
@@ -59,8 +59,8 @@ TEST_F(Submitting, TheExampleFilesGiveTheirExpectedResults) {
   const auto example = [](const std::string& name) {
     return ReadFile(HOLDOUT_TEST_DATA "/submissions/" + name);
   };
-  Must(contest.Create("metric: METRIC_AUC", example("solution.csv")));
-  team = contest.Team("a");
+  Must(core.Create("metric: METRIC_AUC", example("solution.csv")));
+  team = core.Team("a");
   const std::map<std::string, std::string> refusals = {
       {"missing-and-double.csv",
        "1 id is missing ('104'); 1 id is repeated ('103' on lines 4 and 5)"},
@@ -74,13 +74,13 @@ TEST_F(Submitting, TheExampleFilesGiveTheirExpectedResults) {
     const std::vector<std::string> cells = absl::StrSplit(line, ',');
     SCOPED_TRACE(cells[0]);
     if (cells[1] == "refused") {
-      EXPECT_TRUE(IsInvalid(contest.Send(team, example(cells[0])), refusals.at(cells[0])));
+      EXPECT_TRUE(IsInvalid(core.Send(team, example(cells[0])), refusals.at(cells[0])));
     }
     if (cells[1] == "refused" || cells[0] == "file") continue;
-    const auto scores = Must(contest.Test(example(cells[0])));
+    const auto scores = Must(core.Test(example(cells[0])));
     EXPECT_EQ(absl::StrCat("public ", scores.public_score(), " private ", scores.private_score()),
               cells[1]);
-    EXPECT_EQ(Must(contest.Send(team, example(cells[0]))).repeated(), accepted++ > 0);
+    EXPECT_EQ(Must(core.Send(team, example(cells[0]))).replayed(), accepted++ > 0);
   }
   EXPECT_EQ(accepted, 10);
   EXPECT_EQ(Listed(team).allowance().submissions_used(), 1);
@@ -88,9 +88,9 @@ TEST_F(Submitting, TheExampleFilesGiveTheirExpectedResults) {
 
 TEST(Refusals, ListEveryProblemAndDependOnNeitherLabelsNorUsage) {
   const auto told = [](const std::string& solution) {
-    const Contest contest;
-    Must(contest.Create("metric: METRIC_LOG_LOSS", solution));
-    return contest.Send(contest.Team("a"), "id,y\n1,1.5\n2,x\n2,0\n9,0\n").status();
+    const CompetitionCore core;
+    Must(core.Create("metric: METRIC_LOG_LOSS", solution));
+    return core.Send(core.Team("a"), "id,y\n1,1.5\n2,x\n2,0\n9,0\n").status();
   };
   const absl::Status status = told("id,y,Usage\n1,0,Public\n2,1,Private\n3,1,Ignored\n");
   EXPECT_EQ(status, told("id,y,Usage\n3,0,Public\n2,0,Ignored\n1,1,Private\n"));
@@ -102,19 +102,19 @@ TEST(Refusals, ListEveryProblemAndDependOnNeitherLabelsNorUsage) {
 }
 
 TEST_F(Submitting, LabelsMatchInAnySpellingAndNoOtherPasses) {
-  Must(contest.Create("metric: METRIC_ACCURACY",
-                      "id;y;Usage\n1;TRUE;Public\n2;FALSE;Public\n3;TRUE;Private\n"));
-  EXPECT_EQ(Must(contest.Test("Y;id\n1,0;1\nfalse;2\n1;3\n")).public_score(), 1);
-  EXPECT_TRUE(IsInvalid(contest.Test("id,y\n1,0.7\n2,0\n3,1\n"),
+  Must(core.Create("metric: METRIC_ACCURACY",
+                   "id;y;Usage\n1;TRUE;Public\n2;FALSE;Public\n3;TRUE;Private\n"));
+  EXPECT_EQ(Must(core.Test("Y;id\n1,0;1\nfalse;2\n1;3\n")).public_score(), 1);
+  EXPECT_TRUE(IsInvalid(core.Test("id,y\n1,0.7\n2,0\n3,1\n"),
                         "one of the labels 'FALSE', 'TRUE', but line 2 has '0.7'"));
 }
 
 TEST_F(Submitting, BothAccountantsFitExactlyTheSubmissions) {
   for (const std::string accountant : {"TIGHT", "STRONG"}) {
-    Contest own;
-    Must(own.Create(
-        "metric: METRIC_AUC submissions: 30 policy { accountant: ACCOUNTANT_" + accountant + " }",
-        Solution()));
+    CompetitionCore own;
+    Must(own.Create("metric: METRIC_AUC max_submissions: 30 policy { accountant: ACCOUNTANT_" +
+                        accountant + " }",
+                    Solution()));
     team = own.Team("a");
     for (int i = 0; i < 30; ++i) {
       Must(own.Send(team, Wrong(i)));
@@ -132,54 +132,55 @@ TEST_F(Submitting, BothAccountantsFitExactlyTheSubmissions) {
 }
 
 TEST_F(Submitting, TheSamePredictionsAreFreeForTheSameTeamAlone) {
-  Start("submissions: 2");
-  const double score = Must(contest.Send(team, Wrong(100), "request_id: 'r'")).submission().score();
+  Start("max_submissions: 2");
+  const double score = Must(core.Send(team, Wrong(100), "request_id: 'r'")).submission().score();
   EXPECT_TRUE(
-      Fails(contest.Send(team, Wrong(101), "request_id: 'r'"), Code::kAlreadyExists, "another"));
-  EXPECT_FALSE(Must(contest.Send(team, Wrong(100, 1)))
-                   .repeated());  // Or it would show which rows are Private.
+      Fails(core.Send(team, Wrong(101), "request_id: 'r'"), Code::kAlreadyExists, "another"));
+  EXPECT_FALSE(
+      Must(core.Send(team, Wrong(100, 1))).replayed());  // Or it would show which rows are Private.
   for (const char* more : {"", "request_id: 'r'"}) {
-    const v1::SubmitResponse again = Must(contest.Send(team, Wrong(100), more));
-    EXPECT_TRUE(again.repeated());
+    const v1::SubmitResponse again = Must(core.Send(team, Wrong(100), more));
+    EXPECT_TRUE(again.replayed());
     EXPECT_EQ(again.submission().score(), score);
   }
-  EXPECT_FALSE(Must(contest.Send(contest.Team("b"), Wrong(100))).repeated());
+  EXPECT_FALSE(Must(core.Send(core.Team("b"), Wrong(100))).replayed());
 }
 
 TEST_F(Submitting, TheDailyLimitResetsAtMidnightUtcAndTheDeadlineEndsItAll) {
-  Start("daily: 2 deadline { seconds: 1000100000 }");  // The clock starts at 2001-09-09 01:46.
+  Start("max_daily_submissions: 2 deadline { seconds: 1000100000 }");  // The clock starts at
+                                                                       // 2001-09-09 01:46.
   Sent(Wrong(1));
-  EXPECT_EQ(Must(contest.Send(team, Wrong(2))).allowance().daily_left(), 0);
-  contest.now = absl::FromUnixSeconds(1'000'079'999);
-  EXPECT_TRUE(Fails(contest.Send(team, Wrong(3)), Code::kResourceExhausted,
-                    "resets at 2001-09-10 00:00 UTC"));
-  contest.now += absl::Seconds(1);
-  EXPECT_EQ(Must(contest.Send(team, Wrong(3))).allowance().daily_left(), 1);
-  contest.now += absl::Seconds(20'000);
-  EXPECT_TRUE(Fails(contest.Send(team, Wrong(4)), Code::kFailedPrecondition, "deadline"));
+  EXPECT_EQ(Must(core.Send(team, Wrong(2))).allowance().daily_left(), 0);
+  core.now = absl::FromUnixSeconds(1'000'079'999);
+  EXPECT_TRUE(
+      Fails(core.Send(team, Wrong(3)), Code::kResourceExhausted, "resets at 2001-09-10 00:00 UTC"));
+  core.now += absl::Seconds(1);
+  EXPECT_EQ(Must(core.Send(team, Wrong(3))).allowance().daily_left(), 1);
+  core.now += absl::Seconds(20'000);
+  EXPECT_TRUE(Fails(core.Send(team, Wrong(4)), Code::kFailedPrecondition, "deadline"));
   EXPECT_TRUE(Fails(Choose("1"), Code::kFailedPrecondition, "deadline"));
   EXPECT_FALSE(Listed(team).submissions(0).has_private_score());
 }
 
 TEST_F(Submitting, ACloseDuringTheScanRefusesTheSubmission) {
   Start("");
-  contest.on_next_draw = [&] { contest.Close(); };
-  EXPECT_TRUE(Fails(contest.Send(team, Wrong(1)), Code::kFailedPrecondition, "is closed"));
-  EXPECT_THAT(contest.Board().entries(), testing::IsEmpty());
+  core.on_next_draw = [&] { core.Close(); };
+  EXPECT_TRUE(Fails(core.Send(team, Wrong(1)), Code::kFailedPrecondition, "is closed"));
+  EXPECT_THAT(core.Board().entries(), testing::IsEmpty());
 }
 
 TEST_F(Submitting, TheLadderMovesOnlyForASignificantImprovement) {
   Start("guard: GUARD_LADDER");
   EXPECT_EQ(Sent(Wrong(300)).score(), 0.7);
-  contest.Reopen();
+  core.Reopen();
   const v1::Submission worse = Sent(Wrong(310));
   EXPECT_TRUE(worse.no_improvement());
   EXPECT_EQ(worse.score(), 0.7);
-  const std::string unrelated =
-      Csv("id,target", kRows, [](int id) { return id / 2 >= 705 ? 1 - Label(id) : Label(id); });
+  const std::string unrelated = Csv(
+      "id,target", kSolutionRows, [](int id) { return id / 2 >= 705 ? 1 - Label(id) : Label(id); });
   EXPECT_TRUE(Sent(unrelated).no_improvement());  // 0.705, but on other rows.
   EXPECT_EQ(Sent(Wrong(295)).score(), 0.705);
-  EXPECT_FALSE(contest.Ledger().back().budget().has_epsilon_spent());
+  EXPECT_FALSE(core.Ledger().back().budget().has_epsilon_spent());
 }
 
 TEST_F(Submitting, ALadderWithAStepRoundsToIt) {
@@ -193,9 +194,9 @@ TEST_F(Submitting, TheBoardChargesForLuckAndMarksWhatItCannotTellApart) {
   Start("policy { epsilon: 100 sigma: 0.005 }");
   double best = 0;
   for (int i = 0; i < 20; ++i) best = std::max(best, Sent(Wrong(100, i)).score());
-  Must(contest.Send(contest.Team("twin"), Wrong(100)));
-  Must(contest.Send(contest.Team("far"), Wrong(300)));
-  const v1::Leaderboard board = contest.Board();
+  Must(core.Send(core.Team("twin"), Wrong(100)));
+  Must(core.Send(core.Team("far"), Wrong(300)));
+  const v1::Leaderboard board = core.Board();
   const v1::LeaderboardEntry& own = board.entries(board.entries(0).team() == "a" ? 0 : 1);
   EXPECT_EQ(own.best_score(), best);
   EXPECT_NEAR(own.score(), best - 0.005 * std::sqrt(2 * std::log(20)), 1e-12);
@@ -205,20 +206,20 @@ TEST_F(Submitting, TheBoardChargesForLuckAndMarksWhatItCannotTellApart) {
 }
 
 TEST_F(Submitting, PrivateScoresWaitForTheCloseAndFollowTheChoiceOfFinals) {
-  Start("guard: GUARD_EXACT finals: 1");
-  const Caller rival = contest.Team("b");
+  Start("guard: GUARD_EXACT max_finals: 1");
+  const Caller rival = core.Team("b");
   EXPECT_FALSE(Sent(Wrong(10, 400)).has_private_score());
   Sent(Wrong(50, 100));
-  Must(contest.Send(rival, Wrong(20, 200)));
-  Must(contest.Send(rival, Wrong(90, 0)));
+  Must(core.Send(rival, Wrong(20, 200)));
+  Must(core.Send(rival, Wrong(90, 0)));
   EXPECT_TRUE(IsInvalid(Choose("[1, 2]"), "at most 1"));
   EXPECT_TRUE(IsInvalid(Choose("3"), "no submission 3"));
   Must(Choose("2"));
   EXPECT_THAT(Listed(team).DebugString(), testing::Not(testing::ContainsRegex("private|exact")));
   EXPECT_EQ(Listed({.is_owner = true}).submissions(3).private_score(), 1);
-  EXPECT_EQ(contest.Board().entries(0).score(), 0.99);
+  EXPECT_EQ(core.Board().entries(0).score(), 0.99);
 
-  const v1::Leaderboard final = contest.Close();
+  const v1::Leaderboard final = core.Close();
   EXPECT_EQ(final.entries(0).score(), 0.9);
   EXPECT_EQ(final.entries(1).score(), 0.8);  // Its best public one, by default.
   EXPECT_EQ(Listed(team).submissions(0).private_score(), 0.6);
@@ -229,26 +230,52 @@ TEST_F(Submitting, PrivateScoresWaitForTheCloseAndFollowTheChoiceOfFinals) {
 TEST_F(Submitting, ACompetitionIsNoDatasetAndATeamIsNoAnalyst) {
   Start("");
   Sent(Wrong(1));
-  const std::string session = contest.Ledger().back().session_id();
-  contest.Add("name: 'd'", CustomersCsv(10));
-  const Caller namesake = contest.Register("a", "d");
-  EXPECT_THAT(Must(ListSessions(contest.context(), namesake, {})).sessions(), testing::IsEmpty());
-  EXPECT_TRUE(Fails(contest.Ask({team, session}, {"y"}), Code::kPermissionDenied, "no session"));
-  EXPECT_THROW(contest.Register("b", "c"), std::runtime_error);
-  EXPECT_EQ(Must(ListDatasets(contest.context(), {.is_owner = true})).datasets_size(), 1);
+  const std::string session = core.Ledger().back().session_id();
+  core.Add("name: 'd'", CustomersCsv(10));
+  const Caller namesake = core.Register("a", "d");
+  EXPECT_THAT(Must(ListSessions(core.context(), namesake, {})).sessions(), testing::IsEmpty());
+  EXPECT_TRUE(Fails(core.Ask({team, session}, {"y"}), Code::kPermissionDenied, "no session"));
+  EXPECT_THROW(core.Register("b", "c"), std::runtime_error);
+  EXPECT_EQ(Must(ListDatasets(core.context(), {.is_owner = true})).datasets_size(), 1);
 
-  Must(DeleteCompetition(contest.context(), Contest::About<v1::DeleteCompetitionRequest>()));
-  Must(contest.Create("metric: METRIC_ACCURACY", Solution()));
-  EXPECT_TRUE(
-      Fails(contest.Send(team, Wrong(2)), Code::kPermissionDenied, "in no competition 'c'"));
+  Must(DeleteCompetition(core.context(), CompetitionCore::About<v1::DeleteCompetitionRequest>()));
+  Must(core.Create("metric: METRIC_ACCURACY", Solution()));
+  EXPECT_TRUE(Fails(core.Send(team, Wrong(2)), Code::kPermissionDenied, "in no competition 'c'"));
+}
+
+TEST_F(Submitting, DeletingErasesTheExactScoresToo) {
+  Start("");
+  Sent(Wrong(1));
+  const auto stored = [&] {
+    return Must(core.context().store.Read([&](Transaction& transaction) {
+             return SubmissionsOf(transaction, team.competition_id, 0);
+           }))
+        .size();
+  };
+  ASSERT_EQ(stored(), 1);
+  Must(DeleteCompetition(core.context(), CompetitionCore::About<v1::DeleteCompetitionRequest>()));
+  EXPECT_EQ(stored(), 0);
+  EXPECT_EQ(core.Ledger().front().event(), v1::EVENT_COMPETITION_CREATED);
+  EXPECT_EQ(core.Ledger().back().event(), v1::EVENT_COMPETITION_DELETED);
+}
+
+TEST(Creating, SaysThatWithoutPrivateRowsTheCloseEndsTheEpsilon) {
+  const CompetitionCore core;
+  EXPECT_TRUE(IsInvalid(
+      core.Create("metric: METRIC_ACCURACY deadline { seconds: 1800000000000 }", Solution()),
+      "milliseconds"));
+  EXPECT_THAT(
+      Must(core.Create("metric: METRIC_ACCURACY public_fraction: 1", Csv("id,y", 100, Label)))
+          .warnings(),
+      testing::Contains(HasSubstr("only until the close")));
 }
 
 TEST_F(Submitting, TeamsComeFromAListOrATableOrNotAtAll) {
   Start("");
   const auto added = [&](const std::string& file) -> std::string {
-    auto request = Contest::About<v1::AddTeamsRequest>();
-    request.set_file(file);
-    const auto response = AddTeams(contest.context(), request);
+    auto request = CompetitionCore::About<v1::AddTeamsRequest>();
+    request.set_names_file(file);
+    const auto response = AddTeams(core.context(), request);
     if (!response.ok()) return std::string(response.status().message());
     return absl::StrJoin(response->teams(), "|",
                          [](std::string* out, const v1::Team& each) { *out += each.name(); });
@@ -259,15 +286,17 @@ TEST_F(Submitting, TeamsComeFromAListOrATableOrNotAtAll) {
   EXPECT_THAT(added("team,room\nA,1\nB\n"), HasSubstr("line 3 has 1"));
   EXPECT_THAT(added("x,y\n1,2\n"), HasSubstr("none is called"));
   EXPECT_THAT(added("New\nOtters\n"), HasSubstr("No team was added"));
-  EXPECT_EQ(Must(ListTeams(contest.context(), Contest::About<v1::ListTeamsRequest>())).teams_size(),
-            6);
+  EXPECT_EQ(
+      Must(ListTeams(core.context(), CompetitionCore::About<v1::ListTeamsRequest>())).teams_size(),
+      6);
 }
 
 TEST(Creating, SplitsAtRandomAndNeverGoesBelowTheSamplingError) {
-  const Contest contest;
-  const auto created = Must(contest.Create(
-      "metric: METRIC_ACCURACY", Csv("PassengerId,Survived", 48'842,
-                                     [](int id) { return id * int64_t{id} * 7919 % 10'007 % 2; })));
+  const CompetitionCore core;
+  const auto created =
+      Must(core.Create("metric: METRIC_ACCURACY", Csv("PassengerId,Survived", 48'842, [](int id) {
+                         return id * int64_t{id} * 7919 % 10'007 % 2;
+                       })));
   const v1::Competition& competition = created.competition();
   EXPECT_EQ(competition.public_rows(), 14'653);
   EXPECT_EQ(competition.rules().target_column(), "Survived");
@@ -275,19 +304,19 @@ TEST(Creating, SplitsAtRandomAndNeverGoesBelowTheSamplingError) {
   EXPECT_NEAR(competition.forecast().noise(), 0.5 / std::sqrt(14'653), 1e-12);
   EXPECT_NEAR(competition.forecast().boosting_share(), std::sqrt(0.5), 1e-12);
   EXPECT_THAT(created.warnings(), testing::IsEmpty());
-  EXPECT_FALSE(contest.Board().competition().has_forecast());
+  EXPECT_FALSE(core.Board().competition().has_forecast());
 }
 
 TEST(Creating, WarnsOfNoiseAndOfIdsThatTell) {
-  const std::string warnings =
-      absl::StrJoin(Must(Contest().Create("metric: METRIC_ACCURACY",
-                                          Csv("id,y,Usage", 400,
-                                              [](int id) {
-                                                return absl::StrCat(
-                                                    id / 200, id % 2 == 0 ? ",Public" : ",Private");
-                                              })))
-                        .warnings(),
-                    "\n");
+  const std::string warnings = absl::StrJoin(
+      Must(CompetitionCore().Create("metric: METRIC_ACCURACY",
+                                    Csv("id,y,Usage", 400,
+                                        [](int id) {
+                                          return absl::StrCat(id / 200,
+                                                              id % 2 == 0 ? ",Public" : ",Private");
+                                        })))
+          .warnings(),
+      "\n");
   for (const char* words :
        {"--guard ladder", "--submissions 9", "predicts the target", "predicts the usage"}) {
     EXPECT_THAT(warnings, HasSubstr(words));
@@ -296,8 +325,9 @@ TEST(Creating, WarnsOfNoiseAndOfIdsThatTell) {
 
 TEST(Creating, WarnsOfARareClass) {
   const std::string solution = Csv("id,y", 3000, [](int id) { return id % 50 == 7 ? 1 : 0; });
-  EXPECT_THAT(Must(Contest().Create("metric: METRIC_AUC submissions: 1", solution)).warnings(),
-              testing::Contains(HasSubstr("rare class")));
+  EXPECT_THAT(
+      Must(CompetitionCore().Create("metric: METRIC_AUC max_submissions: 1", solution)).warnings(),
+      testing::Contains(HasSubstr("rare class")));
 }
 
 TEST(Creating, RefusalsNameTheCause) {
@@ -324,9 +354,9 @@ TEST(Creating, RefusalsNameTheCause) {
       {"metric: METRIC_ACCURACY", "id,y,Usage\n1,0,Public\n2,1,Public\n3,,Private\n",
        "line 4 is empty"},
   };
-  const Contest contest;
-  for (const auto& each : cases) EXPECT_TRUE(IsInvalid(contest.Create(each[0], each[1]), each[2]));
-  EXPECT_THAT(contest.Ledger(), testing::IsEmpty());
+  const CompetitionCore core;
+  for (const auto& each : cases) EXPECT_TRUE(IsInvalid(core.Create(each[0], each[1]), each[2]));
+  EXPECT_THAT(core.Ledger(), testing::IsEmpty());
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "server/access/catalog.h"
+#include "server/access/upload.h"
 #include "server/admin/datasets.h"
 #include "server/admin/grants.h"
 #include "server/guard/query.h"
@@ -62,7 +63,7 @@ class Intervals : public testing::Test, public Core {
 };
 
 TEST_F(Intervals, AreInTheExpressionsUnitsAndCountEverySessionOfTheGrant) {
-  Open("sigma: 0.02 max_answers: 50 sessions: 3 confidence: 0.99");
+  Open("sigma: 0.02 max_answers: 50 max_sessions: 3 confidence: 0.99");
   const auto response =
       Must(Send("expressions { text: 'age' range { low: -100 high: 100 } } "
                 "expressions { text: 'age < 0' }"));
@@ -130,7 +131,8 @@ TEST_F(Intervals, InAPoolCountAllThatTheCapAdmits) {
 
 TEST_F(Intervals, APoolIsMadeWithItsDatasetAndNeedsACap) {
   const auto check = [&](const std::string& request) {
-    return CheckNewDataset(context(), Parse<v1::NewDataset>("name: 'e' " + request));
+    return AddDataset(context(), Parse<v1::NewDataset>("name: 'e' " + request), {},
+                      [] { return absl::InternalError("The file was read."); });
   };
   EXPECT_TRUE(IsInvalid(check("policy { pooled: true }"), "needs --total-epsilon"));
   EXPECT_TRUE(
@@ -153,12 +155,12 @@ TEST_F(Intervals, ACountedDatasetHasNoEpsilonAndOneSessionForEachAnalyst) {
   Open("mechanism: MECHANISM_GUESS_AND_CHECK");
   EXPECT_THAT(added.warnings(), testing::Contains(HasSubstr("protects no row")));
   EXPECT_FALSE(
-      Must(GetDataset(context(), {.is_owner = true}, Parse<v1::GetDatasetRequest>("name: 'd'")))
+      Must(GetDataset(context(), {.is_owner = true}, Parse<v1::GetDatasetRequest>("dataset: 'd'")))
           .dataset()
           .has_total());
   EXPECT_FALSE(Must(Send(good)).budget().has_epsilon_spent());
   EXPECT_TRUE(IsInvalid(Grant("b", "mechanism: MECHANISM_LAPLACE"), "keeps to the counted family"));
-  EXPECT_TRUE(IsInvalid(Grant("b", "sessions: 2"), "one session, ever"));
+  EXPECT_TRUE(IsInvalid(Grant("b", "max_sessions: 2"), "one session, ever"));
   EXPECT_TRUE(IsInvalid(TopUp(), "one session, ever"));
   EXPECT_TRUE(Grant("b", "mechanism: MECHANISM_LADDER").ok());
 }
@@ -236,7 +238,7 @@ TEST_F(Intervals, RacingQueriesGetExactlyTheCorrections) {
 
 TEST_F(Intervals, AQueryThatLosesARaceIsNotToldHowFarItGot) {
   Open("mechanism: MECHANISM_THRESHOLDOUT max_answers: 2 epsilon: 100");
-  InFlight of_another_replica;
+  SessionLines of_another_replica;
   const Context& here = context();
   on_next_draw = [&] {
     const auto request = Parse<v1::QueryRequest>("session_id: '" + seat.session + "' " + good);

@@ -15,7 +15,7 @@ namespace holdout {
 namespace {
 
 constexpr int kFewRows = 10;
-constexpr int kDraws = 20'000;
+constexpr int kDrawsEach = 20'000;
 constexpr double kSigma = 0.15;
 constexpr double kDelta = 0.02;  // Large, so that a sample of this size can see it exceeded.
 
@@ -29,9 +29,10 @@ Releaser Server(double sigma, const std::string& mechanism = "MECHANISM_GAUSSIAN
     Core core;
     core.Add(
         absl::StrFormat("name: 'd' policy { epsilon: 1e6 sigma: %g max_answers: %d mechanism: %s }",
-                        sigma, kDraws, mechanism),
+                        sigma, kDrawsEach, mechanism),
         csv);
-    const auto response = Must(core.Ask(core.Sit("a", "d"), std::vector<std::string>(kDraws, "x")));
+    const auto response =
+        Must(core.Ask(core.Sit("a", "d"), std::vector<std::string>(kDrawsEach, "x")));
     std::vector<double> values;
     for (const v1::Answer& answer : response.answers()) values.push_back(answer.value());
     return values;
@@ -43,12 +44,12 @@ Releaser Server(double sigma, const std::string& mechanism = "MECHANISM_GAUSSIAN
 // Dvoretzky-Kiefer-Wolfowitz inequality, a private mechanism fails with probability below 1e-6.
 bool LooksPrivate(const Releaser& release, const std::string& cell, const std::string& other_cell) {
   const double odds = std::exp(ZcdpEpsilon(GaussianRho(kFewRows, kSigma, 1), kDelta));
-  const double error = std::sqrt(std::log(4 / 1e-6) / (2 * kDraws));
+  const double error = std::sqrt(std::log(4 / 1e-6) / (2 * kDrawsEach));
   const auto within = [&](double p, double q) { return p - error <= odds * (q + error) + kDelta; };
   const auto share_below = [](const std::vector<double>& values, double edge) {
     const auto count =
         std::count_if(values.begin(), values.end(), [&](double v) { return v < edge; });
-    return static_cast<double>(count) / kDraws;
+    return static_cast<double>(count) / kDrawsEach;
   };
   const std::vector<double> first = release(cell);
   const std::vector<double> second = release(other_cell);
@@ -85,7 +86,7 @@ TEST(Neighbours, ATwinThatDoesNotClampIsRejected) {
   std::mt19937_64 engine(1);
   const Releaser unclamped = [&](const std::string& cell) {
     std::normal_distribution<double> answer(std::stod(cell) / kFewRows, kSigma);
-    std::vector<double> values(kDraws);
+    std::vector<double> values(kDrawsEach);
     for (double& value : values) value = answer(engine);
     return values;
   };

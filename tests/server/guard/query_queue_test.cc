@@ -39,7 +39,7 @@ class Queue : public testing::Test {
   std::vector<Result> AskTogether(const std::vector<std::pair<std::string, std::string>>& queries) {
     const auto held = std::make_shared<absl::Notification>();
     const auto go = std::make_shared<absl::Notification>();
-    queue.Ask("", requests.emplace_back(), [held, go](const Result& /*refusal*/) {
+    queue.Ask("Bearer wrong", requests.emplace_back(), [held, go](const Result& /*refusal*/) {
       held->Notify();
       go->WaitForNotification();
     });

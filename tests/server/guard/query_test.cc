@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
+#include "server/access/upload.h"
 #include "server/admin/analysts.h"
 #include "server/admin/datasets.h"
 #include "tests/support/core.h"
@@ -35,7 +36,7 @@ class Guard : public testing::Test {
   // As another process would ask: on the same store, but unaware of the queries under way here.
   v1::QueryResponse AskElsewhere(const v1::QueryRequest& request) const {
     const Context& here = core.context();
-    InFlight none;
+    SessionLines none;
     return Must(
         AnswerQuery({here.store, here.tables, none, here.gate, here.random, here.noise, here.now},
                     seat.caller, request));
@@ -185,7 +186,7 @@ TEST_F(Guard, RacersScanOnlyForAnswersThatTheyGet) {
   } watcher;
   const Context& real = core.context();
   FreshNoise noise(watcher);
-  const Context watched = {real.store,  real.tables, real.in_flight, real.gate,
+  const Context watched = {real.store,  real.tables, real.lines, real.gate,
                            real.random, noise,       real.now};
   const auto race = [&](const std::string& request_id) {
     std::vector<std::jthread> racers(16);
@@ -229,7 +230,7 @@ TEST_F(Guard, TheCommitSeesATokenRevokedDuringTheScan) {
 
 TEST_F(Guard, TheCommitSeesADatasetDeletedDuringTheScan) {
   core.on_next_draw = [&] {
-    Must(DeleteDataset(core.context(), Parse<v1::DeleteDatasetRequest>("name: 'customers'")));
+    Must(DeleteDataset(core.context(), Parse<v1::DeleteDatasetRequest>("dataset: 'customers'")));
   };
   EXPECT_TRUE(Fails(core.Ask(seat, {"churned"}), Code::kFailedPrecondition, "deleted"));
   EXPECT_EQ(core.AnswersUsed(seat), 0);

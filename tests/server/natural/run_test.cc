@@ -18,8 +18,8 @@ class Hosted : public testing::Test, public Core {
   absl::StatusOr<v1::RunResult> Send(const std::string& analyst, const std::string& more = "",
                                      size_t most = SIZE_MAX) {
     rounds.clear();
-    const auto request = Parse<v1::RunRequest>("session_id: '" + seat.session + "' analyst { " +
-                                               analyst + " } " + more);
+    const auto request = Parse<v1::RunRequest>("session_id: '" + seat.session +
+                                               "' hosted_analyst { " + analyst + " } " + more);
     return RunAnalyst(
         context(), seat.caller, request, std::nullopt, [&](const v1::RunResponse& part) {
           rounds.insert(rounds.end(), part.progress().rounds().begin(),

@@ -33,7 +33,7 @@ TEST(Policy, Defaults) {
   policy.clear_half_width();
   EXPECT_EQ(policy.ShortDebugString(),
             "mechanism: MECHANISM_GAUSSIAN accountant: ACCOUNTANT_STRONG epsilon: 1 delta: 1e-06 "
-            "max_answers: 100 sessions: 1 confidence: 0.95");
+            "max_answers: 100 max_sessions: 1 confidence: 0.95");
 }
 
 TEST(Policy, WhatIsLeftOutIsSolvedFor) {
@@ -63,7 +63,7 @@ TEST(Policy, BadValuesAreNamed) {
       {"sigma: nan", "--sigma"},
       {"sigma: 1e300", "more than the"},
       {"max_answers: 0", "--answers"},
-      {"sessions: -1", "--sessions"},
+      {"max_sessions: -1", "--sessions"},
       {"confidence: 95", "--confidence must be at least 0.5 and below 1"},
       {"half_width: 0", "--half-width"},
       {"threshold: 0.1", "--threshold does not apply to --mechanism gaussian"},
@@ -130,7 +130,7 @@ TEST(Policy, WhatIsSolvedNeverOvershootsItsBudgetOrItsHalfWidth) {
     const int64_t rows = between.Whole(1e4, 1e7);
     const double half_width = between(0.02, 0.5);
     const std::string text = absl::StrFormat(
-        "mechanism: %d accountant: %d epsilon: %g sessions: %d half_width: %.17g %s", 1 + i % 4,
+        "mechanism: %d accountant: %d epsilon: %g max_sessions: %d half_width: %.17g %s", 1 + i % 4,
         1 + i / 4 % 2, between(0.01, 10), between.Whole(1, 5), half_width,
         i % 3 == 0 ? "max_answers: 200" : "");
     const absl::StatusOr<v1::Policy> policy = Resolve(text, rows);

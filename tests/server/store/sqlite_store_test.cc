@@ -62,15 +62,16 @@ TEST_F(Disk, ATwinWhoseSyncsLieIsCaught) {
 }
 
 TEST_F(Disk, ADeletedDatasetLeavesNotEvenItsCiphertext) {
-  const std::string sealed = Must(core.context().store.Read([](Transaction& transaction) {
-                               return transaction.Select("SELECT bytes FROM column_parts", {});
-                             }))[0][0]
-                                 .bytes;
+  const std::string sealed =
+      Must(core.context().store.Read([](Transaction& transaction) {
+        return transaction.Select("SELECT sealed_bytes FROM column_parts", {});
+      }))[0][0]
+          .bytes;
   const auto on_disk = [&] {
     return core.folder().AllBytes().find(sealed.substr(sealed.size() - 32)) != std::string::npos;
   };
   ASSERT_TRUE(on_disk());
-  Must(DeleteDataset(core.context(), Parse<v1::DeleteDatasetRequest>("name: 'customers'")));
+  Must(DeleteDataset(core.context(), Parse<v1::DeleteDatasetRequest>("dataset: 'customers'")));
   EXPECT_FALSE(on_disk());
 }
 
@@ -138,9 +139,9 @@ TEST(SqliteStore, AMigrationIsWholeOrNotAtAll) {
 
   options.migrations.pop_back();
   for (int opening = 0; opening < 2; ++opening) {
-    const Verdict verdict = Must(Verify(*Must(OpenSqliteStore(path, options))));
-    EXPECT_THAT(verdict.problems, testing::IsEmpty());
-    EXPECT_EQ(verdict.answers, answers);
+    const Findings findings = Must(Verify(*Must(OpenSqliteStore(path, options))));
+    EXPECT_THAT(findings.problems, testing::IsEmpty());
+    EXPECT_EQ(findings.answers, answers);
   }
   EXPECT_TRUE(RunOn(path, "SELECT note FROM sessions").ok());
   EXPECT_TRUE(Fails(OpenSqliteStore(path, today), Code::kFailedPrecondition, "Use a newer one"));

@@ -42,14 +42,15 @@ TEST(Store, TwoOpeningsLoseNoUpdate) {
   const std::array stores = {Must(OpenStore(database, TestStoreOptions())),
                              Must(OpenStore(database, TestStoreOptions()))};
   Must(Change(*stores[0],
-              "INSERT INTO analysts (competition_id, name, created) VALUES (0, 'a', 0)"));
+              "INSERT INTO analysts (competition_id, name, create_time) VALUES (0, 'a', 0)"));
   const auto count = [](Transaction& transaction) {
-    return Must(transaction.Select("SELECT created FROM analysts", {}))[0][0].integer;
+    return Must(transaction.Select("SELECT create_time FROM analysts", {}))[0][0].integer;
   };
   const auto add_fifty = [&](Store* store) {
     for (int i = 0; i < 50; ++i) {
       Must(store->Write([&](Transaction& transaction) {
-        return transaction.Execute("UPDATE analysts SET created = $1", {count(transaction) + 1});
+        return transaction.Execute("UPDATE analysts SET create_time = $1",
+                                   {count(transaction) + 1});
       }));
     }
   };
@@ -66,7 +67,8 @@ TEST(Store, AFailedWriteUndoesItsWholeGroup) {
   const Core core;
   Store& store = core.context().store;
   const absl::Status status = store.Together([&] {
-    Must(Change(store, "INSERT INTO analysts (competition_id, name, created) VALUES (0, 'a', 0)"));
+    Must(Change(store,
+                "INSERT INTO analysts (competition_id, name, create_time) VALUES (0, 'a', 0)"));
     store.Write([](Transaction& /*transaction*/) { return absl::AbortedError("no"); })
         .IgnoreError();
   });

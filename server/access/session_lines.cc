@@ -1,9 +1,9 @@
-#include "server/access/in_flight.h"
+#include "server/access/session_lines.h"
 
 namespace holdout {
 
-InFlight::Place::Place(InFlight& all, int64_t analyst_id, const std::string& session_id,
-                       std::string request_id, int64_t price)
+SessionLines::Place::Place(SessionLines& all, int64_t analyst_id, const std::string& session_id,
+                           std::string request_id, int64_t price)
     : all_(all), key_(analyst_id, session_id), request_id_(std::move(request_id)), price_(price) {
   const absl::MutexLock lock(&all_.mutex_);
   line_ = &all_.lines_[key_];
@@ -15,13 +15,13 @@ InFlight::Place::Place(InFlight& all, int64_t analyst_id, const std::string& ses
   line_->push_back(this);
 }
 
-InFlight::Place::~Place() {
+SessionLines::Place::~Place() {
   const absl::MutexLock lock(&all_.mutex_);
   line_->remove(this);
   if (line_->empty()) all_.lines_.erase(key_);
 }
 
-void InFlight::Place::WaitForThoseAhead() const {
+void SessionLines::Place::WaitForThoseAhead() const {
   const absl::MutexLock lock(&all_.mutex_, absl::Condition(this, &Place::IsFirst));
 }
 

@@ -1,8 +1,8 @@
-#include "server/base/vault.h"
+#include "server/system/vault.h"
 
 #include <sodium.h>
 
-#include "server/base/crypto.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
 namespace {
@@ -30,21 +30,21 @@ std::optional<Vault> Vault::WithKey(absl::string_view key) {
   return read ? std::optional(vault) : std::nullopt;
 }
 
-std::string Vault::Seal(absl::string_view place, absl::string_view secret) const {
+std::string Vault::Seal(absl::string_view label, absl::string_view secret) const {
   std::string sealed(secret.size() + kExtraBytes, '\0');
   randombytes_buf(sealed.data(), kNonceBytes);
   crypto_aead_xchacha20poly1305_ietf_encrypt(Out(sealed) + kNonceBytes, nullptr, In(secret),
-                                             secret.size(), In(place), place.size(), nullptr,
+                                             secret.size(), In(label), label.size(), nullptr,
                                              In(sealed), key_.data());
   return sealed;
 }
 
-std::optional<std::string> Vault::Open(absl::string_view place, absl::string_view sealed) const {
+std::optional<std::string> Vault::Open(absl::string_view label, absl::string_view sealed) const {
   if (sealed.size() < kExtraBytes) return std::nullopt;
   std::string secret(sealed.size() - kExtraBytes, '\0');
   if (crypto_aead_xchacha20poly1305_ietf_decrypt(
           Out(secret), nullptr, nullptr, In(sealed) + kNonceBytes, sealed.size() - kNonceBytes,
-          In(place), place.size(), In(sealed), key_.data()) != 0) {
+          In(label), label.size(), In(sealed), key_.data()) != 0) {
     return std::nullopt;
   }
   return secret;

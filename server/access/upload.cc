@@ -1,10 +1,6 @@
-#include "server/access/requests.h"
+#include "server/access/upload.h"
 
-#include <algorithm>
-
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
 #include "server/store/tables.h"
@@ -54,35 +50,6 @@ absl::StatusOr<ReadOptions> ToOwnFileOptions(const Upload& upload, const std::st
   read.max_rows = 10 * rows + 100'000;  // Room to list the unknown ids of a wrong file.
   read.max_cells = int64_t{1} << 27;
   return read;
-}
-
-absl::Status CheckName(absl::string_view kind, absl::string_view name) {
-  const auto allowed = [](char c) {
-    return absl::ascii_isalnum(c) || absl::StrContains("._-@", c);
-  };
-  if (!name.empty() && name.size() <= 64 && absl::ascii_isalnum(name[0]) &&
-      std::all_of(name.begin(), name.end(), allowed)) {
-    return absl::OkStatus();
-  }
-  return Invalid(
-      "%s cannot name %s. Use 1 to 64 ASCII letters, digits and . _ - @, and start with a letter "
-      "or a digit.",
-      Quoted(name), kind);
-}
-
-absl::Status CheckRequestId(absl::string_view request_id) {
-  if (request_id.size() <= 128 &&
-      std::all_of(request_id.begin(), request_id.end(), absl::ascii_isprint)) {
-    return absl::OkStatus();
-  }
-  return Invalid("A request id has at most 128 printable ASCII characters, unlike %s.",
-                 Quoted(request_id));
-}
-
-absl::StatusOr<int64_t> ParsePageToken(absl::string_view token) {
-  int64_t position = 0;
-  if (token.empty() || (absl::SimpleAtoi(token, &position) && position >= 0)) return position;
-  return Invalid("%s is not a page token from this server.", Quoted(token));
 }
 
 }  // namespace holdout

@@ -5,8 +5,10 @@
 #include "absl/strings/str_cat.h"
 #include "holdout/v1/competition_service.pb.h"
 #include "server/competition/create.h"
-#include "server/competition/host.h"
-#include "server/competition/standings.h"
+#include "server/competition/leaderboard.h"
+#include "server/competition/owner.h"
+#include "server/competition/sample_submission.h"
+#include "server/competition/submissions.h"
 #include "server/competition/submit.h"
 #include "server/competition/teams.h"
 #include "tests/support/core.h"
@@ -15,7 +17,7 @@
 namespace holdout {
 
 // A server with one competition, "c".
-class Contest : public Core {
+class CompetitionCore : public Core {
  public:
   template <typename Request>
   static Request About(const std::string& more = "") {

@@ -1,15 +1,10 @@
-#include "server/access/audit.h"
-
-#include <google/protobuf/util/time_util.h>
+#include "server/access/entries.h"
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "server/access/timestamp.h"
 
 namespace holdout {
-
-google::protobuf::Timestamp ToTimestamp(absl::Time time) {
-  return google::protobuf::util::TimeUtil::MicrosecondsToTimestamp(absl::ToUnixMicros(time));
-}
 
 v1::LedgerEntry NewEntry(const Context& context, v1::Event event, const std::string& dataset,
                          const std::string& analyst) {
@@ -33,8 +28,8 @@ std::optional<int64_t> MayRecord(const Context& context, const v1::LedgerEntry& 
       absl::StrCat(entry.event(), " ", entry.dataset(), " ", entry.analyst()), context.now());
 }
 
-absl::Status NoteIfRefused(const Context& context, v1::LedgerEntry entry,
-                           const absl::Status& failure) {
+absl::Status RecordIfRefused(const Context& context, v1::LedgerEntry entry,
+                             const absl::Status& failure) {
   if (!absl::IsResourceExhausted(failure)) return failure;
   const std::optional<int64_t> left_out = MayRecord(context, entry);
   if (!left_out) return failure;

@@ -15,12 +15,12 @@ class Vault {
   static std::string NewKey();
   static std::optional<Vault> WithKey(absl::string_view key);
 
-  // A random nonce, and then the ciphertext. `place` says where it is kept, so that it opens
+  // A random nonce, and then the ciphertext. `label` says where it is kept, so that it opens
   // nowhere else.
-  std::string Seal(absl::string_view place, absl::string_view secret) const;
+  std::string Seal(absl::string_view label, absl::string_view secret) const;
 
-  // Unset if the key or the place is another, or a bit has changed.
-  std::optional<std::string> Open(absl::string_view place, absl::string_view sealed) const;
+  // Unset if the key or the label is another, or a bit has changed.
+  std::optional<std::string> Open(absl::string_view label, absl::string_view sealed) const;
 
  private:
   Vault() = default;

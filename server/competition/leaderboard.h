@@ -1,4 +1,4 @@
-// What teams and the owner read, and a team's choice of finals. The proto documents each call.
+// Reading competitions and their leaderboards. The proto documents each call.
 
 #pragma once
 
@@ -10,21 +10,15 @@ namespace holdout {
 
 absl::StatusOr<v1::ListCompetitionsResponse> ListCompetitions(const Context& context,
                                                               const Caller& caller);
-
-absl::StatusOr<v1::GetSampleResponse> GetSample(const Context& context, const Caller& caller,
-                                                const v1::GetSampleRequest& request);
-
-absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
-    const Context& context, const Caller& caller, const v1::ListSubmissionsRequest& request);
-
-absl::StatusOr<v1::ChooseFinalsResponse> ChooseFinals(const Context& context, const Caller& caller,
-                                                      const v1::ChooseFinalsRequest& request);
-
+absl::StatusOr<v1::GetCompetitionResponse> GetCompetition(const Context& context,
+                                                          const Caller& caller,
+                                                          const v1::GetCompetitionRequest& request);
 absl::StatusOr<v1::GetLeaderboardResponse> GetLeaderboard(const Context& context,
                                                           const Caller& caller,
                                                           const v1::GetLeaderboardRequest& request);
 
-// As its teams see it, for a reader without a token.
+// For a reader without a token: every competition, as its teams see it.
+absl::StatusOr<v1::ListCompetitionsResponse> ListPublicCompetitions(const Context& context);
 absl::StatusOr<v1::GetLeaderboardResponse> GetPublicLeaderboard(
     const Context& context, const v1::GetLeaderboardRequest& request);
 

@@ -1,4 +1,4 @@
-#include "server/base/thread_pool.h"
+#include "server/system/thread_pool.h"
 
 #include <algorithm>
 #include <exception>

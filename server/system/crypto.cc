@@ -1,4 +1,4 @@
-#include "server/base/crypto.h"
+#include "server/system/crypto.h"
 
 #include <sodium.h>
 
@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "server/base/thread_pool.h"
+#include "server/system/thread_pool.h"
 
 namespace holdout {
 namespace {

@@ -1,9 +1,10 @@
-#include "server/competition/host.h"
+#include "server/competition/owner.h"
 
 #include <utility>
 
-#include "server/access/audit.h"
 #include "server/access/catalog.h"
+#include "server/access/entries.h"
+#include "server/access/upload.h"
 #include "server/admin/datasets.h"
 #include "server/competition/predictions.h"
 #include "server/competition/ranking.h"
@@ -14,10 +15,10 @@ namespace holdout {
 absl::StatusOr<v1::TestSubmissionResponse> TestSubmission(const Context& context,
                                                           const v1::TestSubmissionRequest& request,
                                                           Upload upload) {
-  ASSIGN_OR_RETURN(
-      const CompetitionRecord record, context.store.Read([&](Transaction& transaction) {
-        return RequireCompetition(transaction, {.is_owner = true}, request.competition());
-      }));
+  ASSIGN_OR_RETURN(const CompetitionRecord record,
+                   context.store.Read([&](Transaction& transaction) {
+                     return RequireCompetition(transaction, request.competition());
+                   }));
   const v1::Competition& competition = record.description;
   ASSIGN_OR_RETURN(const std::shared_ptr<const Table> solution, context.tables.Get(record.id));
   Warnings warnings;
@@ -39,7 +40,7 @@ absl::StatusOr<v1::CloseCompetitionResponse> CloseCompetition(
   v1::CloseCompetitionResponse response;
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(CompetitionRecord record,
-                     RequireCompetition(transaction, {.is_owner = true}, request.competition()));
+                     RequireCompetition(transaction, request.competition()));
     if (!record.description.closed()) {
       record.description.set_closed(true);
       RETURN_IF_ERROR(SaveCompetition(transaction, record));
@@ -56,9 +57,9 @@ absl::StatusOr<v1::CloseCompetitionResponse> CloseCompetition(
 absl::StatusOr<v1::DeleteCompetitionResponse> DeleteCompetition(
     const Context& context, const v1::DeleteCompetitionRequest& request) {
   RETURN_IF_ERROR(EraseRows(
-      context, request.competition(), [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
-        ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, {.is_owner = true},
-                                                               request.competition()));
+      context, v1::EVENT_COMPETITION_DELETED, request.competition(),
+      [&](Transaction& transaction) -> absl::StatusOr<int64_t> {
+        ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, request.competition()));
         return record.id;
       }));
   return v1::DeleteCompetitionResponse();

@@ -13,7 +13,7 @@ namespace holdout {
 // The queries under way in this process, in order of arrival for each session. The commit alone
 // keeps the budget. This keeps a query from scanning for an answer that it would then lose to
 // another, because such scans could be timed, again and again, for free. Safe between threads.
-class InFlight {
+class SessionLines {
  public:
   class Place;
 
@@ -26,10 +26,10 @@ class InFlight {
 };
 
 // One query's place in its session's line, for as long as the object lives.
-class InFlight::Place {
+class SessionLines::Place {
  public:
-  Place(InFlight& all, int64_t analyst_id, const std::string& session_id, std::string request_id,
-        int64_t price);
+  Place(SessionLines& all, int64_t analyst_id, const std::string& session_id,
+        std::string request_id, int64_t price);
   Place(const Place&) = delete;
   Place& operator=(const Place&) = delete;
   ~Place();
@@ -48,7 +48,7 @@ class InFlight::Place {
  private:
   bool IsFirst() const { return line_->front() == this; }
 
-  InFlight& all_;
+  SessionLines& all_;
   Key key_;
   std::string request_id_;
   int64_t price_;

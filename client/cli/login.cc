@@ -1,0 +1,64 @@
+#include "client/cli/login.h"
+
+#include <nlohmann/json.hpp>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <fstream>
+
+#include "absl/strings/str_cat.h"
+
+namespace holdout::cli {
+
+std::filesystem::path LoginFile() {
+  const auto folder = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return std::filesystem::path(value == nullptr ? "" : value);
+  };
+  if (folder("XDG_CONFIG_HOME").is_absolute())
+    return folder("XDG_CONFIG_HOME") / "holdout/login.json";
+  return folder("HOME").empty() ? "" : folder("HOME") / ".config/holdout/login.json";
+}
+
+absl::StatusOr<std::optional<ClientOptions>> ReadLogin() {
+  std::ifstream file(LoginFile());
+  if (!file) return std::nullopt;
+  try {
+    const nlohmann::json saved = nlohmann::json::parse(file);
+    return ClientOptions{.server = saved.at("server"),
+                         .token = saved.at("token"),
+                         .tls = saved.value("tls", false),
+                         .tls_ca = saved.value("tls_ca", "")};
+  } catch (const std::exception&) {  // Its message could quote the token.
+    return absl::InvalidArgumentError(absl::StrCat(
+        LoginFile().string(), " is damaged. Run `holdout login` again, or `holdout logout`."));
+  }
+}
+
+absl::Status WriteLogin(const ClientOptions& options) {
+  const std::filesystem::path path = LoginFile();
+  if (path.empty())
+    return absl::FailedPreconditionError("Set HOME, so that the login has a place.");
+  const nlohmann::json saved = {
+      {"server", options.server},
+      {"token", options.token},
+      {"tls", options.tls},
+      {"tls_ca", options.tls_ca.empty() ? "" : std::filesystem::absolute(options.tls_ca).string()}};
+  const std::string text = saved.dump(2) + "\n";
+
+  std::error_code ignored;  // The next step fails with the same cause.
+  std::filesystem::create_directories(path.parent_path(), ignored);
+  std::string draft = path.string() + ".XXXXXX";
+  const int file = mkstemp(draft.data());  // With mode 600.
+  const bool written = file >= 0 && write(file, text.data(), text.size()) == std::ssize(text) &&
+                       rename(draft.c_str(), path.c_str()) == 0;
+  const std::error_code cause(errno, std::generic_category());
+  if (file >= 0) close(file);
+  if (written) return absl::OkStatus();
+  std::filesystem::remove(draft, ignored);
+  return absl::InternalError(
+      absl::StrCat("Cannot write ", path.string(), ": ", cause.message(), "."));
+}
+
+}  // namespace holdout::cli

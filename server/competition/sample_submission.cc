@@ -1,0 +1,47 @@
+#include "server/competition/sample_submission.h"
+
+#include "absl/strings/str_cat.h"
+#include "server/access/catalog.h"
+#include "server/access/paging.h"
+#include "server/competition/metrics.h"
+#include "server/table/text.h"
+
+namespace holdout {
+
+std::string SampleHeader(const v1::Competition& competition) {
+  std::string header = CsvCell(competition.id_column());
+  for (const std::string& name : competition.prediction_columns())
+    absl::StrAppend(&header, ",", CsvCell(name));
+  return header + "\n";
+}
+
+std::string SampleCells(const v1::Competition& competition) {
+  const v1::Rules& rules = competition.rules();
+  std::string cell = rules.labels().empty() ? "0" : CsvCell(rules.labels(0));
+  if (!rules.labels().empty() && FindMetric(rules.metric())->input != Input::kLabel)
+    cell = absl::StrCat(1.0 / rules.labels_size());
+  std::string cells;
+  for (int i = 0; i < competition.prediction_columns_size(); ++i)
+    absl::StrAppend(&cells, ",", cell);
+  return cells + "\n";
+}
+
+absl::StatusOr<v1::GetSampleSubmissionResponse> GetSampleSubmission(
+    const Context& context, const Caller& caller, const v1::GetSampleSubmissionRequest& request) {
+  ASSIGN_OR_RETURN(const CompetitionRecord record,
+                   context.store.Read([&](Transaction& transaction) {
+                     return RequireCompetition(transaction, caller, request.competition());
+                   }));
+  ASSIGN_OR_RETURN(int64_t row, ParsePageToken(request.page_token()));
+  ASSIGN_OR_RETURN(const std::shared_ptr<const Table> solution, context.tables.Get(record.id));
+  v1::GetSampleSubmissionResponse response;
+  std::string& csv = *response.mutable_csv() = row == 0 ? SampleHeader(record.description) : "";
+  const std::string cells = SampleCells(record.description);
+  for (; row < solution->rows && csv.size() < kPageBytes; ++row) {
+    absl::StrAppend(&csv, CsvCell(solution->ids->all()[row]), cells);
+  }
+  if (row < solution->rows) response.set_next_page_token(absl::StrCat(row));
+  return response;
+}
+
+}  // namespace holdout
