@@ -119,3 +119,12 @@ add_test(NAME UnderValgrind.AScanHasNoBranchOnARow
 add_test(NAME Quickstart.AsksUntilRefused COMMAND ${PROJECT_SOURCE_DIR}/deploy/quickstart.sh)
 set_tests_properties(Quickstart.AsksUntilRefused PROPERTIES
   ENVIRONMENT HOLDOUT_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} TIMEOUT 180)
+
+# What is written for pytest. Debian's packages are the oldest that the Python client supports, and
+# need Debian's own interpreter.
+find_program(HOLDOUT_PYTHON python3 HINTS /usr/bin REQUIRED)
+foreach(part client/cli client/python manual packages test_layout.py)
+  add_test(NAME Pytest.${part} COMMAND ${HOLDOUT_PYTHON} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${part})
+  set_tests_properties(Pytest.${part} PROPERTIES
+    ENVIRONMENT HOLDOUT_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900 COST 100)
+endforeach()

@@ -13,7 +13,7 @@ tidy() {
 }
 
 files '*.cc' '*.h' | xargs clang-format --dry-run --Werror
-files '*.sh' .ci/run | xargs shellcheck
+files '*.sh' '*.bash' .ci/run | xargs shellcheck
 deploy/install-tools.sh ruff
 files '*.py' | xargs ruff check --quiet --no-cache
 files '*.py' | xargs ruff format --check --quiet --no-cache

@@ -78,6 +78,11 @@ absl::StatusOr<Token> ReadToken(absl::string_view text, size_t begin) {
   }
   if (StartsWord(first)) {
     const size_t end = EndOfWord(text, begin);
+    if (absl::StartsWith(rest, "data.`") || absl::StartsWith(rest, "with.`")) {
+      ASSIGN_OR_RETURN(const Token name, ReadQuoted(text, end));
+      return Token{
+          name.kind, {begin, name.place.end}, absl::StrCat(rest.substr(0, end - begin), name.text)};
+    }
     return Token{Token::Kind::kWord, {begin, end}, std::string(rest.substr(0, end - begin))};
   }
   for (const auto& symbol : kSymbols) {

@@ -99,6 +99,7 @@ TEST_F(Language, TextAndNames) {
                 {"note == 'it\\'s'", 1},
                 {"guess == data.label", 1},
                 {"with.label == data.label", 0},
+                {"with.`label` == data.`label`", 0},
                 {"if(member, 'cat', 'dog') == guess", 1},
                 {"`odd name` + Sepal.Length", 8},
                 {"AGE + GRÖSSE", 42}});

@@ -1,0 +1,81 @@
+"""The client of a Holdout server.
+
+    client = holdout.connect()
+    client.session("customers").ask("age > 40")              # As an analyst.
+    client.competition("churn").submit(predictions)          # As a team.
+    client.owner.add_dataset("customers", frame, id="id")    # As the owner.
+
+The server adds all noise and keeps all budgets. Replies are frozen dataclasses with the fields of
+the protos of the same names. `holdout.sklearn` scores a fitted model.
+"""
+
+from holdout.answers import Answer, Answers, Budget, SessionInfo
+from holdout.client import Client, connect
+from holdout.competition import Competition
+from holdout.datasets import Analyst, Column, Dataset, DatasetTotal, Grant
+from holdout.errors import (
+    AllowanceExhausted,
+    BudgetExhausted,
+    HoldoutError,
+    HoldoutWarning,
+    InvalidInput,
+    NotAllowed,
+    Refused,
+    Throttled,
+    Unavailable,
+)
+from holdout.expressions import Expression
+from holdout.files import File
+from holdout.ledger import LedgerEntry
+from holdout.owner import Owner
+from holdout.policies import AnalystModel, Plan, Policy
+from holdout.rules import CompetitionInfo, Rules
+from holdout.runs import HostedAnalyst, LinearSystem, Regression, Round, RunPlan, RunResult, Steps
+from holdout.session import Session
+from holdout.standings import Allowance, Leaderboard, LeaderboardEntry, Submission, Team
+
+__all__ = [
+    "Allowance",
+    "AllowanceExhausted",
+    "Analyst",
+    "AnalystModel",
+    "Answer",
+    "Answers",
+    "Budget",
+    "BudgetExhausted",
+    "Client",
+    "Column",
+    "Competition",
+    "CompetitionInfo",
+    "Dataset",
+    "DatasetTotal",
+    "Expression",
+    "File",
+    "Grant",
+    "HoldoutError",
+    "HoldoutWarning",
+    "HostedAnalyst",
+    "InvalidInput",
+    "Leaderboard",
+    "LeaderboardEntry",
+    "LedgerEntry",
+    "LinearSystem",
+    "NotAllowed",
+    "Owner",
+    "Plan",
+    "Policy",
+    "Refused",
+    "Regression",
+    "Round",
+    "Rules",
+    "RunPlan",
+    "RunResult",
+    "Session",
+    "SessionInfo",
+    "Steps",
+    "Submission",
+    "Team",
+    "Throttled",
+    "Unavailable",
+    "connect",
+]

@@ -1,0 +1,26 @@
+"""What is asked."""
+
+from dataclasses import KW_ONLY, dataclass
+
+from holdout._record import Record
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True, repr=False)
+class Expression(Record):
+    """A function of one row, such as "age > 40", whose mean over the rows is wanted.
+
+    range: each row's value is clamped to it. The default is (0, 1).
+    guess: the mean that you expect, such as on training data, for the mechanisms that take one.
+    tolerance: under guess and check, the half-width with which to confirm the guess.
+    at_least, at_most: a requirement on the mean. The answer's `verdict` says if it is met.
+    """
+
+    text: str
+    range: Range | None = None
+    _: KW_ONLY
+    guess: float | None = None
+    tolerance: float | None = None
+    at_least: float | None = None
+    at_most: float | None = None

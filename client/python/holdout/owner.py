@@ -1,0 +1,146 @@
+"""The owner's work."""
+
+from collections.abc import Iterable, Iterator
+
+from holdout._connection import Connection
+from holdout._record import filled
+from holdout.datasets import Analyst, Dataset, Grant
+from holdout.errors import warn
+from holdout.files import Table, to_upload
+from holdout.ledger import LedgerEntry
+from holdout.policies import Plan, Policy
+from holdout.rules import CompetitionInfo, Rules
+from holdout.standings import Leaderboard, Team
+from holdout.v1 import competition_service_pb2 as competitions
+from holdout.v1 import owner_service_pb2 as api
+
+
+class Owner:
+    """`client.owner`, which needs the owner's token. The owner reads through the client itself.
+
+    Each call takes effect whole or not at all. One that would do harm if it were repeated is not
+    sent again when the connection breaks.
+    """
+
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def plan(
+        self,
+        rows: int | None = None,
+        policy: Policy | None = None,
+        *,
+        total_epsilon: float | None = None,
+    ) -> Plan:
+        """From two of `rows` and the policy's `max_answers` and `half_width`, finds the third."""
+        request = filled(
+            api.MakePlanRequest(), rows=rows, policy=policy, total_epsilon=total_epsilon
+        )
+        plan = self._connection.call(request, api.MakePlanResponse).plan
+        warn(plan.warnings)
+        return Plan.from_proto(plan)
+
+    def add_dataset(
+        self,
+        name: str,
+        table: Table,
+        policy: Policy | None = None,
+        *,
+        id: str | None = None,
+        total_epsilon: float | None = None,
+    ) -> Dataset:
+        """Stores a table, with the default policy of its grants.
+
+        id: publishes this column's values, so that analysts can join their own columns.
+        total_epsilon: a cap on all grants together.
+        """
+        dataset = {"name": name, "policy": policy, "total_epsilon": total_epsilon}
+        first = filled(api.AddDatasetRequest(), dataset=dataset)
+        file = to_upload(table, id_column=id)
+        reply = self._connection.upload(first, file, api.AddDatasetResponse, once=True)
+        return Dataset.from_proto(reply.dataset)
+
+    def delete_dataset(self, name: str) -> None:
+        """Erases the rows for good. The ledger keeps its entries."""
+        request = api.DeleteDatasetRequest(dataset=name)
+        self._connection.call(request, api.DeleteDatasetResponse, once=True)
+
+    def add_analyst(self, name: str, dataset: str, policy: Policy | None = None) -> str:
+        """Registers an analyst with a grant, and returns the only copy of its token."""
+        request = filled(api.AddAnalystRequest(name=name, dataset=dataset), policy=policy)
+        return self._connection.call(request, api.AddAnalystResponse, once=True).token
+
+    def analysts(self) -> list[Analyst]:
+        pages = self._connection.pages(api.ListAnalystsRequest(), api.ListAnalystsResponse)
+        return [Analyst.from_proto(analyst) for page in pages for analyst in page.analysts]
+
+    def analyst(self, name: str) -> Analyst:
+        reply = self._connection.call(api.GetAnalystRequest(analyst=name), api.GetAnalystResponse)
+        return Analyst.from_proto(reply.analyst)
+
+    def add_grant(
+        self, analyst: str, dataset: str, policy: Policy | None = None, *, replace: bool = False
+    ) -> Grant:
+        """Grants another dataset or, with `replace`, changes a grant that has had no answer."""
+        request = api.AddGrantRequest(analyst=analyst, dataset=dataset, replace=replace)
+        reply = self._connection.call(
+            filled(request, policy=policy), api.AddGrantResponse, once=True
+        )
+        return Grant.from_proto(reply.grant)
+
+    def add_sessions(self, analyst: str, dataset: str, sessions: int = 1) -> Grant:
+        """Lets a grant open more sessions, which widens later intervals."""
+        request = api.AddSessionsRequest(analyst=analyst, dataset=dataset, sessions=sessions)
+        reply = self._connection.call(request, api.AddSessionsResponse, once=True)
+        return Grant.from_proto(reply.grant)
+
+    def revoke_token(self, name: str, *, competition: str = "") -> None:
+        """Shuts out an analyst, or a team of `competition`. Its spend stays."""
+        request = api.RevokeTokenRequest(analyst=name, competition=competition)
+        self._connection.call(request, api.RevokeTokenResponse)
+
+    def replace_token(self, name: str, *, competition: str = "") -> str:
+        """Returns a new token for an analyst, or a team of `competition`, and ends the old one."""
+        request = api.ReplaceTokenRequest(analyst=name, competition=competition)
+        return self._connection.call(request, api.ReplaceTokenResponse, once=True).token
+
+    def ledger(
+        self, *, dataset: str = "", analyst: str = "", session_id: str = ""
+    ) -> Iterator[LedgerEntry]:
+        """The audit log, oldest first, fetched as it is read."""
+        request = api.ListLedgerRequest(dataset=dataset, analyst=analyst, session_id=session_id)
+        for page in self._connection.pages(request, api.ListLedgerResponse):
+            yield from map(LedgerEntry.from_proto, page.entries)
+
+    def create_competition(
+        self, name: str, solution: Table, rules: Rules, *, id: str | None = None
+    ) -> CompetitionInfo:
+        """`solution` has ids, a target and optionally a Usage of Public, Private or Ignored."""
+        first = filled(competitions.CreateCompetitionRequest(name=name), rules=rules)
+        file = to_upload(solution, id_column=id)
+        reply = self._connection.upload(
+            first, file, competitions.CreateCompetitionResponse, once=True
+        )
+        return CompetitionInfo.from_proto(reply.competition)
+
+    def add_teams(self, competition: str, names: Iterable[str]) -> dict[str, str]:
+        """Adds all or none, and returns the only copy of their tokens, by name."""
+        request = filled(competitions.AddTeamsRequest(competition=competition), names=names)
+        reply = self._connection.call(request, competitions.AddTeamsResponse, once=True)
+        return {team.name: team.token for team in reply.teams}
+
+    def teams(self, competition: str) -> list[Team]:
+        request = competitions.ListTeamsRequest(competition=competition)
+        pages = self._connection.pages(request, competitions.ListTeamsResponse)
+        return [Team.from_proto(team) for page in pages for team in page.teams]
+
+    def close_competition(self, name: str) -> Leaderboard:
+        """Ends it for good, and publishes the private scores."""
+        request = competitions.CloseCompetitionRequest(competition=name)
+        reply = self._connection.call(request, competitions.CloseCompetitionResponse)
+        return Leaderboard.from_proto(reply.leaderboard)
+
+    def delete_competition(self, name: str) -> None:
+        """Erases the solution and takes the leaderboard down. The ledger keeps its entries."""
+        request = competitions.DeleteCompetitionRequest(competition=name)
+        self._connection.call(request, competitions.DeleteCompetitionResponse, once=True)

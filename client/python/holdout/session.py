@@ -1,0 +1,177 @@
+"""An analyst's work."""
+
+from collections.abc import Callable, Iterable
+
+from numpy.typing import ArrayLike
+
+from holdout import _display, errors
+from holdout._connection import Connection, or_random
+from holdout._record import filled
+from holdout.answers import Answer, Answers, Budget, SessionInfo
+from holdout.datasets import Dataset
+from holdout.expressions import Expression, Range
+from holdout.files import Table, Upload, to_upload
+from holdout.ledger import LedgerEntry
+from holdout.runs import HostedAnalyst, Round, RunPlan, RunResult
+from holdout.v1 import analyst_service_pb2 as api
+
+Expressions = str | Expression | Iterable[str | Expression]
+
+
+class Session:
+    """A budget of answers about one dataset. Client.session gives one.
+
+    with_: your own columns, such as predictions, joined to the dataset on id. An array's one column
+        is `prediction`, and several are `prediction_0`, `prediction_1` and so on.
+    ids: those of its rows in order, unless it has them as a column or a named index.
+    request_id: a repeat with it is free and gets the same answers, even from another program.
+    """
+
+    def __init__(self, connection: Connection, info: SessionInfo) -> None:
+        self._connection = connection
+        self._dataset = info.dataset
+        self.session_id = info.session_id
+        self.policy = info.policy
+
+    def __repr__(self) -> str:
+        return f"<holdout.Session {self.session_id} on {self._dataset}>"
+
+    def _repr_html_(self) -> str:
+        about = f"Session {self.session_id} on {self._dataset}: {self.policy}"
+        return _display.block(_display.paragraph(about), self.budget()._repr_html_())
+
+    def ask(
+        self,
+        expression: str,
+        range: Range | None = None,
+        *,
+        guess: float | None = None,
+        tolerance: float | None = None,
+        at_least: float | None = None,
+        at_most: float | None = None,
+        with_: Table | None = None,
+        ids: ArrayLike | None = None,
+        request_id: str | None = None,
+    ) -> Answer:
+        """Spends one answer on the mean of an Expression, or raises BudgetExhausted."""
+        asked = Expression(
+            expression, range, guess=guess, tolerance=tolerance, at_least=at_least, at_most=at_most
+        )
+        return self.query(asked, with_=with_, ids=ids, request_id=request_id)[0]
+
+    def query(
+        self,
+        expressions: Expressions,
+        *,
+        with_: Table | None = None,
+        ids: ArrayLike | None = None,
+        request_id: str | None = None,
+    ) -> Answers:
+        """Spends one answer on each. If they do not all fit, none is answered or charged."""
+        request = api.QueryRequest(session_id=self.session_id, request_id=or_random(request_id))
+        reply = self._send(request, expressions, _own_columns(with_, ids))
+        answers = Answers.from_proto(reply)
+        if not reply.unanswered:
+            return answers
+        error = errors.BudgetExhausted(
+            f"The session's corrections ran out, which left the last {reply.unanswered} unanswered "
+            "and uncharged. The others are this error's `answers`."
+        )
+        error.code, error.budget, error.answers = (
+            "RESOURCE_EXHAUSTED",
+            answers.budget,
+            answers.answers,
+        )
+        raise error
+
+    def check(
+        self, expressions: Expressions, *, with_: Table | None = None, ids: ArrayLike | None = None
+    ) -> Answers:
+        """Fails and warns as `query` would, or else gives its `price`. It is free."""
+        request = api.QueryRequest(session_id=self.session_id, validate_only=True)
+        return Answers.from_proto(self._send(request, expressions, _own_columns(with_, ids)))
+
+    def run(
+        self,
+        analyst: HostedAnalyst,
+        *,
+        with_: Table | None = None,
+        ids: ArrayLike | None = None,
+        request_id: str | None = None,
+        on_round: Callable[[Round], object] | None = None,
+    ) -> RunResult:
+        """Has the server run a whole analyst, and calls `on_round` once for each answered round.
+
+        If it is interrupted, it has paid for the rounds that the server had finished. A repeat with
+        its `request_id` gets those for free, and goes on.
+        """
+        request = api.RunRequest(session_id=self.session_id, request_id=or_random(request_id))
+        return self._run(
+            filled(request, hosted_analyst=analyst), _own_columns(with_, ids), on_round
+        )
+
+    def check_run(
+        self, analyst: HostedAnalyst, *, with_: Table | None = None, ids: ArrayLike | None = None
+    ) -> RunPlan:
+        """Fails as `run` would, or else gives its depth and its price. It is free."""
+        request = api.RunRequest(session_id=self.session_id, validate_only=True)
+        return self._run(
+            filled(request, hosted_analyst=analyst), _own_columns(with_, ids), None
+        ).plan
+
+    def budget(self) -> Budget:
+        request = api.GetSessionRequest(session_id=self.session_id)
+        reply = self._connection.call(request, api.GetSessionResponse)
+        return Budget.from_proto(reply.session.budget)
+
+    def dataset(self) -> Dataset:
+        request = api.GetDatasetRequest(dataset=self._dataset)
+        return Dataset.from_proto(self._connection.call(request, api.GetDatasetResponse).dataset)
+
+    def answers(self) -> list[LedgerEntry]:
+        """An entry for each query that has been answered, oldest first. It is free."""
+        request = api.ListAnswersRequest(session_id=self.session_id)
+        pages = self._connection.pages(request, api.ListAnswersResponse)
+        return [LedgerEntry.from_proto(entry) for page in pages for entry in page.entries]
+
+    def _send(
+        self, request: api.QueryRequest, expressions: Expressions, file: Upload | None
+    ) -> api.QueryResponse:
+        one = isinstance(expressions, str | Expression)
+        filled(request, expressions=[expressions] if one else expressions)
+        if file is None:
+            return self._connection.call(request, api.QueryResponse)
+        first = api.QueryWithFileRequest(query=request)
+        reply = self._connection.upload(first, file, api.QueryWithFileResponse).result
+        errors.warn(reply.warnings)
+        return reply
+
+    def _run(
+        self,
+        request: api.RunRequest,
+        file: Upload | None,
+        on_round: Callable[[Round], object] | None,
+    ) -> RunResult:
+        last = api.RunResponse()
+        seen = 0
+
+        def receive(part: api.RunResponse) -> None:
+            nonlocal last, seen
+            last = part
+            for each in part.progress.rounds:
+                if on_round and each.number > seen:
+                    seen = each.number
+                    on_round(Round.from_proto(each))
+
+        self._connection.exchange(request, file, api.RunResponse, receive)
+        errors.warn(last.result.plan.warnings)
+        return RunResult.from_proto(last.result)
+
+
+def _own_columns(table: Table | None, ids: ArrayLike | None) -> Upload | None:
+    def names(count: int) -> list[str]:
+        return ["prediction"] if count == 1 else [f"prediction_{i}" for i in range(count)]
+
+    if table is None and ids is not None:
+        raise errors.InvalidInput("ids= are those of the rows of with_=, which is missing.")
+    return None if table is None else to_upload(table, ids=ids, array_columns=names)

@@ -1,0 +1,145 @@
+"""Teams, their submissions and the leaderboard."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+
+import pandas as pd
+
+from holdout import _display
+from holdout._record import Record
+from holdout.rules import CompetitionInfo
+
+
+@dataclass(frozen=True, repr=False)
+class Team(Record):
+    name: str
+    revoked: bool
+    submissions: int
+
+
+@dataclass(frozen=True, repr=False)
+class Allowance(Record):
+    """What a team has left."""
+
+    submissions_used: int
+    submissions_left: int
+    daily_left: int | None
+    daily_reset_time: datetime | None
+
+    def _repr_html_(self) -> str:
+        text = f"Submissions: {self.submissions_used} used, {self.submissions_left} left."
+        if self.daily_left is not None:
+            text += f" {self.daily_left} of them until {self.daily_reset_time:%Y-%m-%d %H:%M} UTC."
+        return _display.meter(self.submissions_used, self.submissions_left, text)
+
+
+@dataclass(frozen=True, repr=False)
+class Submission(Record):
+    """`score` is the public one, as the guard released it.
+
+    Under the Ladder's `no_improvement` it is that of the team's best so far. The exact scores are
+    for the owner, and the private one also for the team after the close.
+    """
+
+    team: str
+    number: int
+    time: datetime
+    file_name: str
+    description: str
+    request_id: str
+    score: float
+    noise: float
+    no_improvement: bool
+    chosen: bool
+    is_final: bool
+    private_score: float | None
+    exact_public_score: float | None
+    lower: float | None
+    upper: float | None
+    guarantee: str
+
+    def _repr_html_(self) -> str:
+        score = _display.figure(self.score, self.noise)
+        facts = {
+            "Submission": self.number,
+            "Score": f"no improvement on {score}" if self.no_improvement else score,
+            "Noise": f"{self.noise:.2g}" if self.noise else "",
+            "Interval": _display.interval(self.lower, self.upper),
+            "Private": None if self.private_score is None else f"{self.private_score:#.5g}",
+            "Description": self.description,
+        }
+        return _display.block(_display.table([facts]))
+
+
+@dataclass(frozen=True, repr=False)
+class LeaderboardEntry(Record):
+    """`score` ranks the team: `public_score`, and after the close its private one.
+
+    `public_score` is `best_score` less the luck to be expected of that many noisy submissions. The
+    noise cannot tell the ranks from `highest_rank` to `lowest_rank` apart.
+    """
+
+    rank: int
+    team: str
+    score: float
+    public_score: float
+    public_rank: int
+    best_score: float
+    noise: float
+    highest_rank: int
+    lowest_rank: int
+    submissions: int
+    last_submission_time: datetime
+    lower: float | None
+    upper: float | None
+    guarantee: str
+
+
+@dataclass(frozen=True, repr=False)
+class Lead(Record):
+    """The top public score changed."""
+
+    time: datetime
+    team: str
+    score: float
+
+
+@dataclass(frozen=True, repr=False)
+class Leaderboard(Record):
+    competition: CompetitionInfo
+    entries: tuple[LeaderboardEntry, ...]
+    history: tuple[Lead, ...]
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame([asdict(entry) for entry in self.entries])
+
+    def _repr_html_(self) -> str:
+        competition = self.competition
+        if competition.closed:
+            note = "The competition is closed. Private scores are exact."
+        elif self.entries:
+            note = competition.note
+        elif competition.rules.hide_leaderboard:
+            note = "The leaderboard is hidden until the close."
+        else:
+            note = "No team has submitted yet."
+        return _display.block(
+            _display.paragraph(f"{competition.name}, by {competition.rules.metric}"),
+            _display.table(self._cells(entry) for entry in self.entries),
+            _display.paragraph(note),
+        )
+
+    def _cells(self, entry: LeaderboardEntry) -> dict[str, object]:
+        cells: dict[str, object] = {"Rank": entry.rank, "Team": entry.team}
+        if self.competition.closed:
+            cells["Private"] = f"{entry.score:#.5g}"
+            cells["Public"] = f"{entry.public_score:#.5g}"
+            cells["Public rank"] = entry.public_rank
+        else:
+            tied = entry.noise and entry.highest_rank != entry.lowest_rank
+            cells["Score"] = f"{entry.score:#.5g}"
+            cells["Best"] = f"{entry.best_score:#.5g}" if entry.noise else ""
+            cells["Noise"] = f"{entry.noise:.2g}" if entry.noise else ""
+            cells["Could be"] = f"{entry.highest_rank} to {entry.lowest_rank}" if tied else ""
+            cells["Interval of the best"] = _display.interval(entry.lower, entry.upper)
+        return cells | {"Submissions": entry.submissions}

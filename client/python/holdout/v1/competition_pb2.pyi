@@ -1,0 +1,234 @@
+from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from holdout.v1 import types_pb2 as _types_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+GUARD_EXACT: Guard
+GUARD_GAUSSIAN: Guard
+GUARD_LADDER: Guard
+GUARD_UNSPECIFIED: Guard
+METRIC_ACCURACY: Metric
+METRIC_AUC: Metric
+METRIC_BALANCED_ACCURACY: Metric
+METRIC_BRIER: Metric
+METRIC_EXPRESSION: Metric
+METRIC_F1: Metric
+METRIC_LOG_LOSS: Metric
+METRIC_MACRO_F1: Metric
+METRIC_MAE: Metric
+METRIC_MAP: Metric
+METRIC_QUADRATIC_KAPPA: Metric
+METRIC_R2: Metric
+METRIC_RMSE: Metric
+METRIC_RMSLE: Metric
+METRIC_UNSPECIFIED: Metric
+
+class Allowance(_message.Message):
+    __slots__ = ["daily_left", "daily_reset_time", "submissions_left", "submissions_used"]
+    DAILY_LEFT_FIELD_NUMBER: _ClassVar[int]
+    DAILY_RESET_TIME_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_LEFT_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_USED_FIELD_NUMBER: _ClassVar[int]
+    daily_left: int
+    daily_reset_time: _timestamp_pb2.Timestamp
+    submissions_left: int
+    submissions_used: int
+    def __init__(self, submissions_used: _Optional[int] = ..., submissions_left: _Optional[int] = ..., daily_left: _Optional[int] = ..., daily_reset_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
+
+class Competition(_message.Message):
+    __slots__ = ["closed", "create_time", "forecast", "guarantee", "higher_is_better", "id_column", "name", "note", "prediction_columns", "prediction_type", "private_rows", "public_rows", "rules"]
+    CLOSED_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    FORECAST_FIELD_NUMBER: _ClassVar[int]
+    GUARANTEE_FIELD_NUMBER: _ClassVar[int]
+    HIGHER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
+    ID_COLUMN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    PREDICTION_COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    PREDICTION_TYPE_FIELD_NUMBER: _ClassVar[int]
+    PRIVATE_ROWS_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_ROWS_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    closed: bool
+    create_time: _timestamp_pb2.Timestamp
+    forecast: Forecast
+    guarantee: _types_pb2.Guarantee
+    higher_is_better: bool
+    id_column: str
+    name: str
+    note: str
+    prediction_columns: _containers.RepeatedScalarFieldContainer[str]
+    prediction_type: _types_pb2.ColumnType
+    private_rows: int
+    public_rows: int
+    rules: Rules
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., public_rows: _Optional[int] = ..., private_rows: _Optional[int] = ..., id_column: _Optional[str] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., prediction_type: _Optional[_Union[_types_pb2.ColumnType, str]] = ..., higher_is_better: bool = ..., closed: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forecast: _Optional[_Union[Forecast, _Mapping]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., note: _Optional[str] = ...) -> None: ...
+
+class Forecast(_message.Message):
+    __slots__ = ["boosting_share", "noise", "sampling_error"]
+    BOOSTING_SHARE_FIELD_NUMBER: _ClassVar[int]
+    NOISE_FIELD_NUMBER: _ClassVar[int]
+    SAMPLING_ERROR_FIELD_NUMBER: _ClassVar[int]
+    boosting_share: float
+    noise: float
+    sampling_error: float
+    def __init__(self, noise: _Optional[float] = ..., sampling_error: _Optional[float] = ..., boosting_share: _Optional[float] = ...) -> None: ...
+
+class Lead(_message.Message):
+    __slots__ = ["score", "team", "time"]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    score: float
+    team: str
+    time: _timestamp_pb2.Timestamp
+    def __init__(self, time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., team: _Optional[str] = ..., score: _Optional[float] = ...) -> None: ...
+
+class Leaderboard(_message.Message):
+    __slots__ = ["competition", "entries", "history"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    competition: Competition
+    entries: _containers.RepeatedCompositeFieldContainer[LeaderboardEntry]
+    history: _containers.RepeatedCompositeFieldContainer[Lead]
+    def __init__(self, competition: _Optional[_Union[Competition, _Mapping]] = ..., entries: _Optional[_Iterable[_Union[LeaderboardEntry, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[Lead, _Mapping]]] = ...) -> None: ...
+
+class LeaderboardEntry(_message.Message):
+    __slots__ = ["best_score", "guarantee", "highest_rank", "last_submission_time", "lower", "lowest_rank", "noise", "public_rank", "public_score", "rank", "score", "submissions", "team", "upper"]
+    BEST_SCORE_FIELD_NUMBER: _ClassVar[int]
+    GUARANTEE_FIELD_NUMBER: _ClassVar[int]
+    HIGHEST_RANK_FIELD_NUMBER: _ClassVar[int]
+    LAST_SUBMISSION_TIME_FIELD_NUMBER: _ClassVar[int]
+    LOWER_FIELD_NUMBER: _ClassVar[int]
+    LOWEST_RANK_FIELD_NUMBER: _ClassVar[int]
+    NOISE_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_RANK_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_SCORE_FIELD_NUMBER: _ClassVar[int]
+    RANK_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    UPPER_FIELD_NUMBER: _ClassVar[int]
+    best_score: float
+    guarantee: _types_pb2.Guarantee
+    highest_rank: int
+    last_submission_time: _timestamp_pb2.Timestamp
+    lower: float
+    lowest_rank: int
+    noise: float
+    public_rank: int
+    public_score: float
+    rank: int
+    score: float
+    submissions: int
+    team: str
+    upper: float
+    def __init__(self, rank: _Optional[int] = ..., team: _Optional[str] = ..., score: _Optional[float] = ..., public_score: _Optional[float] = ..., public_rank: _Optional[int] = ..., best_score: _Optional[float] = ..., noise: _Optional[float] = ..., highest_rank: _Optional[int] = ..., lowest_rank: _Optional[int] = ..., submissions: _Optional[int] = ..., last_submission_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ...) -> None: ...
+
+class Rules(_message.Message):
+    __slots__ = ["clip", "deadline", "error_cap", "expression", "guard", "hide_labels", "hide_leaderboard", "k", "labels", "lower_is_better", "max_daily_submissions", "max_finals", "max_submissions", "max_teams", "metric", "policy", "public_fraction", "range", "step", "target_column", "total_epsilon", "usage_column"]
+    CLIP_FIELD_NUMBER: _ClassVar[int]
+    DEADLINE_FIELD_NUMBER: _ClassVar[int]
+    ERROR_CAP_FIELD_NUMBER: _ClassVar[int]
+    EXPRESSION_FIELD_NUMBER: _ClassVar[int]
+    GUARD_FIELD_NUMBER: _ClassVar[int]
+    HIDE_LABELS_FIELD_NUMBER: _ClassVar[int]
+    HIDE_LEADERBOARD_FIELD_NUMBER: _ClassVar[int]
+    K_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    LOWER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
+    MAX_DAILY_SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    MAX_FINALS_FIELD_NUMBER: _ClassVar[int]
+    MAX_SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    MAX_TEAMS_FIELD_NUMBER: _ClassVar[int]
+    METRIC_FIELD_NUMBER: _ClassVar[int]
+    POLICY_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_FRACTION_FIELD_NUMBER: _ClassVar[int]
+    RANGE_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    TARGET_COLUMN_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_EPSILON_FIELD_NUMBER: _ClassVar[int]
+    USAGE_COLUMN_FIELD_NUMBER: _ClassVar[int]
+    clip: float
+    deadline: _timestamp_pb2.Timestamp
+    error_cap: float
+    expression: str
+    guard: Guard
+    hide_labels: bool
+    hide_leaderboard: bool
+    k: int
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    lower_is_better: bool
+    max_daily_submissions: int
+    max_finals: int
+    max_submissions: int
+    max_teams: int
+    metric: Metric
+    policy: _types_pb2.Policy
+    public_fraction: float
+    range: _types_pb2.Range
+    step: float
+    target_column: str
+    total_epsilon: float
+    usage_column: str
+    def __init__(self, metric: _Optional[_Union[Metric, str]] = ..., guard: _Optional[_Union[Guard, str]] = ..., max_submissions: _Optional[int] = ..., max_daily_submissions: _Optional[int] = ..., max_finals: _Optional[int] = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., target_column: _Optional[str] = ..., usage_column: _Optional[str] = ..., public_fraction: _Optional[float] = ..., labels: _Optional[_Iterable[str]] = ..., hide_labels: bool = ..., k: _Optional[int] = ..., expression: _Optional[str] = ..., lower_is_better: bool = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., step: _Optional[float] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., max_teams: _Optional[int] = ..., total_epsilon: _Optional[float] = ..., hide_leaderboard: bool = ...) -> None: ...
+
+class Submission(_message.Message):
+    __slots__ = ["chosen", "description", "exact_public_score", "file_name", "guarantee", "is_final", "lower", "no_improvement", "noise", "number", "private_score", "request_id", "score", "team", "time", "upper"]
+    CHOSEN_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    EXACT_PUBLIC_SCORE_FIELD_NUMBER: _ClassVar[int]
+    FILE_NAME_FIELD_NUMBER: _ClassVar[int]
+    GUARANTEE_FIELD_NUMBER: _ClassVar[int]
+    IS_FINAL_FIELD_NUMBER: _ClassVar[int]
+    LOWER_FIELD_NUMBER: _ClassVar[int]
+    NOISE_FIELD_NUMBER: _ClassVar[int]
+    NO_IMPROVEMENT_FIELD_NUMBER: _ClassVar[int]
+    NUMBER_FIELD_NUMBER: _ClassVar[int]
+    PRIVATE_SCORE_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    SCORE_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    UPPER_FIELD_NUMBER: _ClassVar[int]
+    chosen: bool
+    description: str
+    exact_public_score: float
+    file_name: str
+    guarantee: _types_pb2.Guarantee
+    is_final: bool
+    lower: float
+    no_improvement: bool
+    noise: float
+    number: int
+    private_score: float
+    request_id: str
+    score: float
+    team: str
+    time: _timestamp_pb2.Timestamp
+    upper: float
+    def __init__(self, team: _Optional[str] = ..., number: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., file_name: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., score: _Optional[float] = ..., noise: _Optional[float] = ..., no_improvement: bool = ..., chosen: bool = ..., is_final: bool = ..., private_score: _Optional[float] = ..., exact_public_score: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ...) -> None: ...
+
+class Team(_message.Message):
+    __slots__ = ["name", "revoked", "submissions", "token"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    REVOKED_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    revoked: bool
+    submissions: int
+    token: str
+    def __init__(self, name: _Optional[str] = ..., revoked: bool = ..., submissions: _Optional[int] = ..., token: _Optional[str] = ...) -> None: ...
+
+class Metric(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class Guard(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []

@@ -1,0 +1,210 @@
+from holdout.v1 import competition_pb2 as _competition_pb2
+from holdout.v1 import file_pb2 as _file_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class AddTeamsRequest(_message.Message):
+    __slots__ = ["competition", "names", "names_file"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    NAMES_FILE_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    names: _containers.RepeatedScalarFieldContainer[str]
+    names_file: bytes
+    def __init__(self, competition: _Optional[str] = ..., names: _Optional[_Iterable[str]] = ..., names_file: _Optional[bytes] = ...) -> None: ...
+
+class AddTeamsResponse(_message.Message):
+    __slots__ = ["teams"]
+    TEAMS_FIELD_NUMBER: _ClassVar[int]
+    teams: _containers.RepeatedCompositeFieldContainer[_competition_pb2.Team]
+    def __init__(self, teams: _Optional[_Iterable[_Union[_competition_pb2.Team, _Mapping]]] = ...) -> None: ...
+
+class ChooseFinalsRequest(_message.Message):
+    __slots__ = ["competition", "numbers"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    NUMBERS_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    numbers: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, competition: _Optional[str] = ..., numbers: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class ChooseFinalsResponse(_message.Message):
+    __slots__ = ["submissions"]
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    submissions: _containers.RepeatedCompositeFieldContainer[_competition_pb2.Submission]
+    def __init__(self, submissions: _Optional[_Iterable[_Union[_competition_pb2.Submission, _Mapping]]] = ...) -> None: ...
+
+class CloseCompetitionRequest(_message.Message):
+    __slots__ = ["competition"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    def __init__(self, competition: _Optional[str] = ...) -> None: ...
+
+class CloseCompetitionResponse(_message.Message):
+    __slots__ = ["leaderboard"]
+    LEADERBOARD_FIELD_NUMBER: _ClassVar[int]
+    leaderboard: _competition_pb2.Leaderboard
+    def __init__(self, leaderboard: _Optional[_Union[_competition_pb2.Leaderboard, _Mapping]] = ...) -> None: ...
+
+class CreateCompetitionRequest(_message.Message):
+    __slots__ = ["chunk", "file", "name", "rules"]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    RULES_FIELD_NUMBER: _ClassVar[int]
+    chunk: _file_pb2.FileChunk
+    file: _file_pb2.FileOptions
+    name: str
+    rules: _competition_pb2.Rules
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[_competition_pb2.Rules, _Mapping]] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+
+class CreateCompetitionResponse(_message.Message):
+    __slots__ = ["competition", "warnings"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    competition: _competition_pb2.Competition
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, competition: _Optional[_Union[_competition_pb2.Competition, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class DeleteCompetitionRequest(_message.Message):
+    __slots__ = ["competition"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    def __init__(self, competition: _Optional[str] = ...) -> None: ...
+
+class DeleteCompetitionResponse(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class GetCompetitionRequest(_message.Message):
+    __slots__ = ["competition"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    def __init__(self, competition: _Optional[str] = ...) -> None: ...
+
+class GetCompetitionResponse(_message.Message):
+    __slots__ = ["competition"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    competition: _competition_pb2.Competition
+    def __init__(self, competition: _Optional[_Union[_competition_pb2.Competition, _Mapping]] = ...) -> None: ...
+
+class GetLeaderboardRequest(_message.Message):
+    __slots__ = ["competition"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    def __init__(self, competition: _Optional[str] = ...) -> None: ...
+
+class GetLeaderboardResponse(_message.Message):
+    __slots__ = ["leaderboard"]
+    LEADERBOARD_FIELD_NUMBER: _ClassVar[int]
+    leaderboard: _competition_pb2.Leaderboard
+    def __init__(self, leaderboard: _Optional[_Union[_competition_pb2.Leaderboard, _Mapping]] = ...) -> None: ...
+
+class GetSampleSubmissionRequest(_message.Message):
+    __slots__ = ["competition", "page_token"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    page_token: str
+    def __init__(self, competition: _Optional[str] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class GetSampleSubmissionResponse(_message.Message):
+    __slots__ = ["csv", "next_page_token"]
+    CSV_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    csv: str
+    next_page_token: str
+    def __init__(self, csv: _Optional[str] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class ListCompetitionsRequest(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class ListCompetitionsResponse(_message.Message):
+    __slots__ = ["competitions"]
+    COMPETITIONS_FIELD_NUMBER: _ClassVar[int]
+    competitions: _containers.RepeatedCompositeFieldContainer[_competition_pb2.Competition]
+    def __init__(self, competitions: _Optional[_Iterable[_Union[_competition_pb2.Competition, _Mapping]]] = ...) -> None: ...
+
+class ListSubmissionsRequest(_message.Message):
+    __slots__ = ["competition", "page_token"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    page_token: str
+    def __init__(self, competition: _Optional[str] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListSubmissionsResponse(_message.Message):
+    __slots__ = ["allowance", "next_page_token", "submissions"]
+    ALLOWANCE_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    allowance: _competition_pb2.Allowance
+    next_page_token: str
+    submissions: _containers.RepeatedCompositeFieldContainer[_competition_pb2.Submission]
+    def __init__(self, submissions: _Optional[_Iterable[_Union[_competition_pb2.Submission, _Mapping]]] = ..., allowance: _Optional[_Union[_competition_pb2.Allowance, _Mapping]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class ListTeamsRequest(_message.Message):
+    __slots__ = ["competition", "page_token"]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    competition: str
+    page_token: str
+    def __init__(self, competition: _Optional[str] = ..., page_token: _Optional[str] = ...) -> None: ...
+
+class ListTeamsResponse(_message.Message):
+    __slots__ = ["next_page_token", "teams"]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    TEAMS_FIELD_NUMBER: _ClassVar[int]
+    next_page_token: str
+    teams: _containers.RepeatedCompositeFieldContainer[_competition_pb2.Team]
+    def __init__(self, teams: _Optional[_Iterable[_Union[_competition_pb2.Team, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class SubmitRequest(_message.Message):
+    __slots__ = ["chunk", "competition", "description", "file", "request_id"]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    chunk: _file_pb2.FileChunk
+    competition: str
+    description: str
+    file: _file_pb2.FileOptions
+    request_id: str
+    def __init__(self, competition: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+
+class SubmitResponse(_message.Message):
+    __slots__ = ["allowance", "replayed", "submission", "warnings"]
+    ALLOWANCE_FIELD_NUMBER: _ClassVar[int]
+    REPLAYED_FIELD_NUMBER: _ClassVar[int]
+    SUBMISSION_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    allowance: _competition_pb2.Allowance
+    replayed: bool
+    submission: _competition_pb2.Submission
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, submission: _Optional[_Union[_competition_pb2.Submission, _Mapping]] = ..., replayed: bool = ..., allowance: _Optional[_Union[_competition_pb2.Allowance, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class TestSubmissionRequest(_message.Message):
+    __slots__ = ["chunk", "competition", "file"]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    chunk: _file_pb2.FileChunk
+    competition: str
+    file: _file_pb2.FileOptions
+    def __init__(self, competition: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+
+class TestSubmissionResponse(_message.Message):
+    __slots__ = ["private_score", "public_score", "warnings"]
+    PRIVATE_SCORE_FIELD_NUMBER: _ClassVar[int]
+    PUBLIC_SCORE_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    private_score: float
+    public_score: float
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, public_score: _Optional[float] = ..., private_score: _Optional[float] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn import metrics
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.model_selection import cross_val_score
+
+import holdout
+from holdout.sklearn import score
+from support.programs import customers, quiet
+
+LABELS = np.array(["it's \\ fine", "gone"])
+TRAIN, TEST = (customers(4000, seed).eval("risk = age / 100 + churned") for seed in (5, 6))
+TEST = TEST.assign(**{"the `fate`": LABELS[TEST.churned.astype(int)]})
+X, HELD = TRAIN[["age"]], TEST[["age"]]
+CLASSIFIER = LogisticRegression().fit(X, LABELS[TRAIN.churned.astype(int)])
+REGRESSOR = LinearRegression().fit(X, TRAIN.risk)
+FATE = TEST["the `fate`"]
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "expected"),
+    [
+        (CLASSIFIER, {}, CLASSIFIER.score(HELD, FATE)),
+        (
+            CLASSIFIER,
+            {"metric": "log_loss"},
+            metrics.log_loss(FATE, CLASSIFIER.predict_proba(HELD)),
+        ),
+        (
+            CLASSIFIER,
+            {"metric": "brier"},
+            metrics.brier_score_loss(TEST.churned, CLASSIFIER.predict_proba(HELD)[:, 0]),
+        ),
+        (
+            REGRESSOR,
+            {"metric": "mae", "range": (0, 2)},
+            metrics.mean_absolute_error(TEST.risk, REGRESSOR.predict(HELD)),
+        ),
+        (
+            REGRESSOR,
+            {"metric": "mse", "range": (0, 2)},
+            metrics.mean_squared_error(TEST.risk, REGRESSOR.predict(HELD)),
+        ),
+    ],
+)
+def test_the_score_and_the_guess_are_scikit_learns(server, model, options, expected):
+    classes = model is CLASSIFIER
+    asked = {"ids": TEST.id, "target": "the `fate`" if classes else "risk", **options}
+    session = server.seat(TEST, quiet()).session("d")
+    assert score(session, model, HELD, **asked).value == approx(expected, abs=1e-3)
+
+    train = X, LABELS[TRAIN.churned.astype(int)] if classes else TRAIN.risk
+    scoring = {
+        "log_loss": "neg_log_loss",
+        "brier": "neg_brier_score",
+        "mae": "neg_mean_absolute_error",
+        "mse": "neg_mean_squared_error",
+    }.get(options.get("metric"))
+    folds = cross_val_score(model, X, TRAIN.churned if classes else TRAIN.risk, scoring=scoring)
+    session = server.seat(TEST, holdout.Policy(mechanism="guess-and-check"), "e").session("e")
+    answer = score(session, model, HELD, train=train, **asked)
+    assert answer.guess == approx(abs(folds.mean()), abs=1e-4)
+    assert answer.outcome == "CONFIRMED" and answer.lower < expected < answer.upper
+
+
+def test_an_encoded_target_is_an_expression(server):
+    model = LogisticRegression().fit(X, TRAIN.churned.astype(int))
+    session = server.seat(TEST.assign(fate=FATE), quiet()).session("d")
+    answer = score(session, model, HELD, ids=TEST.id, target="fate == 'gone'")
+    assert answer.value == approx(model.score(HELD, TEST.churned), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({}, "needs a guess"), ({"metric": "auc"}, "one of"), ({"metric": "mae"}, "needs range")],
+)
+def test_what_is_missing_is_named(server, options, cause):
+    session = server.seat(TEST, holdout.Policy(mechanism="guess-and-check")).session("d")
+    with pytest.raises(holdout.InvalidInput, match=cause):
+        score(session, CLASSIFIER, HELD, ids=TEST.id, target="plan", **options)

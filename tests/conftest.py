@@ -1,0 +1,25 @@
+import os
+
+import pytest
+
+from support.programs import BUILD, Server
+
+
+def pytest_configure(config):
+    config.addinivalue_line("filterwarnings", "ignore::holdout.HoldoutWarning")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(monkeypatch, tmp_path):
+    """Keeps every test away from the user's own login and server."""
+    for name in [name for name in os.environ if name.startswith("HOLDOUT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("PATH", f"{BUILD / 'bin'}:{os.environ['PATH']}")
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def server(tmp_path, own_settings):
+    with Server(tmp_path) as started:
+        yield started

@@ -1,0 +1,77 @@
+"""Running the real programs from pytest."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import holdout
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("HOLDOUT_BUILD", ROOT / "build"))
+
+
+def run(*words, check=True, stdin="", cwd=None, **variables):
+    done = subprocess.run(
+        [str(word) for word in words],
+        input=stdin,
+        cwd=cwd,
+        env=os.environ | {name: str(value) for name, value in variables.items()},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0 or not check, done.stdout + done.stderr
+    return done
+
+
+class Server:
+    """A holdoutd on loopback. A later start takes the same folder and port."""
+
+    def __init__(self, folder, *flags, program="holdoutd"):
+        self.state = folder / "state"
+        self.address = "127.0.0.1:0"
+        self._command = [program, "--state", self.state, "--log-level", "error", *flags]
+        self.start()
+        self.token = (self.state / "owner.token").read_text().strip()
+
+    def start(self):
+        command = [*self._command, "--listen", self.address]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.address = self._process.stdout.readline().split()[-1]
+
+    def stop(self):
+        self._process.kill()
+        self._process.communicate()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    def connect(self, token=None, **options):
+        return holdout.connect(self.address, token or self.token, **options)
+
+    def seat(self, table, policy=None, name="d"):
+        """Adds a dataset, and returns a client of an analyst on it."""
+        owner = self.connect().owner
+        owner.add_dataset(name, table, policy, id="id")
+        return self.connect(owner.add_analyst(f"analyst-{name}", name))
+
+
+def customers(rows=2000, seed=1):
+    random = np.random.default_rng(seed)
+    age = random.integers(18, 78, rows)
+    plan = random.choice(["basic", "premium"], rows, p=[0.7, 0.3])
+    risk = 1 / (1 + np.exp(0.1 * (age - 40) + (plan == "premium")))
+    frame = {"age": age, "plan": plan, "churned": random.random(rows) < risk}
+    return pd.DataFrame({"id": random.permutation(rows) + 1, **frame})
+
+
+def quiet(**more):
+    """A policy whose noise is 1e-5, so that a test sees the mean that was taken."""
+    return holdout.Policy(
+        **{"accountant": "tight", "epsilon": 1e6, "sigma": 1e-5, "max_answers": 20} | more
+    )
