@@ -70,7 +70,7 @@ cat <<'TEXT'
 
   export PATH="$PWD/build/bin:$PATH"
   holdoutd --state holdout-state &
-  holdout health && export HOLDOUT_TOKEN=$(cat holdout-state/owner.token)
+  holdout health && holdout login < holdout-state/owner.token
   holdout dataset add NAME YOUR_FILE.csv
 
 Each command prints the next one, and `holdout --help` lists them all.

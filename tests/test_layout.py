@@ -6,7 +6,7 @@ from support.programs import ROOT
 
 
 def includes(path):
-    return set(re.findall(r'^#include "(\w+/\w+)/', path.read_text(), re.MULTILINE))
+    return set(re.findall(r'^#include "((?:client|server|tests)/\w+)/', path.read_text(), re.MULTILINE))
 
 
 def sources(folder):
@@ -21,7 +21,7 @@ def test_a_folder_of_the_server_includes_only_those_above_it():
     )
     for place, folder in enumerate(order):
         for path in sources(folder):
-            assert includes(path) <= {"holdout/v1", *order[: place + 1]}, path
+            assert includes(path) <= set(order[: place + 1]), path
 
 
 def test_of_the_clients_only_plan_includes_the_server():

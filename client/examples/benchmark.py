@@ -7,20 +7,21 @@ expect, such as that on the benchmark's public split.
 Usage: benchmark.py DATASET ANSWERS GUESS
 """
 
+import json
 import sys
-
-import pandas as pd
 
 import holdout
 
 
 def main(dataset: str, answers: str, guess: str) -> None:
-    frame = pd.read_json(answers, lines=True, dtype=False, convert_dates=False)
-    # The server ignores only spaces at either end, so the solution must be in lower case too.
-    frame["answer"] = frame["answer"].fillna("").astype(str).str.lower()
+    with open(answers, encoding="utf-8-sig") as file:
+        items = [json.loads(line) for line in file if line.strip()]
+    ids = [item["id"] for item in items]
+    # Letter case counts on the server, so the private answers must be in lower case too.
+    texts = ["" if item["answer"] is None else str(item["answer"]).lower() for item in items]
     session = holdout.connect().session(dataset)
     match = "with.answer == data.answer"
-    print(session.ask(match, guess=float(guess), with_=frame[["id", "answer"]]))
+    print(session.ask(match, guess=float(guess), with_={"answer": texts}, ids=ids))
     print(session.budget())
 
 

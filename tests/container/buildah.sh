@@ -1,13 +1,14 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2034
 # buildah as the engine of run.sh, which sets $work, $name and $state. It needs no registry and no
 # daemon: the base image is bootstrapped from the mirror that apt uses, and commands run in a chroot.
-# That shares the host's network, so the server is moved to a free port on loopback.
+# That shares the host's network, so the server is moved to free ports on loopback.
 
 deploy/install-packages.sh container
 export BUILDAH_ISOLATION=chroot
 buildah=(buildah --root "$work/storage" --runroot "$work/run" --storage-driver vfs)
 launcher=
 address=
+page=
 
 make_base() {
   local mirror base
@@ -41,12 +42,13 @@ inside() {
 start() {
   local command
   read -ra command <<<"$(config '{{range .Cmd}}{{.}} {{end}}')"
+  command=("${command[@]/#0.0.0.0:*/127.0.0.1:0}")
   rm -f "$work/ready" && mkfifo "$work/ready"
   # shellcheck disable=SC2016 # The inner shell reports its id, and then becomes the server.
-  inside sh -c 'echo $$ && exec "$@"' sh "${command[@]/#0.0.0.0:50051/127.0.0.1:0}" \
+  inside sh -c 'echo $$ && exec "$@"' sh "${command[@]}" \
     </dev/null >"$work/ready" &
   launcher=$!
-  { read -r server && read -r _ _ address; } <"$work/ready"
+  { read -r server && read -r _ _ address && read -r _ _ page; } <"$work/ready"
 }
 
 stop() {

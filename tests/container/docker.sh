@@ -1,5 +1,7 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2154,SC2034
 # Docker as the engine of run.sh, which sets $name and $state.
+
+page=http://127.0.0.1:8080/
 
 build() { docker build --tag "$name" .; }
 config() { docker image inspect --format "{{with .Config}}$1{{end}}" "$name"; }

@@ -8,7 +8,8 @@ work=$(mktemp -d)
 name=holdout-test-$$
 state=/var/lib/holdout
 
-# Each engine defines: build, config TEMPLATE, start, stop, inside COMMAND... and clean_up.
+# Each engine defines: build, config TEMPLATE, start, stop, inside COMMAND... and clean_up, and
+# $page as it is reached from inside.
 if docker info >/dev/null 2>&1; then
   # shellcheck source=tests/container/docker.sh
   source tests/container/docker.sh
@@ -64,4 +65,29 @@ expect "the spend outlives the container" '"answers_used":2,' \
   "$(as "$analyst" query "$session" 'x > 1' --json)"
 expect "a spent session is refused" 'used all 2 answers.*exit 3' \
   "$(as "$analyst" query "$session" 'x > 2' 2>&1 || echo "exit $?")"
+# The class competition of the manual, with a `holdout` that runs in the container.
+mkdir "$work/bin"
+{
+  echo '#!/usr/bin/env bash'
+  declare -p work name state buildah container address 2>/dev/null || true
+  declare -f inside
+  echo 'inside holdout "$@"'
+} >"$work/bin/holdout"
+chmod +x "$work/bin/holdout"
+PATH=$work/bin:$PATH
+inside sh -c "holdout login < $state/owner.token" >/dev/null
+(
+  examples=$PWD/client/examples
+  cd "$work"
+  seq 4000 | awk 'BEGIN { print "x,y" } { print $1 "," ($1 % 3 ? "a" : "b") }' >labelled.csv
+  seq -f 'Team %g' 30 >teams.txt
+  "$examples/split.py" labelled.csv y
+  "$examples/class_competition.sh" class solution.csv teams.txt "$page"
+)
+expect "a team submits to the page" '"score":1' "$(
+  inside curl --silent --data-binary @- --header 'Content-Type: text/csv' \
+    --header "Authorization: Bearer $(grep -o 'hd_.*' "$work/notes/30.txt")" \
+    "${page}api/v1/competitions/class/submissions" <"$work/solution.csv"
+)"
+expect "the close ranks it" 'Team 30' "$(holdout competition close class </dev/null)"
 echo "$passed passed, 0 failed"

@@ -1,0 +1,192 @@
+"""Runs what the README and the guides show, on made-up files, and compares what they print."""
+
+import re
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import holdout
+from support.programs import BUILD, ROOT, customers, run
+
+# Each is a test of its own.
+ELSEWHERE = ("deploy/quickstart.sh", "tests/run.sh")
+TOKEN, SESSION = r"hd_[0-9a-f]{64}", r"s-[0-9a-f]{16}"
+
+
+def steps(page):
+    """Each command of the page, in order, with its language and the lines shown as its output."""
+    for kind, text in re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S):
+        if kind == "console":
+            for exchange in re.split(r"^\$ ", text, flags=re.M)[1:]:
+                command, *shown = exchange.splitlines()
+                yield "sh", command, shown
+        elif not text.startswith(("docker ", *ELSEWHERE)):  # tests/container/ runs the image.
+            yield kind, text, []
+
+
+def shape(text):
+    """Without what varies from run to run."""
+    return " ".join(re.sub(rf"{SESSION}|-?\d[\d.]*(e-\d+)?", "#", text).split())
+
+
+class Reader:
+    """Follows a page, and pastes in the token and the session that it was last given."""
+
+    def __init__(self):
+        self.printed = ""
+
+    def last(self, pattern):
+        return (re.findall(pattern, self.printed) or [""])[-1]
+
+    def follow(self, page, analyst_from=None, before=None):
+        """From the command `analyst_from` on it is the analyst, and `before` has work between."""
+        variables, program = {}, ""
+        for kind, command, shown in steps(page):
+            if kind == "python":
+                program += command
+                continue
+            if analyst_from and command.startswith(analyst_from):
+                variables["HOLDOUT_TOKEN"] = self.last(TOKEN)
+            for start, work in (before or {}).items():
+                if command.startswith(start):
+                    work()
+            command = re.sub(SESSION, self.last(SESSION), command)
+            output = run("bash", "-ec", command, stdin=self.last(TOKEN), **variables).stdout
+            self.printed += output
+            for line in shown:
+                assert shape(line) in shape(output), output
+        self.printed += run(sys.executable, "-c", program).stdout
+        return self.printed
+
+
+@pytest.fixture(autouse=True)
+def checkout(tmp_path, monkeypatch):
+    """The working folder is like a checkout, with the Python client installed."""
+    Path("client").symlink_to(ROOT / "client")
+    Path("bin").mkdir()
+    Path("bin/python3").symlink_to(sys.executable)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "client/python"))
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+
+
+@pytest.fixture
+def owner(server):
+    run("holdout", "login", server.address, stdin=server.token)
+    return server
+
+
+def test_the_readme(monkeypatch):
+    rows = customers(50_000)
+    rows.to_csv("customers.csv", index=False)
+    rows[["id"]].assign(p=rows.age < 35).to_csv("predictions.csv", index=False)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        monkeypatch.setenv("HOLDOUT_SERVER", f"127.0.0.1:{free.getsockname()[1]}")
+    # The README's server is moved off its usual port, and notes its id so that it can be ended.
+    moved = f'echo $$ > pid; exec {BUILD}/bin/holdoutd "$@" --listen "$HOLDOUT_SERVER" &> log'
+    Path("bin/holdoutd").write_text(f"#!/bin/bash\n{moved}\n")
+    Path("bin/holdoutd").chmod(0o755)
+    try:
+        printed = Reader().follow("README.md")
+    finally:
+        subprocess.run(["bash", "-c", 'kill -9 "$(< pid)"'])
+    assert re.search(r"\n0\.[78]\d+ \(.*CERTIFIED\)\n$", printed)
+
+
+def test_the_class_competition(owner):
+    rows = customers(6000).rename(columns={"churned": "income"})
+    rows.assign(income=np.where(rows.income, ">50K", "<=50K")).to_csv("adult.csv.gz", index=False)
+    Path("teams.txt").write_text("".join(f"Team {number}\n" for number in range(1, 31)))
+
+    def compete_once_open():
+        test = pd.read_csv("test.csv")
+        assert list(test) == ["id", "age", "plan"]
+        for number in range(1, 31):
+            note = dict(
+                line.split(": ") for line in Path(f"notes/{number}.txt").read_text().splitlines()
+            )
+            assert note["Team"] == f"Team {number}"
+            guesses = np.where(test.age < 18 + 2 * number, ">50K", "<=50K")
+            owner.connect(note["Token"]).competition("census").submit(guesses, ids=test.id)
+
+    Reader().follow(
+        "docs/class-competition.md", before={"holdout competition sample": compete_once_open}
+    )
+    ranking = pd.read_json("grades.json", typ="series")["entries"]
+    assert len(ranking) == len(pd.read_csv("submissions.csv")) == 30
+    assert ranking[0]["team"] in {f"Team {number}" for number in range(6, 15)}
+    assert ranking[-1]["team"] in {"Team 29", "Team 30"}
+
+
+def test_the_ci_gate(owner):
+    ids = np.arange(20_000)
+    labels = np.random.default_rng(3).choice(["<=50K", ">50K"], len(ids))
+    pd.DataFrame({"id": ids, "income": labels}).to_csv("solution.csv", index=False)
+
+    def pair(name, gain):
+        other = np.where(labels == ">50K", "<=50K", ">50K")
+        old, new = (np.where(ids % 100 < share, labels, other) for share in (80, 80 + gain))
+        pd.DataFrame({"id": ids, "old": old, "new": new}).to_csv(name, index=False)
+        return name
+
+    pair("paired.csv", 5)
+    reader = Reader()
+    reader.follow("docs/ci-gate.md", analyst_from="client/examples/ci_gate.sh")
+    token = reader.last(TOKEN)
+    session = owner.connect(token).session("test")
+
+    def gate(*arguments):
+        script = "client/examples/ci_gate.sh", "test", "income"
+        done = run(*script, *arguments, check=False, HOLDOUT_TOKEN=token)
+        budget = session.budget()
+        return done.returncode, budget.answers_used, budget.corrections_used
+
+    assert gate("paired.csv") == (0, 2, 0)
+    assert gate(pair("same.csv", 0), 0.01, 0.002) == (5, 3, 0)
+    assert gate(pair("worse.csv", -9)) == gate("worse.csv") == (5, 4, 1)
+    assert [entry.answers[0].verdict for entry in session.answers()[2:]] == ["UNDECIDED", "MISSED"]
+
+
+def test_the_private_benchmark(owner):
+    truth = np.array(["007", "null", "paris", "1,5"])[np.arange(2000) % 4]
+    pd.DataFrame({"id": range(2000), "answer": truth}).to_csv("items.csv", index=False)
+    said = [f" {text.upper()}\n" if i % 5 < 2 else [None, 7][i % 2] for i, text in enumerate(truth)]
+    answers = pd.DataFrame({"id": range(2000), "answer": said})
+    answers.to_json("answers.jsonl", orient="records", lines=True)
+    reader = Reader()
+    printed = reader.follow(
+        "docs/private-benchmark.md", analyst_from="client/examples/benchmark.py"
+    )
+    for _, command, shown in steps("docs/private-benchmark.md"):
+        if command.startswith("holdout plan"):
+            assert all(line in printed for line in shown)  # These figures are exact.
+    boast = "client/examples/benchmark.py", "bench", "answers.jsonl", 0.9
+    assert re.match(r"0\.400.*CORRECTED", run(*boast, HOLDOUT_TOKEN=reader.last(TOKEN)).stdout)
+    flags = "--metric accuracy --hide-labels --no-default-missing --guard ladder".split()
+    run("holdout", "competition", "create", "ranking", "items.csv", *flags)
+    assert holdout.connect().competition("ranking").test(
+        pd.read_csv("items.csv", keep_default_na=False)
+    ) == (1, 1)
+
+
+def test_the_python_page(owner):
+    customers(20_000).to_csv("customers.csv", index=False)
+    customers(20_000, seed=2).to_csv("train.csv", index=False)
+    printed = Reader().follow("docs/python.md")
+    assert "CERTIFIED, CONFIRMED)" in printed and "Otters" in printed
+
+
+def test_every_link_leads_somewhere():
+    for page in ROOT / "README.md", *(ROOT / "docs").glob("*.md"):
+        prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+        for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else []
+            anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
+            assert not anchor or anchor in anchors, (page, anchor)
