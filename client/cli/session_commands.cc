@@ -16,14 +16,18 @@ std::string NextCommand(const v1::Session& session) {
 }
 
 absl::Status Open(const Invocation& call) {
-  return call.Show(call.client().OpenSession(call.Text("DATASET"), call.Text("--request-id")),
-                   [](const v1::Session& session) {
-                     return absl::StrFormat("Session %s on %s has %s left.\n%sNext: holdout %s\n",
-                                            session.session_id(), session.dataset(),
-                                            Count(session.budget().answers_left(), "answer"),
-                                            DescribeIntervals(session.policy()),
-                                            NextCommand(session));
-                   });
+  if (call.Has("--reuse") && call.Has("--request-id"))
+    return absl::InvalidArgumentError("Give one of --reuse and --request-id.");
+  const std::string dataset = call.Text("DATASET");
+  return call.Show(
+      call.Has("--reuse") ? call.client().ReuseSession(dataset)
+                          : call.client().OpenSession(dataset, call.Text("--request-id")),
+      [](const v1::Session& session) {
+        return absl::StrFormat("Session %s on %s has %s left.\n%sNext: holdout %s\n",
+                               session.session_id(), session.dataset(),
+                               Count(session.budget().answers_left(), "answer"),
+                               DescribeIntervals(session.policy()), NextCommand(session));
+      });
 }
 
 std::string DatasetCell(const v1::Session& session) {
@@ -92,6 +96,7 @@ Command SessionCommands() {
                "Open a session under your grant",
                "holdout session open adult",
                {Argument("DATASET", "The dataset"),
+                {"--reuse", "", "Take your newest session with answers left, if there is one"},
                 {"--request-id", "ID", "A repeat with this id gets the same session"}},
                Open},
               {"list",

@@ -141,6 +141,14 @@ absl::StatusOr<v1::Session> Client::OpenSession(const std::string& dataset,
               &v1::OpenSessionResponse::session);
 }
 
+absl::StatusOr<v1::Session> Client::ReuseSession(const std::string& dataset) const {
+  v1::OpenSessionRequest request;
+  request.set_dataset(dataset);
+  request.set_reuse(true);
+  return Take(connection_->Unary(&AnalystStub::OpenSession, request),
+              &v1::OpenSessionResponse::session);
+}
+
 absl::StatusOr<std::vector<v1::Session>> Client::ListSessions(const std::string& dataset,
                                                               const std::string& analyst) const {
   v1::ListSessionsRequest request;

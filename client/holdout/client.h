@@ -110,6 +110,10 @@ class Client {
   absl::StatusOr<v1::Session> OpenSession(const std::string& dataset,
                                           const std::string& request_id = "") const;
 
+  // Your newest session on the dataset that has answers left, or else a new one, or else the last
+  // that was spent. Programs that call it at once get the same one.
+  absl::StatusOr<v1::Session> ReuseSession(const std::string& dataset) const;
+
   // Oldest first. An empty name matches all, and only the owner sees others' sessions.
   absl::StatusOr<std::vector<v1::Session>> ListSessions(const std::string& dataset = "",
                                                         const std::string& analyst = "") const;

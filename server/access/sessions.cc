@@ -39,10 +39,18 @@ absl::StatusOr<SessionRecord> Open(const Context& context, Transaction& transact
   if (earlier) return *std::move(earlier);
 
   const v1::Grant& terms = grant.terms;
-  if (terms.sessions_opened() >= terms.policy().max_sessions()) {
+  const bool all_open = terms.sessions_opened() >= terms.policy().max_sessions();
+  if (request.reuse()) {
+    ASSIGN_OR_RETURN(auto known, SessionsOf(transaction, terms.analyst(), terms.dataset()));
+    std::erase_if(known, [&](const SessionRecord& each) { return each.grant.id != grant.id; });
+    for (auto each = known.rbegin(); each != known.rend(); ++each) {
+      if (AnswersLeft(*each) > 0) return *each;
+    }
+    if (all_open && !known.empty()) return known.back();
+  }
+  if (all_open) {
     return Refusal(absl::StrFormat("The grant of %s on %s allows %s, and has none left to open. "
-                                   "`holdout session list` finds the open ones, and the owner can "
-                                   "add more.",
+                                   "--reuse finds an open one, and the owner can add more.",
                                    terms.analyst(), terms.dataset(),
                                    Count(terms.policy().max_sessions(), "session")),
                    terms);

@@ -2,14 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <map>
+#include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
-#include "server/mechanism/guess_and_check.h"
+#include "server/guard/requirement.h"
 #include "server/query/bounds.h"
 
 namespace holdout {
@@ -44,10 +46,20 @@ class Inspector {
         return dataset_.type(column) == ColumnType::kBoolean ? Bounds{0, 1}
                                                              : Bounds{-kInfinity, kInfinity};
       }
-      const auto [entry, fresh] = used_.try_emplace(column - dataset_.size());
-      if (fresh) entry->second = Inspect(query_.own->columns[entry->first]);
-      return entry->second.bounds;
+      return Own(column - dataset_.size()).bounds;
     });
+  }
+
+  const OwnColumn& Own(size_t column) {
+    const auto [entry, fresh] = used_.try_emplace(column);
+    if (fresh) entry->second = Inspect(query_.own->columns[column]);
+    return entry->second;
+  }
+
+  // Which of the analyst's own columns the instruction loads, if any.
+  std::optional<size_t> OwnColumnOf(const Instruction& step) const {
+    if (step.op != Op::kColumn || step.column < dataset_.size()) return std::nullopt;
+    return step.column - dataset_.size();
   }
 
   const std::map<size_t, OwnColumn>& used() const { return used_; }
@@ -58,14 +70,75 @@ class Inspector {
   std::map<size_t, OwnColumn> used_;
 };
 
+bool NeedsARange(const v1::Expression& expression, Bounds bounds) {
+  return !expression.has_range() && !(bounds.least >= 0 && bounds.greatest <= 1);
+}
+
+absl::Status RefuseGaps(const Program& program, const Table& own, Inspector& inspector) {
+  const auto fills = [](const Instruction& step) {
+    return step.op == Op::kCoalesce || step.op == Op::kIsMissing;
+  };
+  if (std::any_of(program.begin(), program.end(), fills)) return absl::OkStatus();
+  for (const Instruction& step : program) {
+    const std::optional<size_t> column = inspector.OwnColumnOf(step);
+    if (!column || inspector.Own(*column).missing == 0) continue;
+    return Invalid(
+        "your column %s has %s. Fill them in, or say with `coalesce` what they count as.",
+        Backquoted(own.schema.names()[*column]),
+        Count(inspector.Own(*column).missing, "missing cell"));
+  }
+  return absl::OkStatus();
+}
+
+// In (new == y) - (old == y), a model whose labels are spelt otherwise is never right.
+absl::Status RefuseStrangers(const Program& program, const Table& own, const Inspector& inspector) {
+  const auto compared = [&](const Instruction& step) -> std::optional<size_t> {
+    if (step.op != Op::kEqual && step.op != Op::kNotEqual) return std::nullopt;
+    const Instruction& left = program[step.operands[0]];
+    const Instruction& right = program[step.operands[1]];
+    if (left.op == Op::kConstant || right.op == Op::kConstant) return std::nullopt;
+    return inspector.OwnColumnOf(left) ? inspector.OwnColumnOf(left) : inspector.OwnColumnOf(right);
+  };
+  for (const Instruction& step : program) {
+    if (step.op != Op::kSubtract) continue;
+    const std::optional<size_t> a = compared(program[step.operands[0]]);
+    const std::optional<size_t> b = compared(program[step.operands[1]]);
+    if (!a || !b) continue;
+    const Column& first = own.columns[*a];
+    if (!std::equal(first.begin(), first.end(), own.columns[*b].begin(), std::not_equal_to()))
+      continue;
+    return Invalid("your columns %s and %s agree on no row. Spell both as the dataset's labels.",
+                   Backquoted(own.schema.names()[*a]), Backquoted(own.schema.names()[*b]));
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
+
+absl::Status RefuseDoubtfulRequirements(
+    const google::protobuf::RepeatedPtrField<v1::Expression>& expressions, const ValidQuery& query,
+    const Schema& dataset) {
+  Inspector inspector(query, dataset);
+  for (int i = 0; i < expressions.size(); ++i) {
+    if (!HasRequirement(expressions[i])) continue;
+    absl::Status status;
+    if (NeedsARange(expressions[i], inspector.Of(i)))
+      status = Invalid("its value may lie outside 0:1. Give the --range to clamp it to.");
+    if (query.own) {
+      status.Update(RefuseGaps(query.programs[i].program, *query.own, inspector));
+      status.Update(RefuseStrangers(query.programs[i].program, *query.own, inspector));
+    }
+    if (!status.ok())
+      return Invalid("Expression %d has a requirement, but %s", i + 1, status.message());
+  }
+  return absl::OkStatus();
+}
 
 absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                            const ValidQuery& query, const Schema& dataset) {
   Inspector inspector(query, dataset);
   for (int i = 0; i < expressions.size(); ++i) {
-    const Bounds bounds = inspector.Of(i);
-    if (expressions[i].has_range() || (bounds.least >= 0 && bounds.greatest <= 1)) continue;
+    if (!NeedsARange(expressions[i], inspector.Of(i))) continue;
     return Invalid(
         R"(%s may lie outside 0:1, so it needs a range, as in {"text": ..., "range": [0, 100]}.)",
         Quoted(expressions[i].text()));
@@ -83,7 +156,7 @@ Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expres
     const Range range = query.programs[i].range;
     const Bounds bounds = inspector.Of(i);
     const bool inside = range.low <= bounds.least && bounds.greatest <= range.high;
-    if (!expression.has_range() && !inside) clamped.Add([&] { return Quoted(expression.text()); });
+    if (NeedsARange(expression, bounds)) clamped.Add([&] { return Quoted(expression.text()); });
     const double needed = bounds.greatest - bounds.least;
     if (expression.has_range() && inside && needed > 0 && 2 * needed <= range.high - range.low) {
       too_wide.Add([&] {
@@ -123,10 +196,7 @@ Warnings AdviseOnTolerances(const ValidQuery& query, const v1::Policy& policy, i
   for (size_t i = 0; i < query.guesses.size(); ++i) {
     const Guess& guess = query.guesses[i];
     if (!guess.tolerance || guess.centre) continue;
-    const Range range = query.programs[i].range;
-    const double width = range.high - range.low;
-    const double share = (guess.value - range.low) / width;
-    if (!mechanism.Confirms(share, share, *guess.tolerance / width, memory))
+    if (!WouldConfirm(guess.value, guess, query.programs[i].range, mechanism, memory))
       hopeless.Add([&] { return absl::StrCat(*guess.tolerance); });
   }
   if (hopeless.empty()) return {};

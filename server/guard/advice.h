@@ -15,6 +15,14 @@ Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expres
 absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                            const ValidQuery& query, const Schema& dataset);
 
+// A verdict is for a program, which reads no warning. So an expression with a requirement is
+// refused if it may leave a range that was not given, if it leaves missing cells of the analyst's
+// file to the default, or if it scores two of that file's columns against each other that agree on
+// no row.
+absl::Status RefuseDoubtfulRequirements(
+    const google::protobuf::RepeatedPtrField<v1::Expression>& expressions, const ValidQuery& query,
+    const Schema& dataset);
+
 // Under guess and check: the tolerances within which not even an exact guess could be confirmed.
 Warnings AdviseOnTolerances(const ValidQuery& query, const v1::Policy& policy, int64_t rows,
                             const Memory& memory);

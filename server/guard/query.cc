@@ -64,9 +64,11 @@ class QueryQuestion final : public Question {
 
   absl::Status Validate(const Table& dataset) override {
     RETURN_IF_ERROR(CheckFitsModel(request_, policy_));
-    ASSIGN_OR_RETURN(query_, holdout::Validate(request_, std::move(upload_), dataset, policy_));
+    ASSIGN_OR_RETURN(query_,
+                     holdout::Validate(request_, std::move(upload_), dataset, policy_, before_));
     if (in_a_group_ && WorkOf(query_.programs, dataset.rows) > kMostWorkInAGroup)
       return TooSlowForAGroup();
+    RETURN_IF_ERROR(RefuseDoubtfulRequirements(request_.expressions(), query_, dataset.schema));
     for (std::string& advice : Advise(request_.expressions(), query_, dataset.schema)) {
       query_.warnings.push_back(std::move(advice));
     }

@@ -34,7 +34,21 @@ v1::Answer InUnits(const Released& released, Range range, const v1::Policy& poli
   return answer;
 }
 
+Asked InShares(const Guess& guess, Range range) {
+  const double width = range.high - range.low;
+  Asked asked = {.guess = (guess.centre.value_or(guess.value) - range.low) / width};
+  if (guess.tolerance) asked.tolerance = *guess.tolerance / width;
+  return asked;
+}
+
 }  // namespace
+
+bool WouldConfirm(double mean, const Guess& guess, Range range, const GuessAndCheck& mechanism,
+                  const Memory& memory) {
+  const Asked asked = InShares(guess, range);
+  return mechanism.Confirms(InShares({mean}, range).guess, asked.guess, asked.tolerance.value_or(0),
+                            memory);
+}
 
 absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v1::Policy& policy,
                                                        Memory& memory, NoiseSource& noise) {
@@ -45,12 +59,8 @@ absl::StatusOr<std::vector<v1::Answer>> ScanAndRelease(const Work& work, const v
   for (size_t i = 0; i < sums.size(); ++i) {
     if (guesses && memory.corrections >= policy.max_corrections()) break;
     const Range range = work.programs[i].range;
-    Asked asked = {sums[i]};
-    if (guesses) {
-      const Guess& guess = work.guesses.at(i);
-      asked.guess = (guess.centre.value_or(guess.value) - range.low) / (range.high - range.low);
-      if (guess.tolerance) asked.tolerance = *guess.tolerance / (range.high - range.low);
-    }
+    Asked asked = guesses ? InShares(work.guesses.at(i), range) : Asked();
+    asked.sum = sums[i];
     v1::Answer& answer =
         answers.emplace_back(InUnits(mechanism->Release(asked, memory, noise), range, policy));
     if (guesses) answer.set_guess(work.guesses[i].value);

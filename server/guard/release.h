@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "holdout/v1/types.pb.h"
+#include "server/mechanism/guess_and_check.h"
 #include "server/mechanism/mechanism.h"
 #include "server/mechanism/noise.h"
 #include "server/query/scan.h"
@@ -16,6 +17,11 @@ struct Guess {
   std::optional<double> tolerance = {};
   std::optional<double> centre = {};  // What the tolerance is around, if not `value`.
 };
+
+// Whether the session's next answer would confirm `guess`, which has a tolerance, if the sample's
+// mean were `mean`. It reads no row.
+bool WouldConfirm(double mean, const Guess& guess, Range range, const GuessAndCheck& mechanism,
+                  const Memory& memory);
 
 // What to scan. `guesses` has one for each program if the mechanism takes them, and else none.
 struct Work {

@@ -32,16 +32,19 @@ absl::Status CheckRequirement(const v1::Expression& expression, Range range) {
                  expression.has_at_least() ? "least" : "most", required, range.low, range.high);
 }
 
-bool TestsItsRequirement(const v1::Expression& expression) {
-  return HasRequirement(expression) && !expression.has_tolerance() &&
-         (!expression.has_guess() || Meets(expression.guess(), expression));
+bool TestsItsRequirement(const v1::Expression& expression, Range range,
+                         const GuessAndCheck& mechanism, const Memory& memory) {
+  if (!HasRequirement(expression) || expression.has_tolerance()) return false;
+  return !expression.has_guess() ||
+         WouldConfirm(expression.guess(), GuessOfRequirement(expression, range), range, mechanism,
+                      memory);
 }
 
 Guess GuessOfRequirement(const v1::Expression& expression, Range range) {
   const double end = expression.has_at_least() ? range.high : range.low;
   // The interval is one step of the grid wider than the tolerance, and is then rounded outwards.
   const double spare = 2 * kGridStep * (range.high - range.low);
-  return {.value = expression.has_guess() ? expression.guess() : Required(expression),
+  return {.value = Required(expression),
           .tolerance = std::abs(end - Required(expression)) - spare,
           .centre = end};
 }

@@ -14,8 +14,10 @@ bool HasRequirement(const v1::Expression& expression);
 // An error's message reads on from "Expression 1, ".
 absl::Status CheckRequirement(const v1::Expression& expression, Range range);
 
-// Whether guess and check is to confirm the requirement itself, in place of a tolerance.
-bool TestsItsRequirement(const v1::Expression& expression);
+// What guess and check is to confirm: the requirement itself, unless there is a tolerance, or a
+// guess which foresees that this would fail. `memory` is the session's.
+bool TestsItsRequirement(const v1::Expression& expression, Range range,
+                         const GuessAndCheck& mechanism, const Memory& memory);
 
 // The guess that does so: its tolerance spans just the values that meet the requirement.
 Guess GuessOfRequirement(const v1::Expression& expression, Range range);

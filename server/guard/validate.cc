@@ -25,8 +25,9 @@ absl::Status CheckForMechanism(const v1::Expression& expression, const v1::Polic
   }
   RETURN_IF_ERROR(CheckRequirement(expression, range));
   const MechanismKind& kind = KindOf(policy);
-  if (kind.guesses && !expression.has_guess() &&
-      !(kind.tolerances && TestsItsRequirement(expression))) {
+  const bool needs_none =
+      kind.tolerances && HasRequirement(expression) && !expression.has_tolerance();
+  if (kind.guesses && !expression.has_guess() && !needs_none) {
     return Invalid(
         "no guess: under %s each needs a --guess, such as its mean on your training data.",
         kind.name);
@@ -44,15 +45,19 @@ absl::Status CheckForMechanism(const v1::Expression& expression, const v1::Polic
 }
 
 // So that one program can run under any policy, what a mechanism has no use for is no error.
-void ReadGuesses(const v1::QueryRequest& request, const MechanismKind& kind, ValidQuery& query) {
+void ReadGuesses(const v1::QueryRequest& request, const v1::Policy& policy, int64_t rows,
+                 const Memory& memory, ValidQuery& query) {
+  const MechanismKind& kind = KindOf(policy);
   const char* ignored = nullptr;
   for (const v1::Expression& expression : request.expressions()) {
     if (expression.has_tolerance() && !kind.tolerances) ignored = "tolerances";
     if (expression.has_guess() && !kind.guesses) ignored = "guesses";
     if (!kind.guesses) continue;
-    query.guesses.push_back(kind.tolerances && TestsItsRequirement(expression)
-                                ? GuessOfRequirement(expression, RangeOf(expression))
-                                : Guess{expression.guess()});
+    const Range range = RangeOf(expression);
+    const bool tests = kind.tolerances &&
+                       TestsItsRequirement(expression, range, GuessAndCheck(rows, policy), memory);
+    query.guesses.push_back(tests ? GuessOfRequirement(expression, range)
+                                  : Guess{expression.guess()});
     if (expression.has_tolerance()) query.guesses.back().tolerance = expression.tolerance();
   }
   if (ignored == nullptr) return;
@@ -85,7 +90,8 @@ absl::StatusOr<BoundedProgram> CompileBounded(const v1::Expression& expression,
 }
 
 absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::optional<Upload> upload,
-                                    const Table& dataset, const v1::Policy& policy) {
+                                    const Table& dataset, const v1::Policy& policy,
+                                    const Memory& memory) {
   if (request.expressions().empty() || request.expressions_size() > kMaxExpressions) {
     return Invalid("A query has 1 to %d expressions, not %d.", kMaxExpressions,
                    request.expressions_size());
@@ -107,7 +113,7 @@ absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::option
     return Invalid("The query takes %.3g operations on cells, and the limit is %g. Split it.", work,
                    kMaxQueryWork);
   }
-  ReadGuesses(request, KindOf(policy), query);
+  ReadGuesses(request, policy, dataset.rows, memory, query);
   return query;
 }
 

@@ -36,6 +36,7 @@ absl::StatusOr<BoundedProgram> CompileBounded(const v1::Expression& expression, 
 // Reads and joins the analyst's file, if any, and compiles the expressions. Of `dataset` it uses
 // the schema and the ids, never `columns`.
 absl::StatusOr<ValidQuery> Validate(const v1::QueryRequest& request, std::optional<Upload> upload,
-                                    const Table& dataset, const v1::Policy& policy);
+                                    const Table& dataset, const v1::Policy& policy,
+                                    const Memory& memory);
 
 }  // namespace holdout

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "server/access/catalog.h"
+#include "server/admin/datasets.h"
 #include "server/admin/grants.h"
 #include "tests/support/core.h"
 #include "tests/support/matchers.h"
@@ -48,6 +49,15 @@ TEST_F(Access, AGrantAllowsItsSessionsAndNoMore) {
   EXPECT_EQ(Must(Open(seat.caller, request)).session().session_id(), second.session_id());
   EXPECT_TRUE(Fails(Open(seat.caller, "dataset: 'customers' request_id: 'r2'"),
                     Code::kResourceExhausted, "allows 2 sessions"));
+}
+
+TEST_F(Access, ReuseTakesNoSessionOfADeletedDataset) {
+  const std::string request = "dataset: 'other' reuse: true";
+  EXPECT_EQ(Must(Open(stranger.caller, request)).session().session_id(), stranger.session);
+  Must(DeleteDataset(core.context(), Parse<v1::DeleteDatasetRequest>("dataset: 'other'")));
+  core.Add("name: 'other'", CustomersCsv(100));
+  Must(AddGrant(core.context(), Parse<v1::AddGrantRequest>("analyst: 'team-b' dataset: 'other'")));
+  EXPECT_NE(Must(Open(stranger.caller, request)).session().session_id(), stranger.session);
 }
 
 TEST_F(Access, AnAnalystSeesItsOwnGrantsAndNotTheTotal) {

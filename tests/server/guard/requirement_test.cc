@@ -60,6 +60,7 @@ TEST_F(Requirements, GuessAndCheckConfirmsJustTheRequirement) {
 
   const v1::Answer guessed = One("at_most: 0.215 guess: 0.05");
   EXPECT_EQ(guessed.verdict(), v1::VERDICT_MET);
+  EXPECT_EQ(guessed.value(), 0.215);
   EXPECT_EQ(guessed.lower(), 0);
   EXPECT_NEAR(guessed.upper(), 0.215, 1e-6);
 
@@ -67,6 +68,9 @@ TEST_F(Requirements, GuessAndCheckConfirmsJustTheRequirement) {
   const v1::QueryResponse foreseen = Must(Send("at_least: 0.3 guess: 0.2"));
   EXPECT_EQ(foreseen.answers(0).verdict(), v1::VERDICT_MISSED);
   EXPECT_EQ(foreseen.budget().corrections_used(), 0);
+  const v1::QueryResponse too_close = Must(Send("at_least: 0.199 guess: 0.2"));
+  EXPECT_EQ(too_close.answers(0).verdict(), v1::VERDICT_UNDECIDED);
+  EXPECT_EQ(too_close.budget().corrections_used(), 0);
   const v1::QueryResponse close = Must(Send("at_least: 0.199"));
   EXPECT_EQ(close.answers(0).verdict(), v1::VERDICT_UNDECIDED);
   EXPECT_EQ(close.budget().corrections_used(), 1);
@@ -83,6 +87,32 @@ TEST_F(Requirements, AreCheckedAndArePartOfTheRequest) {
   EXPECT_EQ(Must(Send("guess: 0.2 at_least: 0.1", "request_id: 'r'")).answers(0).at_least(), 0.1);
   EXPECT_TRUE(
       Fails(Send("guess: 0.2 at_most: 0.1", "request_id: 'r'"), Code::kAlreadyExists, "another"));
+}
+
+TEST_F(Requirements, WhatWouldMakeAVerdictMisleadIsRefusedForFree) {
+  Add("name: 'd'", "id,y\n1,a\n2,b\n3,a\n");
+  seat = Sit("a", "d");
+  const auto gate = [&](const std::string& expression, const std::string& rows) {
+    return AnswerQuery(context(), seat.caller,
+                       Parse<v1::QueryRequest>("session_id: '" + seat.session + "' expressions {" +
+                                               expression + "}"),
+                       Upload{.bytes = "id,old,new\n" + rows});
+  };
+  const std::string gain = "text: '(new == y) - (old == y)' ";
+  const std::string required = "range { low: -1 high: 1 } at_least: 0.01";
+  const std::string clean = "1,a,a\n2,a,b\n3,b,a\n";
+  const std::string gap = "1,a,a\n2,,b\n3,b,a\n";
+  const std::string capitals = "1,A,a\n2,A,b\n3,B,a\n";
+  EXPECT_TRUE(IsInvalid(gate(gain + "at_least: 0.01", clean), "Give the --range"));
+  EXPECT_TRUE(IsInvalid(gate(gain + required, gap), "`old` has 1 missing cell"));
+  EXPECT_TRUE(IsInvalid(gate(gain + required, capitals), "`new` and `old` agree on no row"));
+  EXPECT_EQ(AnswersUsed(seat), 0);
+
+  Must(gate(gain + required, clean));
+  Must(gate("text: '(new == y) - (coalesce(old, y) == y)' " + required, gap));
+  Must(gate("text: 'new == y or old == y' " + required, capitals));
+  Must(gate(gain, capitals));
+  EXPECT_EQ(AnswersUsed(seat), 4);
 }
 
 TEST_F(Requirements, AToleranceThatNoGuessCouldMeetIsWarnedOfForFree) {

@@ -17,7 +17,7 @@ from holdout.v1 import run_pb2 as holdout_dot_v1_dot_run__pb2
 from holdout.v1 import types_pb2 as holdout_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n holdout/v1/analyst_service.proto\x12\nholdout.v1\x1a\x15holdout/v1/file.proto\x1a\x17holdout/v1/ledger.proto\x1a\x14holdout/v1/run.proto\x1a\x16holdout/v1/types.proto\"\x15\n\x13ListDatasetsRequest\"=\n\x14ListDatasetsResponse\x12%\n\x08\x64\x61tasets\x18\x01 \x03(\x0b\x32\x13.holdout.v1.Dataset\"$\n\x11GetDatasetRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\":\n\x12GetDatasetResponse\x12$\n\x07\x64\x61taset\x18\x01 \x01(\x0b\x32\x13.holdout.v1.Dataset\"5\n\x0eListIdsRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"7\n\x0fListIdsResponse\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"9\n\x12OpenSessionRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\";\n\x13OpenSessionResponse\x12$\n\x07session\x18\x01 \x01(\x0b\x32\x13.holdout.v1.Session\"K\n\x13ListSessionsRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x0f\n\x07\x61nalyst\x18\x02 \x01(\t\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x14ListSessionsResponse\x12%\n\x08sessions\x18\x01 \x03(\x0b\x32\x13.holdout.v1.Session\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\'\n\x11GetSessionRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\":\n\x12GetSessionResponse\x12$\n\x07session\x18\x01 \x01(\x0b\x32\x13.holdout.v1.Session\"z\n\x0cQueryRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\x12+\n\x0b\x65xpressions\x18\x02 \x03(\x0b\x32\x16.holdout.v1.Expression\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\"\xff\x01\n\rQueryResponse\x12#\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x12.holdout.v1.Answer\x12(\n\tguarantee\x18\x02 \x01(\x0e\x32\x15.holdout.v1.Guarantee\x12\"\n\x06\x62udget\x18\x03 \x01(\x0b\x32\x12.holdout.v1.Budget\x12\r\n\x05price\x18\x04 \x01(\x03\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x10\n\x08replayed\x18\x06 \x01(\x08\x12\x10\n\x08warnings\x18\x07 \x03(\t\x12\x12\n\nconfidence\x18\x08 \x01(\x01\x12\x0c\n\x04note\x18\t \x01(\t\x12\x12\n\nunanswered\x18\n \x01(\x03\"\x8c\x01\n\x14QueryWithFileRequest\x12\'\n\x05query\x18\x01 \x01(\x0b\x32\x18.holdout.v1.QueryRequest\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"B\n\x15QueryWithFileResponse\x12)\n\x06result\x18\x01 \x01(\x0b\x32\x19.holdout.v1.QueryResponse\"\xcb\x01\n\nRunRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\x12\x31\n\x0ehosted_analyst\x18\x02 \x01(\x0b\x32\x19.holdout.v1.HostedAnalyst\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\x12%\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x06 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"\x90\x01\n\x0bRunResponse\x12#\n\x04plan\x18\x01 \x01(\x0b\x32\x13.holdout.v1.RunPlanH\x00\x12+\n\x08progress\x18\x02 \x01(\x0b\x32\x17.holdout.v1.RunProgressH\x00\x12\'\n\x06result\x18\x03 \x01(\x0b\x32\x15.holdout.v1.RunResultH\x00\x42\x06\n\x04part\"<\n\x12ListAnswersRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"X\n\x13ListAnswersResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.holdout.v1.LedgerEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x86\x06\n\x0e\x41nalystService\x12Q\n\x0cListDatasets\x12\x1f.holdout.v1.ListDatasetsRequest\x1a .holdout.v1.ListDatasetsResponse\x12K\n\nGetDataset\x12\x1d.holdout.v1.GetDatasetRequest\x1a\x1e.holdout.v1.GetDatasetResponse\x12\x42\n\x07ListIds\x12\x1a.holdout.v1.ListIdsRequest\x1a\x1b.holdout.v1.ListIdsResponse\x12N\n\x0bOpenSession\x12\x1e.holdout.v1.OpenSessionRequest\x1a\x1f.holdout.v1.OpenSessionResponse\x12Q\n\x0cListSessions\x12\x1f.holdout.v1.ListSessionsRequest\x1a .holdout.v1.ListSessionsResponse\x12K\n\nGetSession\x12\x1d.holdout.v1.GetSessionRequest\x1a\x1e.holdout.v1.GetSessionResponse\x12<\n\x05Query\x12\x18.holdout.v1.QueryRequest\x1a\x19.holdout.v1.QueryResponse\x12V\n\rQueryWithFile\x12 .holdout.v1.QueryWithFileRequest\x1a!.holdout.v1.QueryWithFileResponse(\x01\x12:\n\x03Run\x12\x16.holdout.v1.RunRequest\x1a\x17.holdout.v1.RunResponse(\x01\x30\x01\x12N\n\x0bListAnswers\x12\x1e.holdout.v1.ListAnswersRequest\x1a\x1f.holdout.v1.ListAnswersResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n holdout/v1/analyst_service.proto\x12\nholdout.v1\x1a\x15holdout/v1/file.proto\x1a\x17holdout/v1/ledger.proto\x1a\x14holdout/v1/run.proto\x1a\x16holdout/v1/types.proto\"\x15\n\x13ListDatasetsRequest\"=\n\x14ListDatasetsResponse\x12%\n\x08\x64\x61tasets\x18\x01 \x03(\x0b\x32\x13.holdout.v1.Dataset\"$\n\x11GetDatasetRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\":\n\x12GetDatasetResponse\x12$\n\x07\x64\x61taset\x18\x01 \x01(\x0b\x32\x13.holdout.v1.Dataset\"5\n\x0eListIdsRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"7\n\x0fListIdsResponse\x12\x0b\n\x03ids\x18\x01 \x03(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"H\n\x12OpenSessionRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\r\n\x05reuse\x18\x03 \x01(\x08\";\n\x13OpenSessionResponse\x12$\n\x07session\x18\x01 \x01(\x0b\x32\x13.holdout.v1.Session\"K\n\x13ListSessionsRequest\x12\x0f\n\x07\x64\x61taset\x18\x01 \x01(\t\x12\x0f\n\x07\x61nalyst\x18\x02 \x01(\t\x12\x12\n\npage_token\x18\x03 \x01(\t\"V\n\x14ListSessionsResponse\x12%\n\x08sessions\x18\x01 \x03(\x0b\x32\x13.holdout.v1.Session\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\'\n\x11GetSessionRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\":\n\x12GetSessionResponse\x12$\n\x07session\x18\x01 \x01(\x0b\x32\x13.holdout.v1.Session\"z\n\x0cQueryRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\x12+\n\x0b\x65xpressions\x18\x02 \x03(\x0b\x32\x16.holdout.v1.Expression\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\"\xff\x01\n\rQueryResponse\x12#\n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x12.holdout.v1.Answer\x12(\n\tguarantee\x18\x02 \x01(\x0e\x32\x15.holdout.v1.Guarantee\x12\"\n\x06\x62udget\x18\x03 \x01(\x0b\x32\x12.holdout.v1.Budget\x12\r\n\x05price\x18\x04 \x01(\x03\x12\x12\n\nrequest_id\x18\x05 \x01(\t\x12\x10\n\x08replayed\x18\x06 \x01(\x08\x12\x10\n\x08warnings\x18\x07 \x03(\t\x12\x12\n\nconfidence\x18\x08 \x01(\x01\x12\x0c\n\x04note\x18\t \x01(\t\x12\x12\n\nunanswered\x18\n \x01(\x03\"\x8c\x01\n\x14QueryWithFileRequest\x12\'\n\x05query\x18\x01 \x01(\x0b\x32\x18.holdout.v1.QueryRequest\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"B\n\x15QueryWithFileResponse\x12)\n\x06result\x18\x01 \x01(\x0b\x32\x19.holdout.v1.QueryResponse\"\xcb\x01\n\nRunRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\x12\x31\n\x0ehosted_analyst\x18\x02 \x01(\x0b\x32\x19.holdout.v1.HostedAnalyst\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12\x15\n\rvalidate_only\x18\x04 \x01(\x08\x12%\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x06 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"\x90\x01\n\x0bRunResponse\x12#\n\x04plan\x18\x01 \x01(\x0b\x32\x13.holdout.v1.RunPlanH\x00\x12+\n\x08progress\x18\x02 \x01(\x0b\x32\x17.holdout.v1.RunProgressH\x00\x12\'\n\x06result\x18\x03 \x01(\x0b\x32\x15.holdout.v1.RunResultH\x00\x42\x06\n\x04part\"<\n\x12ListAnswersRequest\x12\x12\n\nsession_id\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"X\n\x13ListAnswersResponse\x12(\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x17.holdout.v1.LedgerEntry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\x86\x06\n\x0e\x41nalystService\x12Q\n\x0cListDatasets\x12\x1f.holdout.v1.ListDatasetsRequest\x1a .holdout.v1.ListDatasetsResponse\x12K\n\nGetDataset\x12\x1d.holdout.v1.GetDatasetRequest\x1a\x1e.holdout.v1.GetDatasetResponse\x12\x42\n\x07ListIds\x12\x1a.holdout.v1.ListIdsRequest\x1a\x1b.holdout.v1.ListIdsResponse\x12N\n\x0bOpenSession\x12\x1e.holdout.v1.OpenSessionRequest\x1a\x1f.holdout.v1.OpenSessionResponse\x12Q\n\x0cListSessions\x12\x1f.holdout.v1.ListSessionsRequest\x1a .holdout.v1.ListSessionsResponse\x12K\n\nGetSession\x12\x1d.holdout.v1.GetSessionRequest\x1a\x1e.holdout.v1.GetSessionResponse\x12<\n\x05Query\x12\x18.holdout.v1.QueryRequest\x1a\x19.holdout.v1.QueryResponse\x12V\n\rQueryWithFile\x12 .holdout.v1.QueryWithFileRequest\x1a!.holdout.v1.QueryWithFileResponse(\x01\x12:\n\x03Run\x12\x16.holdout.v1.RunRequest\x1a\x17.holdout.v1.RunResponse(\x01\x30\x01\x12N\n\x0bListAnswers\x12\x1e.holdout.v1.ListAnswersRequest\x1a\x1f.holdout.v1.ListAnswersResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'holdout.v1.analyst_service_pb2', globals())
@@ -37,33 +37,33 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _LISTIDSRESPONSE._serialized_start=381
   _LISTIDSRESPONSE._serialized_end=436
   _OPENSESSIONREQUEST._serialized_start=438
-  _OPENSESSIONREQUEST._serialized_end=495
-  _OPENSESSIONRESPONSE._serialized_start=497
-  _OPENSESSIONRESPONSE._serialized_end=556
-  _LISTSESSIONSREQUEST._serialized_start=558
-  _LISTSESSIONSREQUEST._serialized_end=633
-  _LISTSESSIONSRESPONSE._serialized_start=635
-  _LISTSESSIONSRESPONSE._serialized_end=721
-  _GETSESSIONREQUEST._serialized_start=723
-  _GETSESSIONREQUEST._serialized_end=762
-  _GETSESSIONRESPONSE._serialized_start=764
-  _GETSESSIONRESPONSE._serialized_end=822
-  _QUERYREQUEST._serialized_start=824
-  _QUERYREQUEST._serialized_end=946
-  _QUERYRESPONSE._serialized_start=949
-  _QUERYRESPONSE._serialized_end=1204
-  _QUERYWITHFILEREQUEST._serialized_start=1207
-  _QUERYWITHFILEREQUEST._serialized_end=1347
-  _QUERYWITHFILERESPONSE._serialized_start=1349
-  _QUERYWITHFILERESPONSE._serialized_end=1415
-  _RUNREQUEST._serialized_start=1418
-  _RUNREQUEST._serialized_end=1621
-  _RUNRESPONSE._serialized_start=1624
-  _RUNRESPONSE._serialized_end=1768
-  _LISTANSWERSREQUEST._serialized_start=1770
-  _LISTANSWERSREQUEST._serialized_end=1830
-  _LISTANSWERSRESPONSE._serialized_start=1832
-  _LISTANSWERSRESPONSE._serialized_end=1920
-  _ANALYSTSERVICE._serialized_start=1923
-  _ANALYSTSERVICE._serialized_end=2697
+  _OPENSESSIONREQUEST._serialized_end=510
+  _OPENSESSIONRESPONSE._serialized_start=512
+  _OPENSESSIONRESPONSE._serialized_end=571
+  _LISTSESSIONSREQUEST._serialized_start=573
+  _LISTSESSIONSREQUEST._serialized_end=648
+  _LISTSESSIONSRESPONSE._serialized_start=650
+  _LISTSESSIONSRESPONSE._serialized_end=736
+  _GETSESSIONREQUEST._serialized_start=738
+  _GETSESSIONREQUEST._serialized_end=777
+  _GETSESSIONRESPONSE._serialized_start=779
+  _GETSESSIONRESPONSE._serialized_end=837
+  _QUERYREQUEST._serialized_start=839
+  _QUERYREQUEST._serialized_end=961
+  _QUERYRESPONSE._serialized_start=964
+  _QUERYRESPONSE._serialized_end=1219
+  _QUERYWITHFILEREQUEST._serialized_start=1222
+  _QUERYWITHFILEREQUEST._serialized_end=1362
+  _QUERYWITHFILERESPONSE._serialized_start=1364
+  _QUERYWITHFILERESPONSE._serialized_end=1430
+  _RUNREQUEST._serialized_start=1433
+  _RUNREQUEST._serialized_end=1636
+  _RUNRESPONSE._serialized_start=1639
+  _RUNRESPONSE._serialized_end=1783
+  _LISTANSWERSREQUEST._serialized_start=1785
+  _LISTANSWERSREQUEST._serialized_end=1845
+  _LISTANSWERSRESPONSE._serialized_start=1847
+  _LISTANSWERSRESPONSE._serialized_end=1935
+  _ANALYSTSERVICE._serialized_start=1938
+  _ANALYSTSERVICE._serialized_end=2712
 # @@protoc_insertion_point(module_scope)

@@ -94,12 +94,14 @@ class ListSessionsResponse(_message.Message):
     def __init__(self, sessions: _Optional[_Iterable[_Union[_types_pb2.Session, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class OpenSessionRequest(_message.Message):
-    __slots__ = ["dataset", "request_id"]
+    __slots__ = ["dataset", "request_id", "reuse"]
     DATASET_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
+    REUSE_FIELD_NUMBER: _ClassVar[int]
     dataset: str
     request_id: str
-    def __init__(self, dataset: _Optional[str] = ..., request_id: _Optional[str] = ...) -> None: ...
+    reuse: bool
+    def __init__(self, dataset: _Optional[str] = ..., request_id: _Optional[str] = ..., reuse: bool = ...) -> None: ...
 
 class OpenSessionResponse(_message.Message):
     __slots__ = ["session"]
