@@ -77,7 +77,9 @@ Command CompletionCommand() {
           "Print the script with which a shell completes commands and flags",
           "source <(holdout completion bash)",
           {{"SHELL", "", "", Parameter::kRequired, "bash|fish|zsh"}},
-          PrintScript};
+          PrintScript,
+          {},
+          /*uses_login=*/false};
 }
 
 }  // namespace holdout::cli

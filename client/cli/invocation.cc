@@ -25,8 +25,9 @@ absl::StatusOr<ClientOptions> ReadOptions(const Arguments& arguments) {
       const bool path =
           name == "FILE" || name == "--with" || name == "--from" || name == "--tls-ca";
       if (!path && !IsUtf8(value)) return BadValue(name, "UTF-8 text", value);
-      // Most likely a shell variable that is not set, which would lose a retry's protection.
-      if (name == "--request-id" && value.empty()) return BadValue(name, "an id", value);
+      // Most likely a shell variable that is not set, for which no default should stand in.
+      if (value.empty() && (name == "--request-id" || name == "--token" || name == "--server"))
+        return absl::InvalidArgumentError(name + " is empty. Give it a value, or leave it out.");
       if (name == "--server") options.server = value;
       if (name == "--token") options.token = value;
       if (name == "--tls") options.tls = true;
@@ -40,18 +41,6 @@ absl::StatusOr<ClientOptions> ReadOptions(const Arguments& arguments) {
     }
   }
   return options;
-}
-
-absl::Status ApplyLogin(bool server_is_named, ClientOptions& options) {
-  const absl::StatusOr<std::optional<ClientOptions>> saved = ReadLogin();
-  if (!saved.ok() || !saved->has_value()) return saved.status();
-  const ClientOptions& login = **saved;
-  if (server_is_named && options.server != login.server) return absl::OkStatus();
-  options.server = login.server;
-  options.tls = options.tls || login.tls;
-  if (options.token.empty()) options.token = login.token;
-  if (options.tls_ca.empty()) options.tls_ca = login.tls_ca;
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -72,12 +61,11 @@ absl::StatusOr<Invocation> Invocation::Start(Arguments arguments, bool uses_logi
   if (!options.ok()) return options.status();
   const char* variable = std::getenv("HOLDOUT_SERVER");
   const bool named = arguments.contains("--server") || (variable != nullptr && *variable != '\0');
-  if (uses_login) {
-    if (absl::Status status = ApplyLogin(named, *options); !status.ok()) return status;
-  }
+  const absl::StatusOr<std::string> hint = uses_login ? ApplyLogin(named, *options) : "";
+  if (!hint.ok()) return hint.status();
   absl::StatusOr<Client> client = Client::Connect(*options);
   if (!client.ok()) return client.status();
-  return Invocation(std::move(arguments), *std::move(options), *std::move(client));
+  return Invocation(std::move(arguments), *std::move(options), *std::move(client), *hint);
 }
 
 std::string Invocation::Text(const std::string& name) const {

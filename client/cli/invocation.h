@@ -29,6 +29,9 @@ class Invocation {
   const Client& client() const { return client_; }
   Owner owner() const { return Owner(client_); }
 
+  // What to add if the server finds no token.
+  const std::string& login_hint() const { return login_hint_; }
+
   bool Has(const std::string& name) const { return arguments_.contains(name); }
   std::string Text(const std::string& name) const;  // Empty if it was not given.
   std::vector<std::string> Texts(const std::string& name) const;
@@ -77,14 +80,16 @@ class Invocation {
   bool printed() const { return printed_; }
 
  private:
-  Invocation(Arguments arguments, ClientOptions options, Client client)
+  Invocation(Arguments arguments, ClientOptions options, Client client, std::string login_hint)
       : arguments_(std::move(arguments)),
         options_(std::move(options)),
-        client_(std::move(client)) {}
+        client_(std::move(client)),
+        login_hint_(std::move(login_hint)) {}
 
   Arguments arguments_;
   ClientOptions options_;
   Client client_;
+  std::string login_hint_;
   mutable bool printed_ = false;
 };
 

@@ -6,20 +6,12 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <optional>
 
 #include "absl/strings/str_cat.h"
 
 namespace holdout::cli {
-
-std::filesystem::path LoginFile() {
-  const auto folder = [](const char* variable) {
-    const char* value = std::getenv(variable);
-    return std::filesystem::path(value == nullptr ? "" : value);
-  };
-  if (folder("XDG_CONFIG_HOME").is_absolute())
-    return folder("XDG_CONFIG_HOME") / "holdout/login.json";
-  return folder("HOME").empty() ? "" : folder("HOME") / ".config/holdout/login.json";
-}
+namespace {
 
 absl::StatusOr<std::optional<ClientOptions>> ReadLogin() {
   std::ifstream file(LoginFile());
@@ -34,6 +26,33 @@ absl::StatusOr<std::optional<ClientOptions>> ReadLogin() {
     return absl::InvalidArgumentError(absl::StrCat(
         LoginFile().string(), " is damaged. Run `holdout login` again, or `holdout logout`."));
   }
+}
+
+}  // namespace
+
+std::filesystem::path LoginFile() {
+  const auto folder = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return std::filesystem::path(value == nullptr ? "" : value);
+  };
+  if (folder("XDG_CONFIG_HOME").is_absolute())
+    return folder("XDG_CONFIG_HOME") / "holdout/login.json";
+  return folder("HOME").empty() ? "" : folder("HOME") / ".config/holdout/login.json";
+}
+
+absl::StatusOr<std::string> ApplyLogin(bool server_is_named, ClientOptions& options) {
+  const absl::StatusOr<std::optional<ClientOptions>> saved = ReadLogin();
+  const bool complete = server_is_named && !options.token.empty();
+  if (!saved.ok() && !complete) return saved.status();
+  if (!saved.ok() || !saved->has_value()) return "";
+  const ClientOptions& login = **saved;
+  if (server_is_named && options.server != login.server)
+    return complete ? "" : absl::StrCat(" Your login is for ", login.server, ".");
+  options.server = login.server;
+  options.tls = options.tls || login.tls;
+  if (options.token.empty()) options.token = login.token;
+  if (options.tls_ca.empty()) options.tls_ca = login.tls_ca;
+  return "";
 }
 
 absl::Status WriteLogin(const ClientOptions& options) {

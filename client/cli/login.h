@@ -3,7 +3,7 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "holdout/client.h"
@@ -13,8 +13,10 @@ namespace holdout::cli {
 // holdout/login.json under XDG_CONFIG_HOME or ~/.config. Empty if neither is known.
 std::filesystem::path LoginFile();
 
-// The server, token and TLS settings that are saved, if any are.
-absl::StatusOr<std::optional<ClientOptions>> ReadLogin();
+// Fills in what `options` lacks from the login, unless that is for another server than the one
+// named. The result is a sentence to add if the token is then found missing, or is empty.
+absl::StatusOr<std::string> ApplyLogin(bool server_is_named, ClientOptions& options);
+
 absl::Status WriteLogin(const ClientOptions& options);
 
 }  // namespace holdout::cli

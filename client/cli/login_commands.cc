@@ -15,11 +15,11 @@ namespace holdout::cli {
 namespace {
 
 // From standard input, so that it stays out of the shell's history.
-std::string ReadToken() {
+std::string ReadToken(const std::string& server) {
   std::string line;
   if (isatty(STDIN_FILENO) == 0) {
     std::getline(std::cin, line);
-  } else if (const char* typed = getpass("Token: ")) {
+  } else if (const char* typed = getpass(absl::StrCat("Token for ", server, ": ").c_str())) {
     line = typed;
   }
   return std::string(absl::StripAsciiWhitespace(absl::StripPrefix(line, "\xEF\xBB\xBF")));
@@ -45,10 +45,11 @@ absl::StatusOr<std::string> DescribeReach(const Client& client) {
 absl::Status LogIn(const Invocation& call) {
   ClientOptions options = call.options();
   if (call.Has("SERVER")) options.server = call.Text("SERVER");
-  const std::string typed = call.Has("--token") ? "" : ReadToken();
-  if (!typed.empty()) options.token = typed;
+  if (!call.Has("--token")) options.token = ReadToken(options.server);
   if (options.token.empty())
     return absl::InvalidArgumentError("No token was given. Type it, or pass it on standard input.");
+  // A new token for the same server keeps its TLS settings.
+  if (absl::Status status = ApplyLogin(true, options).status(); !status.ok()) return status;
   const absl::StatusOr<Client> client = Client::Connect(options);
   const absl::StatusOr<std::string> reach = client.ok() ? DescribeReach(*client) : client.status();
   if (!reach.ok()) return reach.status();

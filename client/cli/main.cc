@@ -49,6 +49,8 @@ absl::Status Run(const std::vector<std::string>& words, bool& printed) {
   const absl::StatusOr<Invocation> call =
       Invocation::Start(std::move(line->arguments), line->command->uses_login);
   absl::Status status = call.ok() ? line->command->run(*call) : call.status();
+  if (call.ok() && absl::IsUnauthenticated(status))
+    status = absl::UnauthenticatedError(std::string(status.message()) + call->login_hint());
   printed = call.ok() && call->printed();
   if (!std::cout.flush()) status.Update(absl::DataLossError("The output could not be written."));
   return status;

@@ -106,11 +106,14 @@ absl::Status Plan(const Invocation& call) {
 }  // namespace
 
 Command PlanCommand() {
-  return {"plan", "From two of rows, answers and half-width, find the third. It needs no server",
+  return {"plan",
+          "From two of rows, answers and half-width, find the third. It needs no server",
           "holdout plan --rows 100000 --half-width 0.05",
           Parameters{{"--rows", "N", "Of the dataset. Solved for if left out"}} + PolicyFlags() +
               PoolFlags(),
-          Plan};
+          Plan,
+          {},
+          /*uses_login=*/false};
 }
 
 }  // namespace holdout::cli

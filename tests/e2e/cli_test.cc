@@ -139,7 +139,8 @@ TEST_F(Cli, BadInputNamesItsCauseAndIsNotCharged) {
               "2 times for 1 expression");
   ExpectError(analyst, {"query", session, "plan == '\xfc'"}, 2, "takes UTF-8 text");
   ExpectError(analyst, {"query", "age > 40", session}, 2, "is not a session's id");
-  ExpectError(analyst, {"query", session, "churned", "--request-id", ""}, 2, "takes an id");
+  ExpectError(analyst, {"query", session, "churned", "--request-id", ""}, 2,
+              "--request-id is empty");
   ExpectError(analyst, {"datasets", "list"}, 2, "Not understood: datasets list");
   ExpectError(analyst, {"query", session}, 2, "EXPRESSION is required");
   ExpectError(analyst, {"query", session, "churned", "--token", "hd_wrong"}, 4,

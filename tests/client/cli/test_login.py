@@ -32,7 +32,7 @@ def test_a_typed_token_is_not_shown(server, saved):
     ours, theirs = pty.openpty()
     command = ["setsid", "--ctty", "--wait", "holdout", "login", server.address]
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs):
-        assert os.read(ours, 100) == b"Token: "
+        assert os.read(ours, 100) == f"Token for {server.address}: ".encode()
         os.write(ours, server.token.encode() + b"\n")
     assert b"hd_" not in os.read(ours, 1000) and server.token in saved.read_text()
 
@@ -40,7 +40,8 @@ def test_a_typed_token_is_not_shown(server, saved):
 def test_a_wrong_token_leaves_the_old_login(server, saved):
     run("holdout", "login", server.address, stdin=server.token)
     assert run("holdout", "login", server.address, stdin="hd_wrong", check=False).returncode == 4
-    assert "No token" in run("holdout", "login", server.address, check=False).stderr
+    assert "No token" in run("holdout", "login", check=False, HOLDOUT_TOKEN=server.token).stderr
+    assert "is empty" in run("holdout", "analyst", "list", "--token", "", check=False).stderr
     assert server.token in saved.read_text()
 
 
@@ -50,7 +51,7 @@ def test_the_token_goes_to_no_other_server_and_the_environment_wins(server, tmp_
     assert run("holdout", "analyst", "list", check=False, HOLDOUT_TOKEN="hd_other").returncode == 4
     with Server(tmp_path / "other") as other:
         done = run("holdout", "analyst", "list", "--server", other.address, check=False)
-    assert "No token was given" in done.stderr
+    assert "No token was given" in done.stderr and f"login is for {server.address}" in done.stderr
 
 
 def test_a_damaged_login_is_named_and_can_be_replaced(server, saved):
@@ -61,5 +62,8 @@ def test_a_damaged_login_is_named_and_can_be_replaced(server, saved):
     assert "hd_secret" not in done.stderr
     with pytest.raises(holdout.InvalidInput, match="login.json is damaged"):
         holdout.connect()
+    run("holdout", "plan", "--rows", 100)
+    run("holdout", "analyst", "list", "--server", server.address, "--token", server.token)
+    assert server.connect().datasets() == []
     run("holdout", "login", server.address, "--token", server.token)
     run("holdout", "analyst", "list")
