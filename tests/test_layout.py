@@ -6,7 +6,9 @@ from support.programs import ROOT
 
 
 def includes(path):
-    return set(re.findall(r'^#include "((?:client|server|tests)/\w+)/', path.read_text(), re.MULTILINE))
+    return set(
+        re.findall(r'^#include "((?:client|server|tests)/\w+)/', path.read_text(), re.MULTILINE)
+    )
 
 
 def sources(folder):

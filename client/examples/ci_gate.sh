@@ -5,9 +5,10 @@
 set -euo pipefail
 dataset=${1:?the dataset} target=${2:?its target} paired=${3:?the predictions} margin=${4:-0.01}
 
-# These request ids give every job the same session, and the same predictions the same answer for
-# free. So running a job again cannot turn it green.
-session=$(holdout session open "$dataset" --request-id ci | grep -m 1 -o 's-[0-9a-f]\{16\}')
+opened=$(holdout session open "$dataset" --reuse)
+session=$(grep -m 1 -o 's-[0-9a-f]\{16\}' <<<"$opened")
+
+# With this request id, a job that is run again on the same file gets the same answer for free.
 request=$({ echo "$target $margin ${5:-}" && cat "$paired"; } | sha256sum | cut -c 1-32)
 
 holdout query "$session" "(new == $target) - (old == $target)" --range -1:1 --with "$paired" \

@@ -60,7 +60,7 @@ class Reader:
             self.printed += output
             for line in shown:
                 assert shape(line) in shape(output), output
-        self.printed += run(sys.executable, "-c", program).stdout
+        self.printed += run(sys.executable, "-c", program, **variables).stdout
         return self.printed
 
 
@@ -101,7 +101,8 @@ def test_the_readme(monkeypatch):
 def test_the_class_competition(owner):
     rows = customers(6000).rename(columns={"churned": "income"})
     rows.assign(income=np.where(rows.income, ">50K", "<=50K")).to_csv("adult.csv.gz", index=False)
-    Path("teams.txt").write_text("".join(f"Team {number}\n" for number in range(1, 31)))
+    names = ['Ann, "Bo"', "=Otters", *(f"Team {number}" for number in range(3, 31))]
+    Path("teams.txt").write_text("\n".join(names))
 
     def compete_once_open():
         test = pd.read_csv("test.csv")
@@ -110,7 +111,7 @@ def test_the_class_competition(owner):
             note = dict(
                 line.split(": ") for line in Path(f"notes/{number}.txt").read_text().splitlines()
             )
-            assert note["Team"] == f"Team {number}"
+            assert note["Team"] == names[number - 1]
             guesses = np.where(test.age < 18 + 2 * number, ">50K", "<=50K")
             owner.connect(note["Token"]).competition("census").submit(guesses, ids=test.id)
 
@@ -137,11 +138,12 @@ def test_the_ci_gate(owner):
     pair("paired.csv", 5)
     reader = Reader()
     reader.follow("docs/ci-gate.md", analyst_from="client/examples/ci_gate.sh")
+    assert reader.printed.endswith("True\n")
     token = reader.last(TOKEN)
     session = owner.connect(token).session("test")
+    script = "client/examples/ci_gate.sh", "test", "income"
 
     def gate(*arguments):
-        script = "client/examples/ci_gate.sh", "test", "income"
         done = run(*script, *arguments, check=False, HOLDOUT_TOKEN=token)
         budget = session.budget()
         return done.returncode, budget.answers_used, budget.corrections_used
@@ -149,7 +151,10 @@ def test_the_ci_gate(owner):
     assert gate("paired.csv") == (0, 2, 0)
     assert gate(pair("same.csv", 0), 0.01, 0.002) == (5, 3, 0)
     assert gate(pair("worse.csv", -9)) == gate("worse.csv") == (5, 4, 1)
-    assert [entry.answers[0].verdict for entry in session.answers()[2:]] == ["UNDECIDED", "MISSED"]
+    Path("spelt.csv").write_text(Path("paired.csv").read_text().replace("K,", "k,"))
+    assert gate("spelt.csv") == (2, 4, 1)
+    assert run(*script, "paired.csv", check=False, HOLDOUT_TOKEN="hd_wrong").returncode == 4
+    assert [entry.answers[0].verdict for entry in session.history()[2:]] == ["UNDECIDED", "MISSED"]
 
 
 def test_the_private_benchmark(owner):
@@ -171,7 +176,7 @@ def test_the_private_benchmark(owner):
     run("holdout", "competition", "create", "ranking", "items.csv", *flags)
     assert holdout.connect().competition("ranking").test(
         pd.read_csv("items.csv", keep_default_na=False)
-    ) == (1, 1)
+    ) == holdout.ExactScores(1, 1)
 
 
 def test_the_python_page(owner):

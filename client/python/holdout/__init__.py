@@ -9,7 +9,7 @@ The server adds all noise and keeps all budgets. Replies are frozen dataclasses 
 the protos of the same names. `holdout.sklearn` scores a fitted model.
 """
 
-from holdout.answers import Answer, Answers, Budget, SessionInfo
+from holdout.answers import Answer, Budget, QueryPlan, QueryResult, SessionInfo
 from holdout.client import Client, connect
 from holdout.competition import Competition
 from holdout.datasets import Analyst, Column, Dataset, DatasetTotal, Grant
@@ -24,15 +24,24 @@ from holdout.errors import (
     Throttled,
     Unavailable,
 )
-from holdout.expressions import Expression
-from holdout.files import File
+from holdout.expressions import Expression, Range
+from holdout.files import File, Table
 from holdout.ledger import LedgerEntry
 from holdout.owner import Owner
 from holdout.policies import AnalystModel, Plan, Policy
 from holdout.rules import CompetitionInfo, Rules
 from holdout.runs import HostedAnalyst, LinearSystem, Regression, Round, RunPlan, RunResult, Steps
 from holdout.session import Session
-from holdout.standings import Allowance, Leaderboard, LeaderboardEntry, Submission, Team
+from holdout.standings import (
+    Allowance,
+    ExactScores,
+    Leaderboard,
+    LeaderboardEntry,
+    Submission,
+    Team,
+)
+
+__version__ = "0.1.0"
 
 __all__ = [
     "Allowance",
@@ -40,7 +49,6 @@ __all__ = [
     "Analyst",
     "AnalystModel",
     "Answer",
-    "Answers",
     "Budget",
     "BudgetExhausted",
     "Client",
@@ -49,6 +57,7 @@ __all__ = [
     "CompetitionInfo",
     "Dataset",
     "DatasetTotal",
+    "ExactScores",
     "Expression",
     "File",
     "Grant",
@@ -64,6 +73,9 @@ __all__ = [
     "Owner",
     "Plan",
     "Policy",
+    "QueryPlan",
+    "QueryResult",
+    "Range",
     "Refused",
     "Regression",
     "Round",
@@ -74,6 +86,7 @@ __all__ = [
     "SessionInfo",
     "Steps",
     "Submission",
+    "Table",
     "Team",
     "Throttled",
     "Unavailable",

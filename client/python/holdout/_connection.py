@@ -55,6 +55,17 @@ def or_random(request_id: str | None) -> str:
     return request_id or f"r-{secrets.token_hex(12)}"
 
 
+@contextlib.contextmanager
+def naming(request_id: str) -> Iterator[None]:
+    """Gives the id to an interrupt, or to a warning that is raised, as the call may be paid for."""
+    try:
+        yield
+    except (KeyboardInterrupt, errors.HoldoutWarning) as error:
+        note = f"A repeat with request_id={request_id!r} is charged only once."
+        vars(error).update(request_id=request_id, __notes__=[note])
+        raise
+
+
 class Connection:
     """Safe between threads. A call that is `once` is not sent again after it may have arrived."""
 
@@ -215,10 +226,10 @@ def _translated(failure: Any) -> errors.HoldoutError:
     for detail in types_pb2.ErrorDetails.FromString(trailer).details:
         if detail.Unpack(budget):
             error = errors.BudgetExhausted(message)
-            error.budget = Budget.from_proto(budget)
+            error.budget = Budget._from_proto(budget)
         elif detail.Unpack(allowance):
             error = errors.AllowanceExhausted(message)
-            error.allowance = Allowance.from_proto(allowance)
+            error.allowance = Allowance._from_proto(allowance)
         else:
             error = errors.Refused(message)
     error.code = code

@@ -12,6 +12,8 @@ from typing import Any, ClassVar, TypeVar
 
 from google.protobuf.message import Message
 
+from holdout.errors import InvalidInput
+
 R = TypeVar("R", bound="Record")
 M = TypeVar("M", bound=Message)
 
@@ -19,13 +21,13 @@ M = TypeVar("M", bound=Message)
 class Record:
     """The base of a dataclass with the fields of the message of its name, or of `message`."""
 
-    by_message: ClassVar[dict[str, type["Record"]]] = {}
+    _by_message: ClassVar[dict[str, type["Record"]]] = {}
 
     def __init_subclass__(cls, message: str = "") -> None:
-        Record.by_message.setdefault(message or cls.__name__, cls)
+        Record._by_message.setdefault(message or cls.__name__, cls)
 
     @classmethod
-    def from_proto(cls: type[R], message: Message) -> R:
+    def _from_proto(cls: type[R], message: Message) -> R:
         fields = message.DESCRIPTOR.fields_by_name
         return cls(**{name: _read(message, name) for name in _names(cls) if name in fields})
 
@@ -84,7 +86,7 @@ def _from_wire(value: Any) -> object:
         case "Timestamp":
             return wire.ToDatetime(tzinfo=datetime.timezone.utc)
         case name:
-            return Record.by_message[name].from_proto(value)
+            return Record._by_message[name]._from_proto(value)
 
 
 def _write(message: Message, name: str, value: Any) -> None:
@@ -104,7 +106,7 @@ def _write(message: Message, name: str, value: Any) -> None:
         numbers = {short: number for number, short in _short_names(field.enum_type).items()}
         typed = str(value).upper().replace("-", "_")
         if typed not in numbers:
-            raise ValueError(f"{name} is one of {', '.join(numbers).lower()}, not {value!r}")
+            raise InvalidInput(f"{name} is one of {', '.join(numbers).lower()}, not {value!r}")
         setattr(message, name, numbers[typed])
     elif field.type == field.TYPE_INT64 and isinstance(value, float) and value.is_integer():
         setattr(message, name, int(value))  # Such as 1e6.
@@ -128,7 +130,7 @@ def _to_wire(value: Any, message: Any) -> None:
             message.FromDatetime(value)
         case "Expression" if isinstance(value, str):
             message.text = value
-        case name if isinstance(value, Record.by_message.get(name, ())):
+        case name if isinstance(value, Record._by_message.get(name, ())):
             filled(message, **{part: getattr(value, part) for part in _names(value)})
         case _ if isinstance(value, Mapping):
             filled(message, **value)

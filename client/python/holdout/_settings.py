@@ -17,13 +17,14 @@ class Settings:
 
 
 def find(server: str | None, token: str | None, tls: bool | None, tls_ca: str | None) -> Settings:
+    if server == "" or token == "":  # Most likely a variable that is not set.
+        raise InvalidInput("The server or the token is empty. Give it a value, or leave it out.")
     server = server or os.environ.get("HOLDOUT_SERVER")
-    login = _read_login()
+    token = token or os.environ.get("HOLDOUT_TOKEN")
+    login = _read_login(needed=not (server and token))
     if login is None or (server and server != login.server):  # Its token goes to no other server.
         login = Settings(server or "127.0.0.1:50051", "", False, "")
-    if token is None:
-        token = os.environ.get("HOLDOUT_TOKEN") or login.token
-    token = token.strip()
+    token = (token or login.token).strip()
     if not all("!" <= character <= "~" for character in token) or len(token) > 1024:
         raise NotAllowed("This cannot be a token, which is one short word of ASCII characters.")
     if tls is None:
@@ -32,17 +33,21 @@ def find(server: str | None, token: str | None, tls: bool | None, tls_ca: str | 
     return Settings(login.server, token, tls, tls_ca)
 
 
-def _read_login() -> Settings | None:
+def _read_login(needed: bool) -> Settings | None:
     folder = Path(os.environ.get("XDG_CONFIG_HOME", ""))
     if not folder.is_absolute():
         folder = Path(os.path.expanduser("~/.config"))
     path = folder / "holdout" / "login.json"
     try:
         saved = json.loads(path.read_bytes())
-        return Settings(saved["server"], saved["token"], saved["tls"], saved["tls_ca"])
+        return Settings(
+            saved["server"], saved["token"], saved.get("tls", False), saved.get("tls_ca", "")
+        )
     except OSError:
         return None
     except (ValueError, KeyError, TypeError):
+        if not needed:
+            return None
         raise InvalidInput(
             f"{path} is damaged. Run `holdout login` again, or `holdout logout`."
         ) from None

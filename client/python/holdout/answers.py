@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from datetime import datetime
+from typing import Literal, overload
 
 import pandas as pd
 
@@ -11,14 +12,15 @@ from holdout._record import Record
 from holdout.expressions import Range
 from holdout.policies import Policy
 
+Guarantee = Literal["CERTIFIED", "ASSUMED", "NONE"]
+
 
 @dataclass(frozen=True, repr=False)
 class Answer(Record):
     """One released number. `lower` to `upper` is its interval for the population's mean.
 
-    guarantee: CERTIFIED, ASSUMED, or NONE, where the interval is just the range.
-    outcome: MEASURED, CONFIRMED, CORRECTED or NO_IMPROVEMENT.
-    verdict: under a requirement, MET, MISSED or UNDECIDED.
+    guarantee: under NONE, the interval is just the range.
+    verdict: what the interval says of `at_least` or `at_most`, if there was one.
     """
 
     expression: str
@@ -27,31 +29,42 @@ class Answer(Record):
     noise: float
     lower: float
     upper: float
-    guarantee: str
-    outcome: str
+    guarantee: Guarantee
+    outcome: Literal["MEASURED", "CONFIRMED", "CORRECTED", "NO_IMPROVEMENT"]
     guess: float | None
     at_least: float | None
     at_most: float | None
-    verdict: str | None
+    verdict: Literal["MET", "MISSED", "UNDECIDED"] | None
+
+    @property
+    def met(self) -> bool:
+        """Whether the interval shows the requirement."""
+        if self.verdict is None:
+            raise ValueError("This was asked without at_least= or at_most=.")
+        return self.verdict == "MET"
+
+    def __bool__(self) -> bool:
+        raise TypeError("An answer is neither true nor false. Use its `met` or its `value`.")
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
 
     def __float__(self) -> float:
         return self.value
 
     def __repr__(self) -> str:
-        cells = self.cells()
+        cells = self._cells()
         remarks = (cells[key] for key in ("Interval", "Guarantee", "Outcome", "Verdict"))
         return f"{cells['Answer']} ({', '.join(filter(None, remarks))})"
 
     def _repr_html_(self) -> str:
-        return _display.block(_display.table([self.cells()]))
+        return _display.block(_display.table([self._cells()]))
 
-    def cells(self) -> dict[str, str]:
+    def _cells(self) -> dict[str, str]:
         """As it is shown, with no more digits than are meaningful."""
         scale = self.noise or (self.upper - self.lower) / 10
         interval = _display.interval(self.lower, self.upper)
-        required = (
-            f"at most {self.at_most}" if self.at_least is None else f"at least {self.at_least}"
-        )
+        side, bound = ("most", self.at_most) if self.at_least is None else ("least", self.at_least)
         return {
             "Expression": self.expression,
             "Answer": _display.figure(self.value, scale),
@@ -59,7 +72,7 @@ class Answer(Record):
             "Noise": _display.figure(self.noise, scale) if self.noise else "",
             "Guarantee": self.guarantee,
             "Outcome": "" if self.outcome == "MEASURED" else self.outcome,
-            "Verdict": f"{self.verdict}: {required}" if self.verdict else "",
+            "Verdict": f"{self.verdict}: at {side} {bound:g}" if self.verdict else "",
         }
 
 
@@ -91,11 +104,11 @@ class Budget(Record):
 
 
 @dataclass(frozen=True, repr=False)
-class Answers(Record, message="QueryResponse"):
+class QueryResult(Record, message="QueryResponse"):
     """The reply to a query, which unpacks into its answers. `note` says what they mean."""
 
     answers: tuple[Answer, ...]
-    guarantee: str
+    guarantee: Guarantee
     budget: Budget
     price: int
     request_id: str
@@ -109,7 +122,13 @@ class Answers(Record, message="QueryResponse"):
     def __len__(self) -> int:
         return len(self.answers)
 
-    def __getitem__(self, index: int) -> Answer:
+    @overload
+    def __getitem__(self, index: int) -> Answer: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Answer, ...]: ...
+
+    def __getitem__(self, index: int | slice) -> Answer | tuple[Answer, ...]:
         return self.answers[index]
 
     def to_frame(self) -> pd.DataFrame:
@@ -117,10 +136,21 @@ class Answers(Record, message="QueryResponse"):
 
     def _repr_html_(self) -> str:
         return _display.block(
-            _display.table(answer.cells() for answer in self),
-            _display.paragraph(self.note if self.answers else f"It would cost {self.price}."),
+            _display.table(answer._cells() for answer in self),
+            _display.paragraph(self.note),
             self.budget._repr_html_(),
         )
+
+
+@dataclass(frozen=True, repr=False)
+class QueryPlan(Record):
+    """What a query would cost, in answers, and what they would promise."""
+
+    price: int
+    guarantee: Guarantee
+    confidence: float
+    note: str
+    budget: Budget
 
 
 @dataclass(frozen=True, repr=False)

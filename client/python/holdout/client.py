@@ -8,7 +8,6 @@ from holdout._connection import Connection, or_random
 from holdout.answers import SessionInfo
 from holdout.competition import Competition
 from holdout.datasets import Dataset
-from holdout.errors import Refused
 from holdout.owner import Owner
 from holdout.rules import CompetitionInfo
 from holdout.session import Session
@@ -73,11 +72,11 @@ class Client:
     def datasets(self) -> list[Dataset]:
         """Those granted to you, or to the owner all."""
         reply = self._connection.call(api.ListDatasetsRequest(), api.ListDatasetsResponse)
-        return [Dataset.from_proto(dataset) for dataset in reply.datasets]
+        return [Dataset._from_proto(dataset) for dataset in reply.datasets]
 
     def dataset(self, name: str) -> Dataset:
         reply = self._connection.call(api.GetDatasetRequest(dataset=name), api.GetDatasetResponse)
-        return Dataset.from_proto(reply.dataset)
+        return Dataset._from_proto(reply.dataset)
 
     def ids(self, dataset: str) -> list[str]:
         """The ids that your own columns must cover."""
@@ -85,44 +84,33 @@ class Client:
         return [each for page in pages for each in page.ids]
 
     def session(self, dataset: str) -> Session:
-        """Your session on the dataset, so a notebook's cell can be run again.
-
-        It is the newest with answers left, or else a new one, or else the last that was spent.
-        """
-        known = [each for each in self.sessions(dataset) if not each.dataset_deleted]
-        usable = [each for each in known if each.budget.answers_left > 0]
-        if usable:
-            return Session(self._connection, usable[-1])
-        try:
-            # Programs that race here get the same one.
-            return self.open_session(dataset, request_id=f"session-{len(known) + 1}")
-        except Refused:
-            if not known:
-                raise
-            return Session(self._connection, known[-1])
+        """Your newest session with answers left, or else a new one, or else the last spent one."""
+        return self._open(api.OpenSessionRequest(dataset=dataset, reuse=True))
 
     def open_session(self, dataset: str, *, request_id: str | None = None) -> Session:
         """Opens another of the grant's sessions, or raises Refused."""
-        request = api.OpenSessionRequest(dataset=dataset, request_id=or_random(request_id))
-        reply = self._connection.call(request, api.OpenSessionResponse)
-        return Session(self._connection, SessionInfo.from_proto(reply.session))
+        return self._open(api.OpenSessionRequest(dataset=dataset, request_id=or_random(request_id)))
 
     def get_session(self, session_id: str) -> Session:
         request = api.GetSessionRequest(session_id=session_id)
         reply = self._connection.call(request, api.GetSessionResponse)
-        return Session(self._connection, SessionInfo.from_proto(reply.session))
+        return Session(self._connection, SessionInfo._from_proto(reply.session))
 
     def sessions(self, dataset: str = "", *, analyst: str = "") -> list[SessionInfo]:
         """Yours, or to the owner everyone's, oldest first."""
         request = api.ListSessionsRequest(dataset=dataset, analyst=analyst)
         pages = self._connection.pages(request, api.ListSessionsResponse)
-        return [SessionInfo.from_proto(session) for page in pages for session in page.sessions]
+        return [SessionInfo._from_proto(session) for page in pages for session in page.sessions]
 
     def competitions(self) -> list[CompetitionInfo]:
         """A team's own, or to the owner all."""
         request = competitions_api.ListCompetitionsRequest()
         reply = self._connection.call(request, competitions_api.ListCompetitionsResponse)
-        return [CompetitionInfo.from_proto(each) for each in reply.competitions]
+        return [CompetitionInfo._from_proto(each) for each in reply.competitions]
 
     def competition(self, name: str) -> Competition:
         return Competition(self._connection, name)
+
+    def _open(self, request: api.OpenSessionRequest) -> Session:
+        reply = self._connection.call(request, api.OpenSessionResponse)
+        return Session(self._connection, SessionInfo._from_proto(reply.session))

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from holdout._connection import Connection, or_random
+from holdout._connection import Connection, naming, or_random
 from holdout._record import filled
 from holdout.errors import InvalidInput, warn
 from holdout.files import Table, Upload, to_upload
 from holdout.rules import CompetitionInfo
-from holdout.standings import Allowance, Leaderboard, Submission
+from holdout.standings import Allowance, ExactScores, Leaderboard, Submission
 from holdout.v1 import competition_service_pb2 as api
 
 
@@ -32,7 +32,7 @@ class Competition:
         """Its rules, and the columns of a submission."""
         request = api.GetCompetitionRequest(competition=self.name)
         reply = self._connection.call(request, api.GetCompetitionResponse)
-        return CompetitionInfo.from_proto(reply.competition)
+        return CompetitionInfo._from_proto(reply.competition)
 
     def sample_submission(self) -> pd.DataFrame:
         """A valid submission, as text. Its rows are sorted by id, which yours need not be."""
@@ -57,38 +57,40 @@ class Competition:
         first = api.SubmitRequest(
             competition=self.name, description=description, request_id=or_random(request_id)
         )
-        reply = self._connection.upload(first, self._file(predictions, ids), api.SubmitResponse)
-        if reply.replayed:
-            warn([f"This is submission {reply.submission.number} again, so it is free."])
-        return Submission.from_proto(reply.submission)
+        file = self._file(predictions, ids)
+        with naming(first.request_id):
+            reply = self._connection.upload(first, file, api.SubmitResponse)
+            if reply.replayed:
+                warn([f"This is submission {reply.submission.number} again, so it is free."])
+        return Submission._from_proto(reply.submission)
 
-    def test(self, predictions: Table, *, ids: ArrayLike | None = None) -> tuple[float, float]:
+    def test(self, predictions: Table, *, ids: ArrayLike | None = None) -> ExactScores:
         """For the owner: the exact public and private scores, with no record."""
         first = api.TestSubmissionRequest(competition=self.name)
         file = self._file(predictions, ids)
         reply = self._connection.upload(first, file, api.TestSubmissionResponse)
-        return reply.public_score, reply.private_score
+        return ExactScores._from_proto(reply)
 
     def submissions(self) -> list[Submission]:
         """Yours, or to the owner everyone's, by team and number."""
-        return [Submission.from_proto(each) for page in self._pages() for each in page.submissions]
+        return [Submission._from_proto(each) for page in self._pages() for each in page.submissions]
 
     def allowance(self) -> Allowance:
         reply = next(self._pages())
         if not reply.HasField("allowance"):
             raise InvalidInput("Only a team has an allowance.")
-        return Allowance.from_proto(reply.allowance)
+        return Allowance._from_proto(reply.allowance)
 
     def choose(self, numbers: Iterable[int]) -> list[Submission]:
         """Replaces your choice of final submissions. Your best public ones fill the rest."""
         request = filled(api.ChooseFinalsRequest(competition=self.name), numbers=numbers)
         reply = self._connection.call(request, api.ChooseFinalsResponse)
-        return [Submission.from_proto(each) for each in reply.submissions]
+        return [Submission._from_proto(each) for each in reply.submissions]
 
     def leaderboard(self) -> Leaderboard:
         request = api.GetLeaderboardRequest(competition=self.name)
         reply = self._connection.call(request, api.GetLeaderboardResponse)
-        return Leaderboard.from_proto(reply.leaderboard)
+        return Leaderboard._from_proto(reply.leaderboard)
 
     def _pages(self) -> Iterator[api.ListSubmissionsResponse]:
         request = api.ListSubmissionsRequest(competition=self.name)

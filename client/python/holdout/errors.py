@@ -1,12 +1,16 @@
 """What can go wrong. A message is the server's, so it names flags: --range is `range=` here."""
 
+from __future__ import annotations
+
 import sys
 import warnings
 from collections.abc import Iterable
 from types import FrameType
+from typing import TYPE_CHECKING
 
-from holdout.answers import Answer, Budget
-from holdout.standings import Allowance
+if TYPE_CHECKING:
+    from holdout.answers import Answer, Budget
+    from holdout.standings import Allowance
 
 
 class HoldoutError(Exception):

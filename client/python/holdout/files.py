@@ -82,6 +82,7 @@ def to_upload(
     if isinstance(table, str | os.PathLike):
         table = File(table)
     if not isinstance(table, File):
+        require_one_order(*(table.values() if isinstance(table, Mapping) else [table]), ids)
         frame = _to_frame(table, array_columns, has_ids=ids is not None)
         return _from_frame(frame, "the table", id_column, ids, {})
     path = Path(table.path).expanduser()
@@ -94,6 +95,8 @@ def to_upload(
 
     name = os.fsencode(path.name).decode(errors="replace")
     if start == b"PAR1" and _ends_as_parquet(reopen):
+        if table != File(table.path, id=table.id, types=table.types):
+            raise InvalidInput(f"{name} is a Parquet file, which takes only id= and types=.")
         with reopen() as whole:
             frame = pd.read_parquet(whole)
         return _from_frame(frame, name, id_column or table.id, ids, table.types or {})
@@ -114,6 +117,17 @@ def to_upload(
     return Upload(options, reopen)
 
 
+def require_one_order(*parts: object) -> None:
+    """Refuses pandas objects that pair up in one way by position, and in another by index."""
+    indexes = [part.index for part in parts if isinstance(part, pd.Series | pd.DataFrame)]
+    for index in indexes[1:]:
+        if not index.equals(indexes[0]) and set(index) == set(indexes[0]):
+            raise InvalidInput(
+                "The values and the ids have the same index in different orders. Put them in one "
+                "order, or pass .to_numpy() to pair them by position."
+            )
+
+
 def _ends_as_parquet(reopen: Callable[[], BinaryIO]) -> bool:
     with reopen() as source:
         source.seek(-4, os.SEEK_END)
@@ -132,11 +146,14 @@ def _to_frame(
     if isinstance(table, pd.DataFrame):
         return table
     if isinstance(table, Mapping):
-        # By position, as `ids` are: pandas would line Series up by their indexes.
         return pd.DataFrame({name: pd.Series(cells).array for name, cells in table.items()})
     if isinstance(table, np.ndarray) and table.dtype.names:
         return pd.DataFrame(table)
-    frame = table.to_frame() if isinstance(table, pd.Series) else pd.DataFrame(np.asarray(table))
+    # NumPy would drop a mask, and make the text "nan" of a list's missing label.
+    is_plain = isinstance(table, pd.Series | np.ndarray | list | tuple)
+    frame = pd.DataFrame(table if is_plain else np.asarray(table))
+    if isinstance(table, list) and not isinstance(frame.columns, pd.RangeIndex):  # Of records.
+        return frame
     if array_columns is None:
         raise InvalidInput("The columns need names: pass a frame, or a dict of arrays.")
     if not has_ids and frame.index.name is None:
@@ -159,6 +176,9 @@ def _from_frame(
     if ids is not None:
         if np.shape(ids) != (len(frame),):
             raise InvalidInput(f"There are {len(frame)} rows, but ids has shape {np.shape(ids)}.")
+        for column in {"id", str(getattr(ids, "name", "id"))} & set(frame):
+            if not _are_same_ids(frame[column], ids):
+                raise InvalidInput(f"ids= differs from the table's own {column!r}. Give just one.")
         id_column = "id"
         while id_column in frame:
             id_column = "_" + id_column
@@ -176,6 +196,11 @@ def _from_frame(
         size=len(content),
     )
     return Upload(options, lambda: io.BytesIO(content))
+
+
+def _are_same_ids(first: ArrayLike, second: ArrayLike) -> bool:
+    ours, theirs = (np.asarray(each).tolist() for each in (first, second))
+    return all(a == b or str(a) == str(b) for a, b in zip(ours, theirs))
 
 
 def _type_of(cells: "pd.Series[Any]") -> str:

@@ -38,7 +38,7 @@ class Owner:
         )
         plan = self._connection.call(request, api.MakePlanResponse).plan
         warn(plan.warnings)
-        return Plan.from_proto(plan)
+        return Plan._from_proto(plan)
 
     def add_dataset(
         self,
@@ -58,7 +58,7 @@ class Owner:
         first = filled(api.AddDatasetRequest(), dataset=dataset)
         file = to_upload(table, id_column=id)
         reply = self._connection.upload(first, file, api.AddDatasetResponse, once=True)
-        return Dataset.from_proto(reply.dataset)
+        return Dataset._from_proto(reply.dataset)
 
     def delete_dataset(self, name: str) -> None:
         """Erases the rows for good. The ledger keeps its entries."""
@@ -72,11 +72,11 @@ class Owner:
 
     def analysts(self) -> list[Analyst]:
         pages = self._connection.pages(api.ListAnalystsRequest(), api.ListAnalystsResponse)
-        return [Analyst.from_proto(analyst) for page in pages for analyst in page.analysts]
+        return [Analyst._from_proto(analyst) for page in pages for analyst in page.analysts]
 
     def analyst(self, name: str) -> Analyst:
         reply = self._connection.call(api.GetAnalystRequest(analyst=name), api.GetAnalystResponse)
-        return Analyst.from_proto(reply.analyst)
+        return Analyst._from_proto(reply.analyst)
 
     def add_grant(
         self, analyst: str, dataset: str, policy: Policy | None = None, *, replace: bool = False
@@ -86,13 +86,13 @@ class Owner:
         reply = self._connection.call(
             filled(request, policy=policy), api.AddGrantResponse, once=True
         )
-        return Grant.from_proto(reply.grant)
+        return Grant._from_proto(reply.grant)
 
     def add_sessions(self, analyst: str, dataset: str, sessions: int = 1) -> Grant:
         """Lets a grant open more sessions, which widens later intervals."""
         request = api.AddSessionsRequest(analyst=analyst, dataset=dataset, sessions=sessions)
         reply = self._connection.call(request, api.AddSessionsResponse, once=True)
-        return Grant.from_proto(reply.grant)
+        return Grant._from_proto(reply.grant)
 
     def revoke_token(self, name: str, *, competition: str = "") -> None:
         """Shuts out an analyst, or a team of `competition`. Its spend stays."""
@@ -110,7 +110,7 @@ class Owner:
         """The audit log, oldest first, fetched as it is read."""
         request = api.ListLedgerRequest(dataset=dataset, analyst=analyst, session_id=session_id)
         for page in self._connection.pages(request, api.ListLedgerResponse):
-            yield from map(LedgerEntry.from_proto, page.entries)
+            yield from map(LedgerEntry._from_proto, page.entries)
 
     def create_competition(
         self, name: str, solution: Table, rules: Rules, *, id: str | None = None
@@ -121,7 +121,7 @@ class Owner:
         reply = self._connection.upload(
             first, file, competitions.CreateCompetitionResponse, once=True
         )
-        return CompetitionInfo.from_proto(reply.competition)
+        return CompetitionInfo._from_proto(reply.competition)
 
     def add_teams(self, competition: str, names: Iterable[str]) -> dict[str, str]:
         """Adds all or none, and returns the only copy of their tokens, by name."""
@@ -132,13 +132,13 @@ class Owner:
     def teams(self, competition: str) -> list[Team]:
         request = competitions.ListTeamsRequest(competition=competition)
         pages = self._connection.pages(request, competitions.ListTeamsResponse)
-        return [Team.from_proto(team) for page in pages for team in page.teams]
+        return [Team._from_proto(team) for page in pages for team in page.teams]
 
     def close_competition(self, name: str) -> Leaderboard:
         """Ends it for good, and publishes the private scores."""
         request = competitions.CloseCompetitionRequest(competition=name)
         reply = self._connection.call(request, competitions.CloseCompetitionResponse)
-        return Leaderboard.from_proto(reply.leaderboard)
+        return Leaderboard._from_proto(reply.leaderboard)
 
     def delete_competition(self, name: str) -> None:
         """Erases the solution and takes the leaderboard down. The ledger keeps its entries."""

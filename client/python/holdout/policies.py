@@ -48,6 +48,8 @@ class Policy(Record):
     analyst_model: AnalystModel | None = None
 
     def __str__(self) -> str:
+        if self.max_answers is None or self.mechanism is None:  # The server has yet to solve it.
+            return repr(self)
         terms = f"{self.max_answers} answers a session, by {self.mechanism}"
         if self.half_width is None:
             return f"{terms}, with no interval."

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from holdout import _display
 from holdout._record import Record
-from holdout.answers import Answer, Budget
+from holdout.answers import Answer, Budget, Guarantee
 from holdout.expressions import Expression
 from holdout.policies import AnalystModel
 
@@ -85,7 +85,7 @@ class RunResult(Record):
     answers: tuple[Answer, ...]
     scores: tuple[Answer, ...]
     formula: str
-    guarantee: str
+    guarantee: Guarantee
     confidence: float
     note: str
     budget: Budget
@@ -96,7 +96,7 @@ class RunResult(Record):
         state = ", ".join(f"{value:.4g}" for value in self.state)
         return _display.block(
             _display.paragraph(f"The final state is ({state}). {self.plan.distance_note}"),
-            _display.table(score.cells() for score in self.scores),
+            _display.table(score._cells() for score in self.scores),
             _display.paragraph(self.note),
             self.budget._repr_html_(),
         )

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from numpy.typing import ArrayLike
 
 from holdout import _display, errors
-from holdout._connection import Connection, or_random
+from holdout._connection import Connection, naming, or_random
 from holdout._record import filled
-from holdout.answers import Answer, Answers, Budget, SessionInfo
+from holdout.answers import Answer, Budget, QueryPlan, QueryResult, SessionInfo
 from holdout.datasets import Dataset
 from holdout.expressions import Expression, Range
 from holdout.files import Table, Upload, to_upload
@@ -66,30 +66,32 @@ class Session:
         with_: Table | None = None,
         ids: ArrayLike | None = None,
         request_id: str | None = None,
-    ) -> Answers:
+    ) -> QueryResult:
         """Spends one answer on each. If they do not all fit, none is answered or charged."""
         request = api.QueryRequest(session_id=self.session_id, request_id=or_random(request_id))
-        reply = self._send(request, expressions, _own_columns(with_, ids))
-        answers = Answers.from_proto(reply)
+        file = _own_columns(with_, ids)
+        with naming(request.request_id):
+            reply = self._send(request, expressions, file)
+        result = QueryResult._from_proto(reply)
         if not reply.unanswered:
-            return answers
+            return result
         error = errors.BudgetExhausted(
             f"The session's corrections ran out, which left the last {reply.unanswered} unanswered "
             "and uncharged. The others are this error's `answers`."
         )
         error.code, error.budget, error.answers = (
             "RESOURCE_EXHAUSTED",
-            answers.budget,
-            answers.answers,
+            result.budget,
+            result.answers,
         )
         raise error
 
     def check(
         self, expressions: Expressions, *, with_: Table | None = None, ids: ArrayLike | None = None
-    ) -> Answers:
+    ) -> QueryPlan:
         """Fails and warns as `query` would, or else gives its `price`. It is free."""
         request = api.QueryRequest(session_id=self.session_id, validate_only=True)
-        return Answers.from_proto(self._send(request, expressions, _own_columns(with_, ids)))
+        return QueryPlan._from_proto(self._send(request, expressions, _own_columns(with_, ids)))
 
     def run(
         self,
@@ -106,9 +108,9 @@ class Session:
         its `request_id` gets those for free, and goes on.
         """
         request = api.RunRequest(session_id=self.session_id, request_id=or_random(request_id))
-        return self._run(
-            filled(request, hosted_analyst=analyst), _own_columns(with_, ids), on_round
-        )
+        file = _own_columns(with_, ids)
+        with naming(request.request_id):
+            return self._run(filled(request, hosted_analyst=analyst), file, on_round)
 
     def check_run(
         self, analyst: HostedAnalyst, *, with_: Table | None = None, ids: ArrayLike | None = None
@@ -122,17 +124,17 @@ class Session:
     def budget(self) -> Budget:
         request = api.GetSessionRequest(session_id=self.session_id)
         reply = self._connection.call(request, api.GetSessionResponse)
-        return Budget.from_proto(reply.session.budget)
+        return Budget._from_proto(reply.session.budget)
 
     def dataset(self) -> Dataset:
         request = api.GetDatasetRequest(dataset=self._dataset)
-        return Dataset.from_proto(self._connection.call(request, api.GetDatasetResponse).dataset)
+        return Dataset._from_proto(self._connection.call(request, api.GetDatasetResponse).dataset)
 
-    def answers(self) -> list[LedgerEntry]:
+    def history(self) -> list[LedgerEntry]:
         """An entry for each query that has been answered, oldest first. It is free."""
         request = api.ListAnswersRequest(session_id=self.session_id)
         pages = self._connection.pages(request, api.ListAnswersResponse)
-        return [LedgerEntry.from_proto(entry) for page in pages for entry in page.entries]
+        return [LedgerEntry._from_proto(entry) for page in pages for entry in page.entries]
 
     def _send(
         self, request: api.QueryRequest, expressions: Expressions, file: Upload | None
@@ -161,11 +163,11 @@ class Session:
             for each in part.progress.rounds:
                 if on_round and each.number > seen:
                     seen = each.number
-                    on_round(Round.from_proto(each))
+                    on_round(Round._from_proto(each))
 
         self._connection.exchange(request, file, api.RunResponse, receive)
         errors.warn(last.result.plan.warnings)
-        return RunResult.from_proto(last.result)
+        return RunResult._from_proto(last.result)
 
 
 def _own_columns(table: Table | None, ids: ArrayLike | None) -> Upload | None:

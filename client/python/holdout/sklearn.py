@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from sklearn.model_selection import cross_val_score
 
 from holdout.answers import Answer
 from holdout.errors import InvalidInput
-from holdout.expressions import Range
+from holdout.expressions import Expression, Range
+from holdout.files import require_one_order
 from holdout.session import Session
 
 Metric = Literal["accuracy", "brier", "log_loss", "mae", "mse"]
@@ -33,8 +35,12 @@ def score(
     train: tuple[Any, Any] | None = None,
     metric: Metric = "accuracy",
     range: Range | None = None,
+    baseline: Any = None,
+    at_least: float | None = None,
+    at_most: float | None = None,
     cv: Any = 5,
     guess: float | None = None,
+    tolerance: float | None = None,
     request_id: str | None = None,
 ) -> Answer:
     """Spends one answer on the model's mean score over the dataset's rows.
@@ -45,27 +51,46 @@ def score(
     train: (X, y). Where the session's mechanism takes a guess, that is the same score by
         cross-validation on these, in the folds of `cv`. Or pass the `guess` itself.
     range: what a row's score is clamped to. Errors need one, and a log loss has (0, 5).
+    baseline: another fitted model. The answer is then this model's score less the baseline's, so
+        a gain in accuracy is above 0 and a gain in a loss is below. A row with no target is a tie.
+    at_least, at_most, tolerance: as in Expression.
     """
     if metric not in _RANGES:
         raise InvalidInput(f"metric is one of {', '.join(_RANGES)}, not {metric!r}.")
-    range = range or _RANGES[metric]
+    range = _RANGES[metric] if range is None else range
     if range is None:
         raise InvalidInput(f"{metric} needs range=(0, cap), the most that a row's error counts as.")
+    require_one_order(features, ids)
     if any(column.name == target for column in session.dataset().columns):
         target = f"data.{_quoted(target, '`')}"
-    scorer = _Scorer(metric, range)
-    expression, columns = scorer.query(model, features, f"({target})")
+    low, high = map(float, range)
+    scorer = _Scorer(metric, (low, high))
+    expression, columns = scorer.query(model, features, f"({target})", "model")
+    if baseline is not None:
+        other, more = scorer.query(baseline, features, f"({target})", "baseline")
+        new, old = (f"clamp({each}, {low!r}, {high!r})" for each in (expression, other))
+        expression, columns = f"coalesce({new} - {old}, 0)", columns | more
+        low, high = low - high, high - low
+    if any(pd.isna(cells).any() for cells in columns.values()):
+        raise InvalidInput("Some predictions are missing or NaN.")
 
     if session.policy.max_corrections is None:  # The mechanism takes no guess.
         guess = None
-    elif guess is None:
-        if train is None:
-            raise InvalidInput("This session needs a guess. Pass train=(X, y), or guess=.")
-        folds = cross_val_score(model, *train, scoring=scorer, cv=cv, error_score="raise")
-        guess = float(np.clip(np.mean(folds), *range))
-    return session.ask(
-        expression, range, guess=guess, with_=columns, ids=ids, request_id=request_id
+    elif guess is None and train is not None:
+        guess = scorer.cross_validate(model, train, cv)
+        guess -= 0 if baseline is None else scorer.cross_validate(baseline, train, cv)
+        guess = min(max(guess, low), high)
+    elif guess is None and at_least is None and at_most is None:
+        raise InvalidInput("This session needs a guess. Pass train=(X, y), or guess=.")
+    asked = Expression(
+        expression,
+        (low, high),
+        guess=guess,
+        tolerance=tolerance,
+        at_least=at_least,
+        at_most=at_most,
     )
+    return session.query(asked, with_=columns, ids=ids, request_id=request_id)[0]
 
 
 @dataclass(frozen=True)
@@ -75,26 +100,28 @@ class _Scorer:
     metric: Metric
     range: Range
 
-    def query(self, model: Any, features: Any, target: str) -> tuple[str, dict[str, NDArray[Any]]]:
-        if self.metric in ("accuracy", "mae", "mse"):
-            forms = {
-                "accuracy": "with.prediction == {}",
-                "mae": "abs(with.prediction - {})",
-                "mse": "(with.prediction - {})^2",
-            }
-            return forms[self.metric].format(target), {
-                "prediction": np.ravel(model.predict(features))
-            }
-        columns = {f"p{i}": p for i, p in enumerate(model.predict_proba(features).T)}
+    def query(
+        self, model: Any, features: Any, target: str, name: str
+    ) -> tuple[str, dict[str, NDArray[Any]]]:
+        """The expression, and the columns that it needs, whose names start with `name`."""
+        forms = {"accuracy": "with.{} == {}", "mae": "abs(with.{} - {})", "mse": "(with.{} - {})^2"}
+        if form := forms.get(self.metric):
+            return form.format(name, target), {name: np.ravel(model.predict(features))}
+        columns = {f"{name}_{i}": p for i, p in enumerate(model.predict_proba(features).T)}
         given = " + ".join(
-            f"with.{name} * ({target} == {_literal(label)})"
-            for name, label in zip(columns, model.classes_)
+            f"with.{column} * ({target} == {_literal(label)})"
+            for column, label in zip(columns, model.classes_)
         )
         if self.metric == "log_loss":
             return f"-log({given})", columns
         if len(columns) != 2:
             raise InvalidInput("brier is for two classes.")
         return f"(1 - ({given}))^2", columns
+
+    def cross_validate(self, model: Any, train: tuple[Any, Any], cv: Any) -> float:
+        return float(
+            cross_val_score(model, *train, scoring=self, cv=cv, error_score="raise").mean()
+        )
 
     def __call__(self, model: Any, features: Any, targets: ArrayLike) -> float:
         truth = np.ravel(targets)

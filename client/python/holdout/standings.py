@@ -7,6 +7,7 @@ import pandas as pd
 
 from holdout import _display
 from holdout._record import Record
+from holdout.answers import Guarantee
 from holdout.rules import CompetitionInfo
 
 
@@ -56,7 +57,7 @@ class Submission(Record):
     exact_public_score: float | None
     lower: float | None
     upper: float | None
-    guarantee: str
+    guarantee: Guarantee
 
     def _repr_html_(self) -> str:
         score = _display.figure(self.score, self.noise)
@@ -69,6 +70,12 @@ class Submission(Record):
             "Description": self.description,
         }
         return _display.block(_display.table([facts]))
+
+
+@dataclass(frozen=True, repr=False)
+class ExactScores(Record, message="TestSubmissionResponse"):
+    public_score: float
+    private_score: float
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,7 +99,7 @@ class LeaderboardEntry(Record):
     last_submission_time: datetime
     lower: float | None
     upper: float | None
-    guarantee: str
+    guarantee: Guarantee
 
 
 @dataclass(frozen=True, repr=False)

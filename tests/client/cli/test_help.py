@@ -3,6 +3,7 @@ import shlex
 
 import pytest
 
+import holdout
 from support.programs import ROOT, run
 
 
@@ -45,8 +46,5 @@ def test_the_manual_names_every_command():
 
 
 def test_all_parts_have_one_version():
-    version = re.search(
-        r'^version = "(.*)"', (ROOT / "client/python/pyproject.toml").read_text(), re.M
-    )
     for program in "holdout", "holdoutd":
-        assert run(program, "--version").stdout == f"{program} {version[1]}\n"
+        assert run(program, "--version").stdout == f"{program} {holdout.__version__}\n"

@@ -1,4 +1,5 @@
 import pickle
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -20,7 +21,7 @@ def test_answers_are_the_means_of_the_frame(server):
     assert float(basic) == approx((ROWS.plan == "basic").mean(), abs=1e-3)
     assert (reply.price, reply.budget.answers_left, reply.guarantee) == (3, 17, "NONE")
     assert list(reply.to_frame().expression) == ["churned", "age", "plan == 'basic'"]
-    assert [entry.answers for entry in session.answers()] == [reply.answers]
+    assert [entry.answers for entry in session.history()] == [reply.answers]
     assert [column.type for column in client.dataset("d").columns][1:] == [
         "NUMBER",
         "TEXT",
@@ -57,7 +58,10 @@ def test_session_moves_on_to_the_next_of_the_grant_and_racers_share_it(server):
 def test_the_last_correction_keeps_the_answers_before_it(server):
     policy = holdout.Policy(mechanism="guess-and-check", max_corrections=1)
     session = server.seat(ROWS, policy).session("d")
-    assert session.ask("churned", at_most=0.6).verdict == "MET"
+    answer = session.ask("churned", at_most=0.6)
+    assert answer.met and f"{answer:.2f}" == "0.60"
+    with pytest.raises(TypeError, match="neither true nor false"):
+        bool(answer)
     with pytest.raises(holdout.BudgetExhausted) as refusal:
         session.query([holdout.Expression("churned", guess=0.99)] * 3)
     assert [answer.outcome for answer in refusal.value.answers] == ["CORRECTED"]
@@ -81,6 +85,14 @@ def test_mistakes_are_free_and_warnings_point_at_the_caller(server):
     assert session.budget().answers_used == 0
 
 
+def test_a_warning_that_is_raised_does_not_lose_the_answer(server):
+    session = server.seat(ROWS).session("d")
+    with warnings.catch_warnings(), pytest.raises(holdout.HoldoutWarning) as raised:
+        warnings.simplefilter("error")
+        session.ask("age")
+    assert [entry.request_id for entry in session.history()] == [raised.value.request_id]
+
+
 def test_a_hosted_run_reports_each_round_once_and_goes_on_after_an_interrupt(server):
     session = server.seat(ROWS, quiet(max_answers=2000, sigma=1e-4)).session("d")
     regression = holdout.Regression(
@@ -94,11 +106,11 @@ def test_a_hosted_run_reports_each_round_once_and_goes_on_after_an_interrupt(ser
     def interrupt(_):
         raise KeyboardInterrupt
 
-    with pytest.raises(KeyboardInterrupt):
-        session.run(analyst, request_id="fit", on_round=interrupt)
+    with pytest.raises(KeyboardInterrupt) as raised:
+        session.run(analyst, on_round=interrupt)
     rounds = []
-    result = session.run(analyst, request_id="fit", on_round=rounds.append)
+    result = session.run(analyst, request_id=raised.value.request_id, on_round=rounds.append)
     assert [each.number for each in rounds] == list(range(plan.first_round, 10**6 + 1))
     assert result.budget.answers_used == plan.price > result.charged
     assert result.state[1] < -1 and result.scores[0].value > 0.75
-    assert session.answers()[0].hosted_analyst.regression.target.text == "churned"
+    assert session.history()[0].hosted_analyst.regression.target.text == "churned"

@@ -39,7 +39,9 @@ def test_a_whole_competition(server):
     assert list(voles.leaderboard().to_frame().team) == ["Otters", "Voles"]
 
     client = server.connect()
-    assert client.competition("c").test(ROWS.set_index("id").age)[0] == approx(1 - good.score)
+    assert client.competition("c").test(ROWS.set_index("id").age).public_score == approx(
+        1 - good.score
+    )
     assert [(team.name, team.submissions) for team in client.owner.teams("c")] == [
         ("Otters", 2),
         ("Voles", 1),

@@ -46,15 +46,15 @@ def token(server):
 @pytest.mark.parametrize("own", [None, customers()[["id"]].assign(p=1)])
 def test_a_lost_reply_is_fetched_again_and_charged_once(server, token, own):
     direct = server.connect(token).session("d")
-    cutter = Cutter(server, direct.answers)
+    cutter = Cutter(server, direct.history)
     reply = holdout.connect(cutter.address, token).session("d").query("churned", with_=own)
     assert (cutter.cuts, reply.replayed, reply.budget.answers_used) == (1, True, 1)
-    assert direct.answers()[0].answers == reply.answers
+    assert direct.history()[0].answers == reply.answers
 
 
 def test_giving_up_names_the_id_that_fetches_the_answer(server, token):
     direct = server.connect(token).session("d")
-    session = holdout.connect(Cutter(server, direct.answers).address, token, retry_for=0).session(
+    session = holdout.connect(Cutter(server, direct.history).address, token, retry_for=0).session(
         "d"
     )
     with pytest.raises(holdout.Unavailable, match="charged only once") as failure:
@@ -111,6 +111,7 @@ def test_the_login_and_its_tls_serve_both_clients_and_only_their_server(
     with Server(tmp_path / "tls", "--tls-cert", "cert.pem", "--tls-key", "key.pem") as secure:
         run("holdout", "login", secure.address, "--tls-ca", "cert.pem", stdin=secure.token)
         monkeypatch.chdir("/")
+        run("holdout", "login", secure.address, stdin=secure.token)
         holdout.connect().owner.add_dataset("d", customers())
         assert "2000" in run("holdout", "dataset", "list").stdout
         monkeypatch.setenv("HOLDOUT_SERVER", server.address)

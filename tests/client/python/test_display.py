@@ -27,7 +27,7 @@ def test_answers_and_budgets(server):
     assert re.fullmatch(
         r"0\.\d{3} \(0\.\d{3} to 0\.\d{3}, CERTIFIED, MET: at most 0.9\)", repr(reply[1])
     )
-    lower, upper = map(float, reply[1].cells()["Interval"].split(" to "))
+    lower, upper = map(float, reply[1]._cells()["Interval"].split(" to "))
     assert lower <= reply[1].lower < reply[1].upper <= upper
     assert shown(reply.budget)[0].startswith("Answers: 2 used, 98 left. Epsilon 0.03")
     assert shown(reply.budget)[0] in shown(session)

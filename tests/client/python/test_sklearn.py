@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from sklearn import metrics
+from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.model_selection import cross_val_score
 
@@ -62,6 +63,25 @@ def test_the_score_and_the_guess_are_scikit_learns(server, model, options, expec
     answer = score(session, model, HELD, train=train, **asked)
     assert answer.guess == approx(abs(folds.mean()), abs=1e-4)
     assert answer.outcome == "CONFIRMED" and answer.lower < expected < answer.upper
+
+
+def test_a_baseline_is_subtracted_row_by_row(server):
+    session = server.seat(TEST, quiet()).session("d")
+    dummy = DummyRegressor().fit(X, TRAIN.risk)
+    new, old = (np.minimum(abs(m.predict(HELD) - TEST.risk), 0.5) for m in (REGRESSOR, dummy))
+    asked = {"ids": TEST.id, "target": "risk", "metric": "mae", "range": np.array([0, 0.5])}
+    answer = score(session, REGRESSOR, HELD, baseline=dummy, **asked)
+    assert (answer.value, answer.range) == (approx((new - old).mean(), abs=1e-3), (-0.5, 0.5))
+
+
+def test_a_model_beats_a_baseline_and_not_the_other_way(server):
+    session = server.seat(TEST, holdout.Policy(mechanism="guess-and-check")).session("d")
+    train = X, LABELS[TRAIN.churned.astype(int)]
+    dummy = DummyClassifier(strategy="constant", constant="gone").fit(*train)
+    asked = {"ids": TEST.id, "target": "the `fate`", "at_least": 0.01}
+    assert score(session, CLASSIFIER, HELD, baseline=dummy, **asked).met
+    assert not score(session, dummy, HELD, baseline=CLASSIFIER, train=train, **asked).met
+    assert session.budget().corrections_used == 0
 
 
 def test_an_encoded_target_is_an_expression(server):

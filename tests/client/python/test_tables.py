@@ -38,14 +38,16 @@ FORMS = {
     "frame": lambda: {"with_": OWN},
     "named index": lambda: {"with_": OWN.set_index("id")},
     "series by id": lambda: {"with_": OWN.set_index("id").prediction},
-    "nameless series": lambda: {"with_": pd.Series(OWN.prediction.values), "ids": OWN.id},
+    "nameless series": lambda: {"with_": pd.Series(OWN.prediction.values), "ids": OWN.id.values},
+    "column and ids": lambda: {"with_": OWN, "ids": OWN.id},
+    "list of records": lambda: {"with_": OWN.to_dict("records")},
     "array": lambda: {"with_": OWN.prediction.to_numpy(), "ids": OWN.id.to_numpy()},
     "list": lambda: {"with_": OWN.prediction.astype(int).tolist(), "ids": list(map(str, OWN.id))},
     "float ids": lambda: {"with_": OWN.astype({"id": float})},
     "nullable": lambda: {"with_": OWN.convert_dtypes()},
     "categories": lambda: {"with_": OWN.astype("category")},
     "records": lambda: {"with_": OWN.to_records(index=False)},
-    "dict": lambda: {"with_": {"id": OWN.id, "prediction": pd.Series(OWN.prediction.values)}},
+    "dict": lambda: {"with_": {"id": OWN.id, "prediction": OWN.prediction.values}},
     "path": lambda: {"with_": Path(saved("own.gz", gzip.compress(OWN.to_csv().encode())))},
     "file": lambda: {
         "with_": holdout.File(
@@ -81,6 +83,15 @@ def test_a_frames_cells_stay_what_they_are(server):
     assert [answer.value for answer in session.query(conditions)] == approx([1 / 8] * 12, abs=0.02)
 
 
+@pytest.mark.parametrize(
+    "cells", [["a", np.nan, "b", None], np.ma.array([1, 2, 3, 4], mask=[0, 1, 0, 1])]
+)
+def test_an_arrays_missing_cells_stay_missing(server, cells):
+    session = server.seat({"id": range(4), "x": range(4)}, quiet(sigma=2e-3)).session("d")
+    answer = session.ask("prediction is null", with_=cells, ids=range(4))
+    assert answer.value == approx(0.5, abs=0.02)
+
+
 def test_a_lone_column_keeps_its_missing_rows(server):
     table = pd.DataFrame({"x": [1, None, None, 2]})
     assert server.connect().owner.add_dataset("d", table).rows == 4
@@ -103,6 +114,10 @@ def test_a_file_of_many_chunks_arrives_whole(server):
         ({"with_": OWN[["prediction"]]}, "`id`"),
         ({"with_": __file__, "ids": OWN.id}, "A file has a column"),
         ({"ids": OWN.id}, "with_="),
+        ({"with_": OWN.prediction, "ids": ROWS.id}, "different orders"),
+        ({"with_": {"id": ROWS.id, "prediction": OWN.prediction}}, "different orders"),
+        ({"with_": OWN, "ids": ROWS.id.values}, "differs from the table's own 'id'"),
+        ({"with_": OWN.set_index("id").prediction, "ids": list(ROWS.id)}, "differs"),
     ],
 )
 def test_rows_are_never_matched_by_guesswork(server, given, cause):
