@@ -42,16 +42,18 @@ std::filesystem::path LoginFile() {
 
 absl::StatusOr<std::string> ApplyLogin(bool server_is_named, ClientOptions& options) {
   const absl::StatusOr<std::optional<ClientOptions>> saved = ReadLogin();
-  const bool complete = server_is_named && !options.token.empty();
-  if (!saved.ok() && !complete) return saved.status();
-  if (!saved.ok() || !saved->has_value()) return "";
+  if (!saved.ok()) return saved.status();  // It may have asked for TLS.
+  if (!saved->has_value()) return "";
   const ClientOptions& login = **saved;
   if (server_is_named && options.server != login.server)
-    return complete ? "" : absl::StrCat(" Your login is for ", login.server, ".");
+    return options.token.empty() ? absl::StrCat(" Your login is for ", login.server, ".") : "";
   options.server = login.server;
   options.tls = options.tls || login.tls;
-  if (options.token.empty()) options.token = login.token;
   if (options.tls_ca.empty()) options.tls_ca = login.tls_ca;
+  if (!options.token.empty()) return "";
+  // A job whose secret is not set must not act as whoever is logged in.
+  if (std::getenv("HOLDOUT_TOKEN") != nullptr) return " HOLDOUT_TOKEN is set, but empty.";
+  options.token = login.token;
   return "";
 }
 

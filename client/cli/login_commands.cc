@@ -48,8 +48,8 @@ absl::Status LogIn(const Invocation& call) {
   if (!call.Has("--token")) options.token = ReadToken(options.server);
   if (options.token.empty())
     return absl::InvalidArgumentError("No token was given. Type it, or pass it on standard input.");
-  // A new token for the same server keeps its TLS settings.
-  if (absl::Status status = ApplyLogin(true, options).status(); !status.ok()) return status;
+  // A new token for the same server keeps its TLS settings, and a damaged login is replaced.
+  ApplyLogin(true, options).IgnoreError();
   const absl::StatusOr<Client> client = Client::Connect(options);
   const absl::StatusOr<std::string> reach = client.ok() ? DescribeReach(*client) : client.status();
   if (!reach.ok()) return reach.status();

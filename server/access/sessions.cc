@@ -1,5 +1,6 @@
 #include "server/access/sessions.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/match.h"
@@ -43,9 +44,10 @@ absl::StatusOr<SessionRecord> Open(const Context& context, Transaction& transact
   if (request.reuse()) {
     ASSIGN_OR_RETURN(auto known, SessionsOf(transaction, terms.analyst(), terms.dataset()));
     std::erase_if(known, [&](const SessionRecord& each) { return each.grant.id != grant.id; });
-    for (auto each = known.rbegin(); each != known.rend(); ++each) {
-      if (AnswersLeft(*each) > 0) return *each;
-    }
+    const auto usable = std::find_if(known.rbegin(), known.rend(), [](const SessionRecord& each) {
+      return AnswersLeft(each) > 0;
+    });
+    if (usable != known.rend()) return *usable;
     if (all_open && !known.empty()) return known.back();
   }
   if (all_open) {
@@ -104,6 +106,8 @@ absl::StatusOr<v1::OpenSessionResponse> OpenSession(const Context& context, cons
                                                     const v1::OpenSessionRequest& request) {
   RETURN_IF_ERROR(RequireAnalyst(caller));
   RETURN_IF_ERROR(CheckRequestId(request.request_id()));
+  if (request.reuse() && !request.request_id().empty())
+    return Invalid("Give one of `reuse` and `request_id`.");
   const absl::StatusOr<SessionRecord> session = context.store.Write(
       [&](Transaction& transaction) { return Open(context, transaction, caller, request); });
   if (!session.ok()) {

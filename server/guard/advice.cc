@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
 #include <map>
-#include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -46,20 +44,10 @@ class Inspector {
         return dataset_.type(column) == ColumnType::kBoolean ? Bounds{0, 1}
                                                              : Bounds{-kInfinity, kInfinity};
       }
-      return Own(column - dataset_.size()).bounds;
+      const auto [entry, fresh] = used_.try_emplace(column - dataset_.size());
+      if (fresh) entry->second = Inspect(query_.own->columns[entry->first]);
+      return entry->second.bounds;
     });
-  }
-
-  const OwnColumn& Own(size_t column) {
-    const auto [entry, fresh] = used_.try_emplace(column);
-    if (fresh) entry->second = Inspect(query_.own->columns[column]);
-    return entry->second;
-  }
-
-  // Which of the analyst's own columns the instruction loads, if any.
-  std::optional<size_t> OwnColumnOf(const Instruction& step) const {
-    if (step.op != Op::kColumn || step.column < dataset_.size()) return std::nullopt;
-    return step.column - dataset_.size();
   }
 
   const std::map<size_t, OwnColumn>& used() const { return used_; }
@@ -74,65 +62,7 @@ bool NeedsARange(const v1::Expression& expression, Bounds bounds) {
   return !expression.has_range() && !(bounds.least >= 0 && bounds.greatest <= 1);
 }
 
-absl::Status RefuseGaps(const Program& program, const Table& own, Inspector& inspector) {
-  const auto fills = [](const Instruction& step) {
-    return step.op == Op::kCoalesce || step.op == Op::kIsMissing;
-  };
-  if (std::any_of(program.begin(), program.end(), fills)) return absl::OkStatus();
-  for (const Instruction& step : program) {
-    const std::optional<size_t> column = inspector.OwnColumnOf(step);
-    if (!column || inspector.Own(*column).missing == 0) continue;
-    return Invalid(
-        "your column %s has %s. Fill them in, or say with `coalesce` what they count as.",
-        Backquoted(own.schema.names()[*column]),
-        Count(inspector.Own(*column).missing, "missing cell"));
-  }
-  return absl::OkStatus();
-}
-
-// In (new == y) - (old == y), a model whose labels are spelt otherwise is never right.
-absl::Status RefuseStrangers(const Program& program, const Table& own, const Inspector& inspector) {
-  const auto compared = [&](const Instruction& step) -> std::optional<size_t> {
-    if (step.op != Op::kEqual && step.op != Op::kNotEqual) return std::nullopt;
-    const Instruction& left = program[step.operands[0]];
-    const Instruction& right = program[step.operands[1]];
-    if (left.op == Op::kConstant || right.op == Op::kConstant) return std::nullopt;
-    return inspector.OwnColumnOf(left) ? inspector.OwnColumnOf(left) : inspector.OwnColumnOf(right);
-  };
-  for (const Instruction& step : program) {
-    if (step.op != Op::kSubtract) continue;
-    const std::optional<size_t> a = compared(program[step.operands[0]]);
-    const std::optional<size_t> b = compared(program[step.operands[1]]);
-    if (!a || !b) continue;
-    const Column& first = own.columns[*a];
-    if (!std::equal(first.begin(), first.end(), own.columns[*b].begin(), std::not_equal_to()))
-      continue;
-    return Invalid("your columns %s and %s agree on no row. Spell both as the dataset's labels.",
-                   Backquoted(own.schema.names()[*a]), Backquoted(own.schema.names()[*b]));
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace
-
-absl::Status RefuseDoubtfulRequirements(
-    const google::protobuf::RepeatedPtrField<v1::Expression>& expressions, const ValidQuery& query,
-    const Schema& dataset) {
-  Inspector inspector(query, dataset);
-  for (int i = 0; i < expressions.size(); ++i) {
-    if (!HasRequirement(expressions[i])) continue;
-    absl::Status status;
-    if (NeedsARange(expressions[i], inspector.Of(i)))
-      status = Invalid("its value may lie outside 0:1. Give the --range to clamp it to.");
-    if (query.own) {
-      status.Update(RefuseGaps(query.programs[i].program, *query.own, inspector));
-      status.Update(RefuseStrangers(query.programs[i].program, *query.own, inspector));
-    }
-    if (!status.ok())
-      return Invalid("Expression %d has a requirement, but %s", i + 1, status.message());
-  }
-  return absl::OkStatus();
-}
 
 absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                            const ValidQuery& query, const Schema& dataset) {
@@ -142,6 +72,20 @@ absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expressi
     return Invalid(
         R"(%s may lie outside 0:1, so it needs a range, as in {"text": ..., "range": [0, 100]}.)",
         Quoted(expressions[i].text()));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RequireRangesOfRequirements(
+    const google::protobuf::RepeatedPtrField<v1::Expression>& expressions, const ValidQuery& query,
+    const Schema& dataset) {
+  Inspector inspector(query, dataset);
+  for (int i = 0; i < expressions.size(); ++i) {
+    if (!HasRequirement(expressions[i]) || !NeedsARange(expressions[i], inspector.Of(i))) continue;
+    return Invalid(
+        "Expression %d has a requirement, but may lie outside 0:1. Give the --range to clamp it "
+        "to.",
+        i + 1);
   }
   return absl::OkStatus();
 }

@@ -15,11 +15,8 @@ Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expres
 absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                            const ValidQuery& query, const Schema& dataset);
 
-// A verdict is for a program, which reads no warning. So an expression with a requirement is
-// refused if it may leave a range that was not given, if it leaves missing cells of the analyst's
-// file to the default, or if it scores two of that file's columns against each other that agree on
-// no row.
-absl::Status RefuseDoubtfulRequirements(
+// The same for those with a requirement, as a program that reads a verdict reads no warning.
+absl::Status RequireRangesOfRequirements(
     const google::protobuf::RepeatedPtrField<v1::Expression>& expressions, const ValidQuery& query,
     const Schema& dataset);
 

@@ -10,6 +10,7 @@
 #include "server/guard/advice.h"
 #include "server/guard/digest.h"
 #include "server/guard/note.h"
+#include "server/guard/own_columns.h"
 #include "server/guard/path.h"
 #include "server/guard/release.h"
 #include "server/guard/requirement.h"
@@ -68,12 +69,16 @@ class QueryQuestion final : public Question {
                      holdout::Validate(request_, std::move(upload_), dataset, policy_, before_));
     if (in_a_group_ && WorkOf(query_.programs, dataset.rows) > kMostWorkInAGroup)
       return TooSlowForAGroup();
-    RETURN_IF_ERROR(RefuseDoubtfulRequirements(request_.expressions(), query_, dataset.schema));
+    RETURN_IF_ERROR(RequireRangesOfRequirements(request_.expressions(), query_, dataset.schema));
+    RETURN_IF_ERROR(VetOwnColumns(request_.expressions(), query_, dataset.schema));
     for (std::string& advice : Advise(request_.expressions(), query_, dataset.schema)) {
       query_.warnings.push_back(std::move(advice));
     }
     for (std::string& advice : AdviseOnTolerances(query_, policy_, dataset.rows, before_)) {
       query_.warnings.push_back(std::move(advice));
+    }
+    for (int i = 0; i < request_.expressions_size(); ++i) {
+      CountMissingRowsAgainst(request_.expressions(i), query_.programs[i]);
     }
     if (!dataset.ids) holds_ = Holds::kNothing;
     return absl::OkStatus();

@@ -32,6 +32,13 @@ absl::Status CheckRequirement(const v1::Expression& expression, Range range) {
                  expression.has_at_least() ? "least" : "most", required, range.low, range.high);
 }
 
+void CountMissingRowsAgainst(const v1::Expression& expression, BoundedProgram& bounded) {
+  if (!expression.has_at_most()) return;
+  const size_t value = bounded.program.size() - 1;
+  bounded.program.push_back({.op = Op::kConstant, .constant = bounded.range.high});
+  bounded.program.push_back({.op = Op::kCoalesce, .operands = {value, value + 1}});
+}
+
 bool TestsItsRequirement(const v1::Expression& expression, Range range,
                          const GuessAndCheck& mechanism, const Memory& memory) {
   if (!HasRequirement(expression) || expression.has_tolerance()) return false;

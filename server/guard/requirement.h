@@ -14,6 +14,10 @@ bool HasRequirement(const v1::Expression& expression);
 // An error's message reads on from "Expression 1, ".
 absl::Status CheckRequirement(const v1::Expression& expression, Range range);
 
+// A row whose value is missing counts as the low end of the range. Under `at_most`, where that
+// would help to meet it, this makes it the high end.
+void CountMissingRowsAgainst(const v1::Expression& expression, BoundedProgram& bounded);
+
 // What guess and check is to confirm: the requirement itself, unless there is a tolerance, or a
 // guess which foresees that this would fail. `memory` is the session's.
 bool TestsItsRequirement(const v1::Expression& expression, Range range,

@@ -46,7 +46,7 @@ absl::Status CheckForMechanism(const v1::Expression& expression, const v1::Polic
 
 // So that one program can run under any policy, what a mechanism has no use for is no error.
 void ReadGuesses(const v1::QueryRequest& request, const v1::Policy& policy, int64_t rows,
-                 const Memory& memory, ValidQuery& query) {
+                 Memory memory, ValidQuery& query) {
   const MechanismKind& kind = KindOf(policy);
   const char* ignored = nullptr;
   for (const v1::Expression& expression : request.expressions()) {
@@ -59,6 +59,7 @@ void ReadGuesses(const v1::QueryRequest& request, const v1::Policy& policy, int6
     query.guesses.push_back(tests ? GuessOfRequirement(expression, range)
                                   : Guess{expression.guess()});
     if (expression.has_tolerance()) query.guesses.back().tolerance = expression.tolerance();
+    ++memory.answers;
   }
   if (ignored == nullptr) return;
   query.warnings.push_back(

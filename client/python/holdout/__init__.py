@@ -6,7 +6,7 @@
     client.owner.add_dataset("customers", frame, id="id")    # As the owner.
 
 The server adds all noise and keeps all budgets. Replies are frozen dataclasses with the fields of
-the protos of the same names. `holdout.sklearn` scores a fitted model.
+the protos. `holdout.sklearn` scores a fitted model.
 """
 
 from holdout.answers import Answer, Budget, QueryPlan, QueryResult, SessionInfo

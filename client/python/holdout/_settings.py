@@ -20,11 +20,11 @@ def find(server: str | None, token: str | None, tls: bool | None, tls_ca: str | 
     if server == "" or token == "":  # Most likely a variable that is not set.
         raise InvalidInput("The server or the token is empty. Give it a value, or leave it out.")
     server = server or os.environ.get("HOLDOUT_SERVER")
-    token = token or os.environ.get("HOLDOUT_TOKEN")
-    login = _read_login(needed=not (server and token))
+    token = token or os.environ.get("HOLDOUT_TOKEN")  # Even an empty one overrides the login.
+    login = _read_login()
     if login is None or (server and server != login.server):  # Its token goes to no other server.
         login = Settings(server or "127.0.0.1:50051", "", False, "")
-    token = (token or login.token).strip()
+    token = (login.token if token is None else token).strip()
     if not all("!" <= character <= "~" for character in token) or len(token) > 1024:
         raise NotAllowed("This cannot be a token, which is one short word of ASCII characters.")
     if tls is None:
@@ -33,7 +33,7 @@ def find(server: str | None, token: str | None, tls: bool | None, tls_ca: str | 
     return Settings(login.server, token, tls, tls_ca)
 
 
-def _read_login(needed: bool) -> Settings | None:
+def _read_login() -> Settings | None:
     folder = Path(os.environ.get("XDG_CONFIG_HOME", ""))
     if not folder.is_absolute():
         folder = Path(os.path.expanduser("~/.config"))
@@ -46,8 +46,6 @@ def _read_login(needed: bool) -> Settings | None:
     except OSError:
         return None
     except (ValueError, KeyError, TypeError):
-        if not needed:
-            return None
         raise InvalidInput(
             f"{path} is damaged. Run `holdout login` again, or `holdout logout`."
         ) from None

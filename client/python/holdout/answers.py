@@ -19,6 +19,7 @@ Guarantee = Literal["CERTIFIED", "ASSUMED", "NONE"]
 class Answer(Record):
     """One released number. `lower` to `upper` is its interval for the population's mean.
 
+    value: if the outcome is CONFIRMED, it is just the guess or the requirement.
     guarantee: under NONE, the interval is just the range.
     verdict: what the interval says of `at_least` or `at_most`, if there was one.
     """

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -82,7 +82,7 @@ def to_upload(
     if isinstance(table, str | os.PathLike):
         table = File(table)
     if not isinstance(table, File):
-        require_one_order(*(table.values() if isinstance(table, Mapping) else [table]), ids)
+        require_one_order(table.values() if isinstance(table, Mapping) else [table], ids)
         frame = _to_frame(table, array_columns, has_ids=ids is not None)
         return _from_frame(frame, "the table", id_column, ids, {})
     path = Path(table.path).expanduser()
@@ -117,15 +117,33 @@ def to_upload(
     return Upload(options, reopen)
 
 
-def require_one_order(*parts: object) -> None:
-    """Refuses pandas objects that pair up in one way by position, and in another by index."""
-    indexes = [part.index for part in parts if isinstance(part, pd.Series | pd.DataFrame)]
-    for index in indexes[1:]:
-        if not index.equals(indexes[0]) and set(index) == set(indexes[0]):
+def require_one_order(parts: Iterable[object], ids: ArrayLike | None) -> None:
+    """Refuses pandas objects that pair up in one way by position, and in another by index or id."""
+    labelled = [part for part in (*parts, ids) if isinstance(part, pd.Series | pd.DataFrame)]
+    indexes = [part.index for part in labelled] + ([ids] if isinstance(ids, pd.Index) else [])
+    rivals: list[tuple[Any, Any]] = [
+        (indexes[0], index) for index in indexes[1:] if not index.equals(indexes[0])
+    ]
+    for part in labelled if ids is not None else ():
+        if part is not ids:
+            rivals += [(ids, cells) for cells in _possible_ids(part)]
+    for pair in rivals:
+        ours, theirs = ([str(cell).removesuffix(".0") for cell in np.ravel(each)] for each in pair)
+        if ours != theirs and set(ours) == set(theirs):
             raise InvalidInput(
-                "The values and the ids have the same index in different orders. Put them in one "
-                "order, or pass .to_numpy() to pair them by position."
+                "The values and the ids have the same index or ids in different orders. Put them "
+                "in one order, or pass .to_numpy() to pair them by position."
             )
+
+
+def _possible_ids(part: "pd.Series[Any] | pd.DataFrame") -> Iterator[Any]:
+    for level, name in enumerate(part.index.names):
+        if name is not None:
+            yield part.index.get_level_values(level)
+    if isinstance(part, pd.DataFrame) and part.shape[1] > 1:
+        for name, cells in part.items():
+            if name == "id" or (cells.dtype.kind != "f" and cells.is_unique):
+                yield cells
 
 
 def _ends_as_parquet(reopen: Callable[[], BinaryIO]) -> bool:
@@ -176,9 +194,7 @@ def _from_frame(
     if ids is not None:
         if np.shape(ids) != (len(frame),):
             raise InvalidInput(f"There are {len(frame)} rows, but ids has shape {np.shape(ids)}.")
-        for column in {"id", str(getattr(ids, "name", "id"))} & set(frame):
-            if not _are_same_ids(frame[column], ids):
-                raise InvalidInput(f"ids= differs from the table's own {column!r}. Give just one.")
+        require_one_order([frame], np.asarray(ids))
         id_column = "id"
         while id_column in frame:
             id_column = "_" + id_column
@@ -196,11 +212,6 @@ def _from_frame(
         size=len(content),
     )
     return Upload(options, lambda: io.BytesIO(content))
-
-
-def _are_same_ids(first: ArrayLike, second: ArrayLike) -> bool:
-    ours, theirs = (np.asarray(each).tolist() for each in (first, second))
-    return all(a == b or str(a) == str(b) for a, b in zip(ours, theirs))
 
 
 def _type_of(cells: "pd.Series[Any]") -> str:

@@ -47,20 +47,23 @@ def score(
 
     features, ids: the dataset's rows as you hold them, in any order. Only predictions are sent.
     target: the dataset's column, or an expression that gives the target as the model knows it,
-        such as "income == '>50K'".
+        such as "income == '>50K'". A row whose target is missing gets the worst score.
     train: (X, y). Where the session's mechanism takes a guess, that is the same score by
         cross-validation on these, in the folds of `cv`. Or pass the `guess` itself.
-    range: what a row's score is clamped to. Errors need one, and a log loss has (0, 5).
+    range: what a row's loss is clamped to. Errors need one, and a log loss has (0, 5).
     baseline: another fitted model. The answer is then this model's score less the baseline's, so
-        a gain in accuracy is above 0 and a gain in a loss is below. A row with no target is a tie.
+        a gain in accuracy is above 0 and a gain in a loss is below.
     at_least, at_most, tolerance: as in Expression.
     """
     if metric not in _RANGES:
         raise InvalidInput(f"metric is one of {', '.join(_RANGES)}, not {metric!r}.")
-    range = _RANGES[metric] if range is None else range
+    range = _RANGES[metric] if range is None or metric == "accuracy" else range
     if range is None:
         raise InvalidInput(f"{metric} needs range=(0, cap), the most that a row's error counts as.")
-    require_one_order(features, ids)
+    require_one_order([features], ids)
+    ours, theirs = (set(getattr(each, "classes_", ())) for each in (model, baseline))
+    if ours and theirs and not (ours <= theirs or theirs <= ours):
+        raise InvalidInput("The model and the baseline spell their classes_ differently.")
     if any(column.name == target for column in session.dataset().columns):
         target = f"data.{_quoted(target, '`')}"
     low, high = map(float, range)
@@ -68,8 +71,7 @@ def score(
     expression, columns = scorer.query(model, features, f"({target})", "model")
     if baseline is not None:
         other, more = scorer.query(baseline, features, f"({target})", "baseline")
-        new, old = (f"clamp({each}, {low!r}, {high!r})" for each in (expression, other))
-        expression, columns = f"coalesce({new} - {old}, 0)", columns | more
+        expression, columns = f"{expression} - {other}", columns | more
         low, high = low - high, high - low
     if any(pd.isna(cells).any() for cells in columns.values()):
         raise InvalidInput("Some predictions are missing or NaN.")
@@ -104,9 +106,19 @@ class _Scorer:
         self, model: Any, features: Any, target: str, name: str
     ) -> tuple[str, dict[str, NDArray[Any]]]:
         """The expression, and the columns that it needs, whose names start with `name`."""
-        forms = {"accuracy": "with.{} == {}", "mae": "abs(with.{} - {})", "mse": "(with.{} - {})^2"}
-        if form := forms.get(self.metric):
-            return form.format(name, target), {name: np.ravel(model.predict(features))}
+        low, high = self.range
+        if self.metric == "accuracy":
+            return f"(with.{name} == {target})", {name: np.ravel(model.predict(features))}
+        if self.metric in ("mae", "mse"):
+            row = f"abs(with.{name} - {target})" + ("^2" if self.metric == "mse" else "")
+            columns = {name: np.ravel(model.predict(features))}
+        else:
+            row, columns = self._on_probabilities(model, features, target, name)
+        return f"clamp(coalesce({row}, {high!r}), {low!r}, {high!r})", columns
+
+    def _on_probabilities(
+        self, model: Any, features: Any, target: str, name: str
+    ) -> tuple[str, dict[str, NDArray[Any]]]:
         columns = {f"{name}_{i}": p for i, p in enumerate(model.predict_proba(features).T)}
         given = " + ".join(
             f"with.{column} * ({target} == {_literal(label)})"

@@ -49,6 +49,7 @@ def test_the_token_goes_to_no_other_server_and_the_environment_wins(server, tmp_
     done = run("holdout", "login", server.address, stdin=server.token, HOLDOUT_TOKEN="hd_other")
     assert "HOLDOUT_TOKEN overrides" in done.stderr
     assert run("holdout", "analyst", "list", check=False, HOLDOUT_TOKEN="hd_other").returncode == 4
+    assert "but empty" in run("holdout", "analyst", "list", check=False, HOLDOUT_TOKEN="").stderr
     with Server(tmp_path / "other") as other:
         done = run("holdout", "analyst", "list", "--server", other.address, check=False)
     assert "No token was given" in done.stderr and f"login is for {server.address}" in done.stderr
@@ -63,7 +64,5 @@ def test_a_damaged_login_is_named_and_can_be_replaced(server, saved):
     with pytest.raises(holdout.InvalidInput, match="login.json is damaged"):
         holdout.connect()
     run("holdout", "plan", "--rows", 100)
-    run("holdout", "analyst", "list", "--server", server.address, "--token", server.token)
-    assert server.connect().datasets() == []
     run("holdout", "login", server.address, "--token", server.token)
     run("holdout", "analyst", "list")

@@ -84,6 +84,21 @@ def test_a_model_beats_a_baseline_and_not_the_other_way(server):
     assert session.budget().corrections_used == 0
 
 
+def test_a_missing_target_is_the_worst_error(server):
+    session = server.seat(TEST.assign(risk=np.nan), quiet()).session("d")
+    answer = score(session, REGRESSOR, HELD, ids=TEST.id, target="risk", metric="mse", range=(0, 2))
+    assert answer.value == approx(2, abs=1e-3)
+
+
+def test_other_spellings_and_other_orders_are_refused(server):
+    session = server.seat(TEST).session("d")
+    other = DummyClassifier().fit(X, np.char.upper(LABELS)[TRAIN.churned.astype(int)])
+    with pytest.raises(holdout.InvalidInput, match="classes_"):
+        score(session, CLASSIFIER, HELD, ids=TEST.id, target="plan", baseline=other)
+    with pytest.raises(holdout.InvalidInput, match="different orders"):
+        score(session, CLASSIFIER, HELD.set_index(TEST.id), ids=sorted(TEST.id), target="plan")
+
+
 def test_an_encoded_target_is_an_expression(server):
     model = LogisticRegression().fit(X, TRAIN.churned.astype(int))
     session = server.seat(TEST.assign(fate=FATE), quiet()).session("d")

@@ -116,8 +116,13 @@ def test_a_file_of_many_chunks_arrives_whole(server):
         ({"ids": OWN.id}, "with_="),
         ({"with_": OWN.prediction, "ids": ROWS.id}, "different orders"),
         ({"with_": {"id": ROWS.id, "prediction": OWN.prediction}}, "different orders"),
-        ({"with_": OWN, "ids": ROWS.id.values}, "differs from the table's own 'id'"),
-        ({"with_": OWN.set_index("id").prediction, "ids": list(ROWS.id)}, "differs"),
+        ({"with_": OWN.rename(columns={"id": "row"}), "ids": list(ROWS.id)}, "different orders"),
+        ({"with_": OWN.prediction, "ids": ROWS.index}, "different orders"),
+        (
+            {"with_": {"p": OWN.set_index("id").prediction}, "ids": list(ROWS.id)},
+            "different orders",
+        ),
+        ({"with_": OWN.to_dict("list"), "ids": list(map(str, ROWS.id))}, "different orders"),
     ],
 )
 def test_rows_are_never_matched_by_guesswork(server, given, cause):

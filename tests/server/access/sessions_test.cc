@@ -54,6 +54,7 @@ TEST_F(Access, AGrantAllowsItsSessionsAndNoMore) {
 TEST_F(Access, ReuseTakesNoSessionOfADeletedDataset) {
   const std::string request = "dataset: 'other' reuse: true";
   EXPECT_EQ(Must(Open(stranger.caller, request)).session().session_id(), stranger.session);
+  EXPECT_TRUE(IsInvalid(Open(stranger.caller, request + " request_id: 'r'"), "Give one"));
   Must(DeleteDataset(core.context(), Parse<v1::DeleteDatasetRequest>("dataset: 'other'")));
   core.Add("name: 'other'", CustomersCsv(100));
   Must(AddGrant(core.context(), Parse<v1::AddGrantRequest>("analyst: 'team-b' dataset: 'other'")));

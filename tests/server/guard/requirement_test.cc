@@ -89,6 +89,20 @@ TEST_F(Requirements, AreCheckedAndArePartOfTheRequest) {
       Fails(Send("guess: 0.2 at_most: 0.1", "request_id: 'r'"), Code::kAlreadyExists, "another"));
 }
 
+TEST_F(Requirements, AMissingValueNeverHelpsToMeetOne) {
+  Open("accountant: ACCOUNTANT_TIGHT max_answers: 10 half_width: 0.05");
+  for (const std::string text : {"log(-1)", "if(churned, 0.5, sqrt(-age))"}) {
+    for (const char* requirement : {"at_least: 0.5", "at_most: 0.5"}) {
+      const auto request =
+          Parse<v1::QueryRequest>("session_id: '" + seat.session + "' expressions { text: '" +
+                                  text + "' range { high: 1 } " + requirement + " }");
+      EXPECT_EQ(Must(AnswerQuery(context(), seat.caller, request)).answers(0).verdict(),
+                v1::VERDICT_MISSED)
+          << text << requirement;
+    }
+  }
+}
+
 TEST_F(Requirements, WhatWouldMakeAVerdictMisleadIsRefusedForFree) {
   Add("name: 'd'", "id,y\n1,a\n2,b\n3,a\n");
   seat = Sit("a", "d");
@@ -106,6 +120,8 @@ TEST_F(Requirements, WhatWouldMakeAVerdictMisleadIsRefusedForFree) {
   EXPECT_TRUE(IsInvalid(gate(gain + "at_least: 0.01", clean), "Give the --range"));
   EXPECT_TRUE(IsInvalid(gate(gain + required, gap), "`old` has 1 missing cell"));
   EXPECT_TRUE(IsInvalid(gate(gain + required, capitals), "`new` and `old` agree on no row"));
+  EXPECT_TRUE(IsInvalid(gate("text: 'coalesce(new, y) == old' " + required, gap), "missing cell"));
+  EXPECT_TRUE(IsInvalid(gate("text: 'coalesce(old == y, 1)' " + required, gap), "missing cell"));
   EXPECT_EQ(AnswersUsed(seat), 0);
 
   Must(gate(gain + required, clean));

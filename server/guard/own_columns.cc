@@ -1,0 +1,129 @@
+#include "server/guard/own_columns.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "absl/container/flat_hash_map.h"
+#include "server/base/status.h"
+#include "server/base/wording.h"
+#include "server/guard/requirement.h"
+
+namespace holdout {
+namespace {
+
+// A label is common if a column has it in one row of this many, and in several.
+constexpr int64_t kRowsToACommonLabel = 100;
+constexpr int64_t kLeastRowsOfACommonLabel = 5;
+
+struct Labels {
+  absl::flat_hash_map<double, int64_t> rows;
+  std::vector<double> common;
+};
+
+class Vet {
+ public:
+  Vet(const Table& own, const Schema& dataset) : own_(own), first_own_(dataset.size()) {}
+
+  absl::Status RefuseGaps(const Program& program) const {
+    // Whether a missing value here reaches `coalesce` or `is_missing`. A condition swallows it.
+    std::vector<bool> caught(program.size());
+    std::set<size_t> exposed;
+    std::set<size_t> handled;
+    for (size_t i = program.size(); i-- > 0;) {
+      const Instruction& step = program[i];
+      if (step.op == Op::kCoalesce || step.op == Op::kIsMissing) caught[step.operands[0]] = true;
+      for (size_t j = 0; caught[i] && !IsCondition(step.op) && j < OperandCount(step.op); ++j)
+        caught[step.operands[j]] = true;
+      if (const auto column = Loaded(step)) (caught[i] ? handled : exposed).insert(*column);
+    }
+    for (const size_t column : exposed) {
+      const Column& cells = own_.columns[column];
+      const int64_t missing =
+          std::count_if(cells.begin(), cells.end(), [](double cell) { return std::isnan(cell); });
+      if (missing == 0 || handled.contains(column)) continue;
+      return Invalid(
+          "your column %s has %s. Fill them in, or say with `coalesce` what they count as.",
+          Name(column), Count(missing, "missing cell"));
+    }
+    return absl::OkStatus();
+  }
+
+  // In (new == y) - (old == y), a label that is spelt otherwise is never right.
+  absl::Status RefuseOtherSpellings(const Program& program) {
+    for (const Instruction& step : program) {
+      if (step.op != Op::kSubtract) continue;
+      const std::optional<size_t> a = Compared(program, program[step.operands[0]]);
+      const std::optional<size_t> b = Compared(program, program[step.operands[1]]);
+      if (!a || !b) continue;
+      const Column& first = own_.columns[*a];
+      const bool never_agree =
+          std::equal(first.begin(), first.end(), own_.columns[*b].begin(), std::not_equal_to());
+      if (!never_agree && !(HasALabelOfItsOwn(*a, *b) && HasALabelOfItsOwn(*b, *a))) continue;
+      return Invalid(
+          "your columns %s and %s %s. Spell both as the dataset's labels.", Name(*a), Name(*b),
+          never_agree ? "agree on no row" : "each often give a label that the other never does");
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  std::string Name(size_t column) const { return Backquoted(own_.schema.names()[column]); }
+
+  std::optional<size_t> Loaded(const Instruction& step) const {
+    if (step.op != Op::kColumn || step.column < first_own_) return std::nullopt;
+    return step.column - first_own_;
+  }
+
+  // The analyst's column that `step` compares with something that varies.
+  std::optional<size_t> Compared(const Program& program, const Instruction& step) const {
+    if (step.op != Op::kEqual && step.op != Op::kNotEqual) return std::nullopt;
+    const Instruction& left = program[step.operands[0]];
+    const Instruction& right = program[step.operands[1]];
+    if (left.op == Op::kConstant || right.op == Op::kConstant) return std::nullopt;
+    return Loaded(left) ? Loaded(left) : Loaded(right);
+  }
+
+  const Labels& LabelsOf(size_t column) {
+    const auto [entry, fresh] = labels_.try_emplace(column);
+    Labels& labels = entry->second;
+    if (!fresh) return labels;
+    const int64_t often =
+        std::max(std::ssize(own_.columns[column]) / kRowsToACommonLabel, kLeastRowsOfACommonLabel);
+    for (const double cell : own_.columns[column]) {
+      if (!std::isnan(cell) && ++labels.rows[cell] == often) labels.common.push_back(cell);
+    }
+    return labels;
+  }
+
+  bool HasALabelOfItsOwn(size_t column, size_t other) {
+    const std::vector<double>& common = LabelsOf(column).common;
+    return std::any_of(common.begin(), common.end(),
+                       [&](double label) { return !LabelsOf(other).rows.contains(label); });
+  }
+
+  const Table& own_;
+  size_t first_own_;
+  std::map<size_t, Labels> labels_;
+};
+
+}  // namespace
+
+absl::Status VetOwnColumns(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
+                           const ValidQuery& query, const Schema& dataset) {
+  if (!query.own) return absl::OkStatus();
+  Vet vet(*query.own, dataset);
+  for (int i = 0; i < expressions.size(); ++i) {
+    if (!HasRequirement(expressions[i])) continue;
+    absl::Status status = vet.RefuseGaps(query.programs[i].program);
+    status.Update(vet.RefuseOtherSpellings(query.programs[i].program));
+    if (!status.ok())
+      return Invalid("Expression %d has a requirement, but %s", i + 1, status.message());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace holdout
