@@ -32,6 +32,7 @@ holdout_program(server_tests
           server/competition/certificate_test.cc
           server/competition/metrics_test.cc
           server/competition/submit_test.cc
+          server/competition/team_list_test.cc
           server/guard/intervals_test.cc
           server/guard/models_test.cc
           server/guard/neighbours_test.cc
@@ -98,7 +99,9 @@ holdout_program(bench
   LIBRARIES holdout_stubs holdout_test_programs holdout_privacy holdout_query hwy::hwy SQLite::SQLite3)
 set_target_properties(bench PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_options(bench PRIVATE -O3)
-set_source_files_properties(bench/floors.cc PROPERTIES COMPILE_OPTIONS -march=native)
+# Without the definition, Highway 1.0.3 does not compile for the newest AVX-512 processors.
+set_source_files_properties(bench/floors.cc PROPERTIES COMPILE_OPTIONS -march=native
+  COMPILE_DEFINITIONS HWY_COMPILE_ONLY_STATIC)
 add_dependencies(bench holdoutd)
 
 foreach(program server_tests e2e_tests)

@@ -103,7 +103,9 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
     add({absl::StrCat(entry.submissions())});
   }
   if (competition.closed())
-    return Tabulate(rows) + "The competition is closed. Private scores are exact.\n";
+    return Tabulate(rows) +
+           "The competition is closed. Private scores are exact for the private rows.\n"
+           "On other rows, close ranks could swap.\n";
   return Tabulate(rows) +
          (noisy ? "SCORE is the best, less the luck to be expected of that many submissions.\n"
                   "COULD BE spans the teams that the noise cannot tell apart.\n"

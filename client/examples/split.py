@@ -9,38 +9,58 @@ Usage: split.py FILE TARGET [HELD_OUT_ROWS]
 
 import csv
 import gzip
+import os
 import random
 import sys
 
 
-def write(path: str, columns: list[str], rows: list[dict[str, str]]) -> None:
-    with open(path, "x", newline="", encoding="utf-8") as file:
-        writer = csv.DictWriter(file, columns, extrasaction="ignore", lineterminator="\n")
-        writer.writeheader()
-        writer.writerows(rows)
-    print(f"{path}: {len(rows)} rows")
+def read(path: str) -> tuple[list[str], list[dict[str, str]], str]:
+    """The names of the columns, the rows, and the separator."""
+    opener = gzip.open if path.endswith(".gz") else open
+    with opener(path, "rt", newline="", encoding="utf-8-sig") as file:
+        separator = max(",;\t", key=file.readline().count)
+        file.seek(0)
+        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
+        columns = [name.strip() for name in next(reader, [])]
+        rows = []
+        for cells in reader:
+            if not "".join(cells).strip():
+                continue
+            if len(cells) != len(columns):
+                raise ValueError(f"line {reader.line_num} does not have the header's columns")
+            rows.append(dict(zip(columns, cells)))
+    return [name for name in columns if name], rows, separator
 
 
 def main(path: str, target: str, held_out: str = "") -> None:
-    opener = gzip.open if path.endswith(".gz") else open
-    with opener(path, "rt", newline="", encoding="utf-8-sig") as file:
-        reader = csv.DictReader(file)
-        rows = list(reader)
-        columns = list(reader.fieldnames or ())
-    if target not in columns:
-        sys.exit(f"{path} has no column {target!r} between commas. It has {columns}.")
-    if any(None in row or None in row.values() for row in rows):
-        sys.exit(f"{path} has a row with too few or too many cells.")
+    columns, rows, separator = read(path)
+    targets = [name for name in columns if name.lower() == target.lower()]
+    if len(targets) != 1:
+        raise ValueError(f"it needs one column {target!r}, and its first line has {columns}")
+    count = int(held_out or len(rows) // 2)
+    if not 0 < count < len(rows):
+        raise ValueError(f"{count} of its {len(rows)} rows cannot be held out")
     random.SystemRandom().shuffle(rows)
     rows = [row | {"id": str(number)} for number, row in enumerate(rows, 1)]
-    count = int(held_out or len(rows) // 2)
-    features = ["id", *(name for name in columns if name not in ("id", target))]
-    write("solution.csv", ["id", target], rows[:count])
-    write("test.csv", features, rows[:count])
-    write("train.csv", [*features, target], rows[count:])
+    features = ["id", *(name for name in columns if name.lower() not in ("id", target.lower()))]
+    parts = {
+        "solution.csv": (["id", *targets], rows[:count]),
+        "test.csv": (features, rows[:count]),
+        "train.csv": ([*features, *targets], rows[count:]),
+    }
+    if taken := [name for name in parts if os.path.exists(name)]:
+        raise ValueError(f"splitting it would replace {', '.join(taken)}")
+    for name, (header, part) in parts.items():
+        with open(name, "w", newline="", encoding="utf-8") as file:
+            writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+            writer.writerows([header, *([row[column] for column in header] for row in part)])
+        print(f"{name}: {len(part)} rows")
 
 
 if __name__ == "__main__":
     if len(sys.argv) not in (3, 4):
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except (OSError, ValueError, csv.Error) as error:
+        sys.exit(f"{sys.argv[1]}: {error}.")

@@ -104,6 +104,14 @@ Table Convert(const v1::Competition& competition, const Sheet& sheet,
                     return sheet.schema.IsMissing(cell) ? std::nullopt : std::optional(0.0);
                   });
     AddListColumns(lists, "p", rules.k(), table.schema, table.columns);
+  } else if (input == Input::kLabel && rules.hide_labels()) {
+    // A model may answer anything, or nothing, which no solution holds.
+    table.schema.Add("p", ColumnType::kNumber);
+    table.columns.push_back(
+        CheckedColumn(sheet, columns[0], "an answer", problems, {},
+                      [labels = Labels(rules)](absl::string_view cell, double /*number*/) {
+                        return std::optional(labels.Value(cell).value_or(Fingerprint("")));
+                      }));
   } else if (input == Input::kLabel) {
     table.schema.Add("p", ColumnType::kNumber);
     table.columns.push_back(LabelColumn(sheet, columns[0], Labels(rules), problems));

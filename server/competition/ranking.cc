@@ -105,9 +105,10 @@ std::vector<v1::Submission> Show(const v1::Competition& competition,
     if (!to_owner && !competition.closed()) shown[i].clear_private_score();
     teams[records[i].team_id].push_back(&shown[i]);
   }
+  // Those that the Ladder could not tell from the best have its score, and follow it, latest first.
   const auto priority = [&](const v1::Submission* s) {
-    return std::tuple(!s->chosen(), s->no_improvement(), Loss(competition, s->score()),
-                      s->number());
+    return std::tuple(!s->chosen(), Loss(competition, s->score()), s->no_improvement(),
+                      s->no_improvement() ? -s->number() : s->number());
   };
   for (auto& team : teams) {
     std::vector<v1::Submission*>& own = team.second;

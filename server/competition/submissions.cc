@@ -19,6 +19,7 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
   RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const auto competition,
                      RequireCompetition(transaction, caller, request.competition()));
+    if (!caller.is_owner) response.set_team(caller.name);
     std::vector<AnalystRecord> teams = {{.id = caller.analyst_id}};
     if (caller.is_owner) {
       ASSIGN_OR_RETURN(teams, AllAnalysts(transaction, competition.id));

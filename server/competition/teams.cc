@@ -1,46 +1,16 @@
 #include "server/competition/teams.h"
 
-#include <algorithm>
-
-#include "absl/strings/str_split.h"
 #include "server/access/catalog.h"
 #include "server/access/entries.h"
 #include "server/access/paging.h"
 #include "server/access/sessions.h"
 #include "server/admin/analysts.h"
 #include "server/base/wording.h"
+#include "server/competition/team_list.h"
 #include "server/policy/cost.h"
-#include "server/table/encoding.h"
-#include "server/table/reader.h"
-#include "server/table/text.h"
 
 namespace holdout {
 namespace {
-
-absl::StatusOr<TextColumn> NamesInFile(const std::string& bytes) {
-  ReadOptions options = {.name = "The list of teams", .keep_cells = true, .all_numbers = true};
-  const absl::StatusOr<Sheet> table = ReadSheet(bytes, options);
-  const auto headings = {"team", "team name", "team_name", "name"};
-  for (const char* heading : headings) {
-    if (const auto column = table.ok() ? table->schema.Find(heading) : std::nullopt)
-      return table->cells[*column];
-  }
-  if (table.ok() && table->schema.size() > 1) {
-    return Invalid("The list of teams has several columns, and none is called `team` or `name`.");
-  }
-  // A bare list is a table of one column that lacks its header.
-  Warnings ignored;  // The reply shows each name as it was read.
-  ASSIGN_OR_RETURN(const std::string text, ToUtf8(bytes, "", ignored));
-  options.separator = '\t';
-  ASSIGN_OR_RETURN(const Sheet list, ReadSheet("team\n" + text, options));
-  const std::vector<std::string> first =
-      absl::StrSplit(FoldCase(list.cells[0][0]), absl::ByAnyChar(",;"), absl::SkipWhitespace());
-  const bool broken_table =
-      !table.ok() && std::find_first_of(first.begin(), first.end(), headings.begin(),
-                                        headings.end()) != first.end();
-  if (broken_table) return table.status();
-  return list.cells[0];
-}
 
 absl::Status AddTeam(const Context& context, Transaction& transaction,
                      const CompetitionRecord& record, const std::string& name, v1::Team& team) {
@@ -87,8 +57,8 @@ absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
                                               const v1::AddTeamsRequest& request) {
   std::vector<std::string> names(request.names().begin(), request.names().end());
   if (request.has_names_file()) {
-    ASSIGN_OR_RETURN(const TextColumn listed, NamesInFile(request.names_file()));
-    for (size_t row = 0; row < listed.size(); ++row) names.emplace_back(listed[row]);
+    ASSIGN_OR_RETURN(const auto listed, ReadTeamList(request.names_file()));
+    names.insert(names.end(), listed.begin(), listed.end());
   }
   if (names.empty()) return Invalid("No team was named.");
   v1::AddTeamsResponse response;

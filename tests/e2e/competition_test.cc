@@ -158,6 +158,7 @@ TEST_F(Hosting, ThePageWorksByKeyboardAndOnAPhoneAndKeepsTextAsText) {
   browser.WaitFor("#result", "does not know the token");
   browser.Type(team + Browser::kEnter);
   browser.WaitFor("#allowance", "Submissions left: 100");
+  browser.WaitFor("#team-title", "Your team: " + markup);
 
   for (const char* file : {"nan.csv", "semicolons.csv"}) {
     browser.Run(

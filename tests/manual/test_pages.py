@@ -151,16 +151,16 @@ def test_the_ci_gate(owner):
     assert gate("paired.csv") == (0, 2, 0)
     assert gate(pair("same.csv", 0), 0.01, 0.002) == (5, 3, 0)
     assert gate(pair("worse.csv", -9)) == gate("worse.csv") == (5, 4, 1)
-    Path("spelt.csv").write_text(Path("paired.csv").read_text().replace("K,", "k,"))
+    Path("spelt.csv").write_text(Path("paired.csv").read_text().replace(">50K,", ">50k,"))
     assert gate("spelt.csv") == (2, 4, 1)
     assert run(*script, "paired.csv", check=False, HOLDOUT_TOKEN="hd_wrong").returncode == 4
     assert [entry.answers[0].verdict for entry in session.history()[2:]] == ["UNDECIDED", "MISSED"]
 
 
 def test_the_private_benchmark(owner):
-    truth = np.array(["007", "null", "paris", "1,5"])[np.arange(2000) % 4]
+    truth = np.array(["007", "null", "Paris", "1,5"])[np.arange(2000) % 4]
     pd.DataFrame({"id": range(2000), "answer": truth}).to_csv("items.csv", index=False)
-    said = [f" {text.upper()}\n" if i % 5 < 2 else [None, 7][i % 2] for i, text in enumerate(truth)]
+    said = [f" {text}\n" if i % 5 < 2 else [None, 7][i % 2] for i, text in enumerate(truth)]
     answers = pd.DataFrame({"id": range(2000), "answer": said})
     answers.to_json("answers.jsonl", orient="records", lines=True)
     reader = Reader()

@@ -123,7 +123,10 @@ class Leaderboard(Record):
     def _repr_html_(self) -> str:
         competition = self.competition
         if competition.closed:
-            note = "The competition is closed. Private scores are exact."
+            note = (
+                "The competition is closed. Private scores are exact for the private rows. "
+                "On other rows, close ranks could swap."
+            )
         elif self.entries:
             note = competition.note
         elif competition.rules.hide_leaderboard:

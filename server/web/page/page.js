@@ -121,7 +121,8 @@ async function showBoard() {
   const certified = competition.guarantee === 'GUARANTEE_CERTIFIED' && !closed;
   $('legend').textContent = rules.hide_leaderboard && !closed ? `The leaderboard is hidden until the close. ${competition.note}`
     : leaderboard.entries.length === 0 ? 'No team has submitted yet.'
-    : closed ? 'Private scores are exact.' : `${LEGENDS[rules.guard]} ${competition.note}`;
+    : closed ? 'Private scores are exact for the private rows. On other rows, close ranks could swap.'
+    : `${LEGENDS[rules.guard]} ${competition.note}`;
   drawTable($('board'), [
     ['Rank', (e) => e.rank],
     ['Team', (e) => e.team, 'text'],
@@ -162,8 +163,10 @@ function chooser(submission) {
 
 async function showTeam() {
   const signedIn = sessionStorage.getItem(tokenKey) !== null;
+  $('team-title').textContent = 'Your team';
   if (signedIn) {
-    const { submissions, allowance } = await callHere('submissions');
+    const { submissions, allowance, team } = await callHere('submissions');
+    $('team-title').textContent = `Your team: ${team}`;
     const today = allowance.daily_reset_time
       ? `, ${allowance.daily_left} of them before the daily limit resets at ${when(allowance.daily_reset_time)}` : '';
     $('allowance').textContent = competition.closed ? '' :
@@ -208,7 +211,8 @@ async function signIn() {
 }
 
 $('sign-in').onsubmit = reporting(async () => {
-  sessionStorage.setItem(tokenKey, $('token').value.trim());
+  // Without the quotes and spaces that come along from a message.
+  sessionStorage.setItem(tokenKey, $('token').value.replace(/[^\w]/g, ''));
   $('token').value = '';
   await signIn();
   $(competition.closed ? 'sample' : 'file').focus();

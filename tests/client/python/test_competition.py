@@ -72,6 +72,7 @@ def test_free_answers_and_a_usage_of_another_name(server):
     (team,) = enter(server, rules, solution)
     assert (team.info().rules.labels, team.info().public_rows) == ((), 1000)
     assert team.submit(solution[["id", "churned"]]).score == 1
+    assert team.submit(["", "", "N/A", "?"] * 500, ids=ROWS.id).score == 0
 
 
 def test_the_owner_gets_every_page_of_submissions(server):

@@ -227,6 +227,16 @@ TEST_F(Submitting, PrivateScoresWaitForTheCloseAndFollowTheChoiceOfFinals) {
   EXPECT_TRUE(Fails(Choose("1"), Code::kFailedPrecondition, "closed"));
 }
 
+TEST_F(Submitting, UnderTheLadderTheFinalsAreTheBestAndTheLatest) {
+  Start("guard: GUARD_LADDER step: 0.05");
+  for (const int wrong : {300, 100, 99, 98}) Sent(Wrong(wrong, 0));
+  const v1::ListSubmissionsResponse listed = Listed(team);
+  std::vector<bool> finals;
+  for (const v1::Submission& each : listed.submissions()) finals.push_back(each.is_final());
+  EXPECT_THAT(finals, testing::ElementsAre(false, true, false, true));
+  EXPECT_EQ(listed.team(), team.name);
+}
+
 TEST_F(Submitting, ACompetitionIsNoDatasetAndATeamIsNoAnalyst) {
   Start("");
   Sent(Wrong(1));

@@ -138,14 +138,16 @@ class ListSubmissionsRequest(_message.Message):
     def __init__(self, competition: _Optional[str] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class ListSubmissionsResponse(_message.Message):
-    __slots__ = ["allowance", "next_page_token", "submissions"]
+    __slots__ = ["allowance", "next_page_token", "submissions", "team"]
     ALLOWANCE_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
+    TEAM_FIELD_NUMBER: _ClassVar[int]
     allowance: _competition_pb2.Allowance
     next_page_token: str
     submissions: _containers.RepeatedCompositeFieldContainer[_competition_pb2.Submission]
-    def __init__(self, submissions: _Optional[_Iterable[_Union[_competition_pb2.Submission, _Mapping]]] = ..., allowance: _Optional[_Union[_competition_pb2.Allowance, _Mapping]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    team: str
+    def __init__(self, submissions: _Optional[_Iterable[_Union[_competition_pb2.Submission, _Mapping]]] = ..., allowance: _Optional[_Union[_competition_pb2.Allowance, _Mapping]] = ..., next_page_token: _Optional[str] = ..., team: _Optional[str] = ...) -> None: ...
 
 class ListTeamsRequest(_message.Message):
     __slots__ = ["competition", "page_token"]

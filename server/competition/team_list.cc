@@ -1,0 +1,85 @@
+#include "server/competition/team_list.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "server/base/status.h"
+#include "server/base/wording.h"
+#include "server/table/encoding.h"
+#include "server/table/reader.h"
+#include "server/table/text.h"
+
+namespace holdout {
+namespace {
+
+constexpr std::array<absl::string_view, 8> kHeadings = {"team",  "teams",  "team name", "team_name",
+                                                        "group", "groups", "name",      "names"};
+
+bool IsHeading(absl::string_view cell) {
+  return std::find(kHeadings.begin(), kHeadings.end(), FoldCase(cell)) != kHeadings.end();
+}
+
+ReadOptions ListOptions() {
+  return {.name = "The list of teams", .keep_cells = true, .all_numbers = true};
+}
+
+std::vector<std::string> NamesIn(const TextColumn& cells, bool is_roster) {
+  std::vector<std::string> names;
+  absl::flat_hash_set<std::string> seen;
+  for (size_t row = 0; row < cells.size(); ++row) {
+    if (is_roster ? seen.insert(FoldCase(cells[row])).second : !cells[row].empty())
+      names.emplace_back(cells[row]);
+  }
+  return names;
+}
+
+// A bare list is a table of one column that lacks its header.
+absl::StatusOr<std::vector<std::string>> ReadBareList(const std::string& bytes,
+                                                      const absl::Status& as_a_table) {
+  Warnings ignored;  // The reply shows each name as it was read.
+  ASSIGN_OR_RETURN(const std::string text, ToUtf8(bytes, "", ignored));
+  // A spreadsheet ends every line with the same empty cells.
+  const std::string first_line = text.substr(0, text.find_first_of("\r\n"));
+  const std::string padding = first_line.substr(first_line.find_last_not_of(",;") + 1);
+  ReadOptions options = ListOptions();
+  options.separator = padding.empty() ? '\t' : padding[0];
+  options.header_line = 1;
+  ASSIGN_OR_RETURN(const Sheet list, ReadSheet(absl::StrCat("team", padding, "\n", text), options));
+  const std::vector<std::string> first =
+      absl::StrSplit(list.cells[0][0], absl::ByAnyChar(",;"), absl::SkipWhitespace());
+  if (!as_a_table.ok() && std::any_of(first.begin(), first.end(), IsHeading)) return as_a_table;
+  std::vector<std::string> names = NamesIn(list.cells[0], /*is_roster=*/false);
+  if (const auto heading = std::find_if(names.begin(), names.end(), IsHeading);
+      heading != names.end()) {
+    return Invalid(
+        "The list of teams has the heading %s below other lines. Remove those lines, or put `team` "
+        "on the first.",
+        Quoted(*heading));
+  }
+  return names;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<std::string>> ReadTeamList(const std::string& bytes) {
+  const absl::StatusOr<Sheet> table = ReadSheet(bytes, ListOptions());
+  if (!table.ok()) return ReadBareList(bytes, table.status());
+  const Schema& schema = table->schema;
+  if (!schema.Find("team") && schema.Find("group") && schema.Find("name"))
+    return Invalid("The list of teams has both `name` and `group`. Call the teams' column `team`.");
+  for (const absl::string_view heading : kHeadings) {
+    if (const std::optional<size_t> column = schema.Find(heading))
+      return NamesIn(table->cells[*column],
+                     /*is_roster=*/schema.size() > 1 && !absl::StartsWith(heading, "name"));
+  }
+  if (schema.size() == 1) return ReadBareList(bytes, absl::OkStatus());
+  return Invalid(
+      "The list of teams has several columns, and none is called `team`, `group` or `name`.");
+}
+
+}  // namespace holdout
