@@ -114,3 +114,17 @@ def test_a_hosted_run_reports_each_round_once_and_goes_on_after_an_interrupt(ser
     assert result.budget.answers_used == plan.price > result.charged
     assert result.state[1] < -1 and result.scores[0].value > 0.75
     assert session.history()[0].hosted_analyst.regression.target.text == "churned"
+
+
+# A fifth of the targets are 1. With residuals cut to c, the fit m solves 0.8 m = 0.2 c.
+@pytest.mark.parametrize(("cut", "fit"), [(None, 0.2), (0.2, 0.05)])
+def test_a_regressions_residuals_can_be_cut(server, cut, fit):
+    rows = {"id": range(1000), "y": [1, 0, 0, 0, 0] * 200, "x": [0.5] * 1000}
+    session = server.seat(rows, quiet(max_answers=5000, sigma=2e-4)).session("d")
+    regression = holdout.Regression(
+        loss="squared", target="y > 0", features=["x > 0"], max_residual=cut
+    )
+    analyst = holdout.HostedAnalyst(
+        regression=regression, rounds=10**6, scores=["clamp(fit, 0, 1)"]
+    )
+    assert session.run(analyst).scores[0].value == approx(fit, abs=0.01)
