@@ -4,7 +4,7 @@
 #include "server/access/catalog.h"
 #include "server/access/paging.h"
 #include "server/competition/metrics.h"
-#include "server/table/text.h"
+#include "server/table/records.h"
 
 namespace holdout {
 

@@ -8,6 +8,7 @@
 #include "server/base/wording.h"
 #include "server/competition/team_list.h"
 #include "server/policy/cost.h"
+#include "server/table/text.h"
 
 namespace holdout {
 namespace {
