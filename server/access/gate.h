@@ -18,7 +18,8 @@ struct Limits {
   int64_t in_flight = 128;  // For each caller, as are the next two.
   double rate = 10'000;     // Requests a second. Twice as many may come in a burst.
   int64_t working = 8;      // Of those in flight, apart from small queries. The others wait.
-                            // In memory for all callers, and a quarter of it for one.
+
+  // In memory for all callers, and a quarter of it for one.
   int64_t upload_bytes = int64_t{4} << 30;
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <map>
+#include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -62,32 +63,37 @@ bool NeedsARange(const v1::Expression& expression, Bounds bounds) {
   return !expression.has_range() && !(bounds.least >= 0 && bounds.greatest <= 1);
 }
 
+// The place of the first that needs one, among those to which that `matters`.
+std::optional<int> FirstToNeedARange(
+    const google::protobuf::RepeatedPtrField<v1::Expression>& expressions, const ValidQuery& query,
+    const Schema& dataset, bool (*matters)(const v1::Expression&)) {
+  Inspector inspector(query, dataset);
+  for (int i = 0; i < expressions.size(); ++i) {
+    if (matters(expressions[i]) && NeedsARange(expressions[i], inspector.Of(i))) return i;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::Status RequireRanges(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,
                            const ValidQuery& query, const Schema& dataset) {
-  Inspector inspector(query, dataset);
-  for (int i = 0; i < expressions.size(); ++i) {
-    if (!NeedsARange(expressions[i], inspector.Of(i))) continue;
-    return Invalid(
-        R"(%s may lie outside 0:1, so it needs a range, as in {"text": ..., "range": [0, 100]}.)",
-        Quoted(expressions[i].text()));
-  }
-  return absl::OkStatus();
+  const std::optional<int> place = FirstToNeedARange(
+      expressions, query, dataset, [](const v1::Expression& /*expression*/) { return true; });
+  if (!place) return absl::OkStatus();
+  return Invalid(
+      R"(%s may lie outside 0:1, so it needs a range, as in {"text": ..., "range": [0, 100]}.)",
+      Quoted(expressions[*place].text()));
 }
 
 absl::Status RequireRangesOfRequirements(
     const google::protobuf::RepeatedPtrField<v1::Expression>& expressions, const ValidQuery& query,
     const Schema& dataset) {
-  Inspector inspector(query, dataset);
-  for (int i = 0; i < expressions.size(); ++i) {
-    if (!HasRequirement(expressions[i]) || !NeedsARange(expressions[i], inspector.Of(i))) continue;
-    return Invalid(
-        "Expression %d has a requirement, but may lie outside 0:1. Give the --range to clamp it "
-        "to.",
-        i + 1);
-  }
-  return absl::OkStatus();
+  const std::optional<int> place = FirstToNeedARange(expressions, query, dataset, HasRequirement);
+  if (!place) return absl::OkStatus();
+  return Invalid(
+      "Expression %d has a requirement, but may lie outside 0:1. Give the --range to clamp it to.",
+      *place + 1);
 }
 
 Warnings Advise(const google::protobuf::RepeatedPtrField<v1::Expression>& expressions,

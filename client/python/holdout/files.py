@@ -121,14 +121,15 @@ def require_one_order(parts: Iterable[object], ids: ArrayLike | None) -> None:
     """Refuses pandas objects that pair up in one way by position, and in another by index or id."""
     labelled = [part for part in (*parts, ids) if isinstance(part, pd.Series | pd.DataFrame)]
     indexes = [part.index for part in labelled] + ([ids] if isinstance(ids, pd.Index) else [])
-    rivals: list[tuple[Any, Any]] = [
-        (indexes[0], index) for index in indexes[1:] if not index.equals(indexes[0])
-    ]
+    rivals: list[tuple[Any, Any]] = [(indexes[0], index) for index in indexes[1:]]
     for part in labelled if ids is not None else ():
         if part is not ids:
             rivals += [(ids, cells) for cells in _possible_ids(part)]
     for pair in rivals:
-        ours, theirs = ([str(cell).removesuffix(".0") for cell in np.ravel(each)] for each in pair)
+        first, second = map(np.ravel, pair)
+        if pd.Index(first).equals(pd.Index(second)):  # The usual case, which needs no text.
+            continue
+        ours, theirs = ([str(cell).removesuffix(".0") for cell in each] for each in (first, second))
         if ours != theirs and set(ours) == set(theirs):
             raise InvalidInput(
                 "The values and the ids have the same index or ids in different orders. Put them "
