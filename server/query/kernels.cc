@@ -129,6 +129,9 @@ HWY_INLINE V Binary(V a, V b) {
   if constexpr (IsCondition(kOp)) return ZeroOrOne(Condition<kOp>(a, b));
 }
 
+// Into the second cache, which takes more requests at once. An address past the end does no harm.
+HWY_INLINE void Fetch(const void* address) { __builtin_prefetch(address, 0, 2); }
+
 HWY_INLINE V At(Operand operand, size_t row) {
   return hn::LoadU(D(), operand.values + (row & operand.mask));
 }
@@ -137,7 +140,7 @@ template <Op kOp>
 void Apply(const std::array<Operand, 3>& operands, Ahead ahead, double* out) {
   const std::array<Operand, 3> in = operands;
   for (size_t row = 0; row < kBlockRows; row += hn::Lanes(D())) {
-    for (const double* column : ahead.columns) __builtin_prefetch(column + ahead.row + row);
+    for (const double* column : ahead.columns) Fetch(column + ahead.row + row);
     const V first = At(in[0], row);
     if constexpr (OperandCount(kOp) == 1) {
       hn::StoreU(Unary<kOp>(first), D(), out + row);
@@ -220,10 +223,14 @@ HWY_INLINE void FollowLink(const Link& link, A a, Cursor<true> b, Tile&... tile)
 }
 
 template <typename... Tile>
-HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, double* out,
-                           Tile... tile) {
+HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, Ahead ahead,
+                           double* out, Tile... tile) {
+  const size_t tile_rows = sizeof...(tile) * hn::Lanes(D());
   V count = All(0);
-  for (size_t row = 0; row < kBlockRows; row += sizeof...(tile) * hn::Lanes(D())) {
+  for (size_t row = 0; row < kBlockRows; row += tile_rows) {
+    for (const double* column : ahead.columns) {
+      for (size_t line = 0; line < tile_rows; line += 8) Fetch(column + ahead.row + row + line);
+    }
     for (const Link& link : links) {
       const Operand a = values[link.others[0]];
       const Cursor<true> b = {values[link.others[1]].values + (row & values[link.others[1]].mask)};
@@ -244,12 +251,12 @@ HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, d
   return static_cast<int64_t>(hn::GetLane(hn::SumOfLanes(D(), count)));
 }
 
-int64_t Chain(std::span<const Link> links, const Operand* values, double* out) {
+int64_t Chain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out) {
   const V v = All(0);
 #if HWY_TARGET <= HWY_AVX3  // It has twice the registers.
-  return ChainOn(links, values, out, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v);
+  return ChainOn(links, values, ahead, out, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v);
 #else
-  return ChainOn(links, values, out, v, v, v, v, v, v, v, v);
+  return ChainOn(links, values, ahead, out, v, v, v, v, v, v, v, v);
 #endif
 }
 
@@ -266,6 +273,7 @@ HWY_INLINE V Widened(const uint8_t* cells, size_t row) {
 template <typename Cell>
 void WidenNumbers(const uint8_t* cells, size_t first, size_t rows, double* out) {
   for (size_t row = 0; row < rows; row += hn::Lanes(D())) {
+    Fetch(cells + (first + row) * sizeof(Cell) + 2048);
     V value = Widened<Cell>(cells, first + row);
     if constexpr (std::is_integral_v<Cell> && std::is_signed_v<Cell>)
       value = hn::IfThenElse(hn::Eq(value, All(std::numeric_limits<Cell>::min())), All(kMissing),
@@ -353,8 +361,8 @@ void Widen(const NarrowColumn& column, std::span<const Meaning> meanings, size_t
 
 Kernel KernelFor(Op op) { return HWY_DYNAMIC_DISPATCH(FindKernel)(op); }
 
-int64_t RunChain(std::span<const Link> links, const Operand* values, double* out) {
-  return HWY_DYNAMIC_DISPATCH(Chain)(links, values, out);
+int64_t RunChain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out) {
+  return HWY_DYNAMIC_DISPATCH(Chain)(links, values, ahead, out);
 }
 
 int64_t SumOnGrid(Operand values, size_t rows, double low, double scale) {

@@ -23,8 +23,8 @@ struct Operand {
   size_t mask = ~size_t{0};  // On a row's place. It is 0 for a constant.
 };
 
-// Columns whose block at `row` will be needed soon. A kernel fetches them while it computes, as the
-// processor would otherwise wait for memory in one kernel and leave it idle in the next.
+// Columns whose block at `row` will be needed soon. A kernel or a chain fetches them while it
+// computes, as the processor does not foresee reads that move from column to column.
 struct Ahead {
   std::span<const double* const> columns;
   size_t row = 0;
@@ -52,7 +52,7 @@ struct Link {
 
 // Fills the block `out`, which may be one of the values. If that is null, the chain must end in a
 // condition, and the result is the number of rows where it holds.
-int64_t RunChain(std::span<const Link> links, const Operand* values, double* out);
+int64_t RunChain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out);
 
 // What a category's code is to be read as. Any code that is not listed is read as 0.
 struct Meaning {

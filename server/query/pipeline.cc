@@ -67,11 +67,10 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
   AssignBlocks(readers);
 }
 
-// A chain is too quick to gain by it.
 void Pipeline::AssignFetches() {
   std::vector<Step*> fetchers;
   for (Step& step : steps_) {
-    if (step.kernel != nullptr) fetchers.push_back(&step);
+    if (step.kernel != nullptr || !step.chain.empty()) fetchers.push_back(&step);
   }
   size_t turn = 0;
   for (const Step& step : steps_) {
@@ -139,27 +138,26 @@ void Pipeline::Run(size_t first, Workspace& workspace, int64_t* sums) const {
   Operand* values = workspace.values_.data();
   for (const size_t place : order_) {
     const Step& step = steps_[place];
-
+    const Ahead ahead =
+        first + 3 * kBlockRows <= rows_ ? Ahead{step.ahead, first + 2 * kBlockRows} : Ahead{};
     if (step.instruction.op == Op::kConstant) {
       values[place] = {step.source, 0};
     } else if (step.source != nullptr && rows == kBlockRows) {
       values[place] = {step.source + first};
     } else if (step.counted && rows == kBlockRows && sums != nullptr) {
       const Total& total = step.totals[0];
-      const int64_t count = RunChain(step.chain, values, nullptr);
+      const int64_t count = RunChain(step.chain, values, ahead, nullptr);
       sums[total.program] +=
           count * total.of_condition[1] + (int64_t{kBlockRows} - count) * total.of_condition[0];
       continue;
     } else {
-      const Ahead ahead =
-          first + 2 * kBlockRows <= rows_ ? Ahead{step.ahead, first + kBlockRows} : Ahead{};
       double* out = workspace.blocks_[step.block].values.data();
       const std::array<size_t, 3>& in = step.instruction.operands;
       if (step.source != nullptr) std::copy_n(step.source + first, rows, out);
       if (step.narrow != nullptr) Widen(*step.narrow, step.meanings, first, rows, out);
       if (step.kernel != nullptr)
         step.kernel({values[in[0]], values[in[1]], values[in[2]]}, ahead, out);
-      if (!step.chain.empty()) RunChain(step.chain, values, out);
+      if (!step.chain.empty()) RunChain(step.chain, values, ahead, out);
       values[place] = {out};
     }
     if (sums == nullptr) continue;
