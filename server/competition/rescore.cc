@@ -146,9 +146,9 @@ class Rescorer {
       ASSIGN_OR_RETURN(upload.bytes, Collect(StoredFile(context_.store, before_.id, file)));
       Warnings unused;
       ASSIGN_OR_RETURN(Table predictions,
-                       record.job != 0
-                           ? ReadScorersValues(upload.bytes, *mended_->ids)
-                           : ReadSubmission(before_.description, *mended_->ids, upload, unused));
+                       record.job != 0 ? ReadScorersValues(upload.bytes, *mended_->ids)
+                                       : ReadSubmission(before_.description, *mended_->ids, upload,
+                                                        PiecesOf(upload.bytes), unused));
       cells += predictions.columns.size() * predictions.rows;
       batch.push_back({number, std::move(predictions)});
       if (batch.size() == kMostInABatch || cells > kMostCellsInABatch) break;
@@ -184,7 +184,7 @@ class Rescorer {
   absl::Status Apply() {
     until_ = absl::InfiniteFuture();
     absl::Status status;
-    const absl::Status committed = context_.store.Together([&] {
+    const absl::Status committed = context_.store.Together([&](Transaction& /*shared*/) {
       status = CatchUp();
       if (status.ok() && Remaining() == 0)
         status = context_.store.Write([&](Transaction& each) { return Publish(each); });

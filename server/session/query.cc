@@ -14,6 +14,8 @@
 #include "server/question/note.h"
 #include "server/question/requirement.h"
 #include "server/session/estimates.h"
+#include "server/store/analysts.h"
+#include "server/store/ledger.h"
 
 namespace holdout {
 namespace {
@@ -144,14 +146,28 @@ std::string DigestOf(const v1::QueryRequest& request, const std::optional<Upload
   return digest.Finish();
 }
 
+bool IsSlow(const v1::QueryRequest& request) {
+  return request.ByteSizeLong() > kQuickRequestBytes || NeedsEstimates(request);
+}
+
+// The reads with which a small query starts. What they find is not used.
+void Rehearse(Transaction& transaction, const std::string& token_hash,
+              const v1::QueryRequest& request) {
+  FindAnalystByToken(transaction, token_hash).IgnoreError();
+  if (IsSlow(request)) return;
+  FindSession(transaction, request.session_id()).IgnoreError();
+  FindRequest(transaction, request.session_id(), request.request_id(),
+              DigestOf(request, std::nullopt))
+      .IgnoreError();
+}
+
 }  // namespace
 
 absl::StatusOr<v1::QueryResponse> AnswerQuery(const Context& context, const Caller& caller,
                                               const v1::QueryRequest& request,
                                               std::optional<Upload> upload) {
   RETURN_IF_ERROR(RequireAnalyst(caller));
-  if (request.ByteSizeLong() > kQuickRequestBytes || NeedsEstimates(request))
-    RETURN_IF_ERROR(context.store.BeforeSlowWork());
+  if (IsSlow(request)) RETURN_IF_ERROR(context.store.BeforeSlowWork());
   const RequestHeader header = {
       .session_key = request.session_id(),
       .most_answers = NeedsEstimates(request) ? kMaxExpressions : request.expressions_size(),
@@ -173,6 +189,7 @@ void AnswerQuerySoon(const Context& context, GroupCommit& groups, std::string au
   if (!ticket.ok()) return reply(ticket.status());
   groups.Run<v1::QueryResponse>(
       request.session_id(),
+      [&request, hash = *hash](Transaction& transaction) { Rehearse(transaction, hash, request); },
       [&context, &request, authorization = std::move(authorization), has_left = std::move(has_left),
        held = std::shared_ptr<Gate::Ticket>(*std::move(ticket)),
        call = std::optional<AdmittedCall>()]() mutable -> absl::StatusOr<v1::QueryResponse> {

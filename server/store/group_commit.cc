@@ -54,8 +54,15 @@ void GroupCommit::RunGroup(std::vector<Job>& group) {
   std::vector<absl::Status> results;
   const absl::Status committed = Caught([&] {
     return store_.Together(
-        [&] {
-          for (const Job& job : group) results.push_back(job.work());
+        [&](Transaction& transaction) {
+          // A later job of the same scope must see what the first one wrote.
+          absl::flat_hash_set<absl::string_view> seen;
+          transaction.RunRehearsed(
+              group.size(),
+              [&](size_t i) {
+                if (seen.insert(scopes[i]).second) group[i].rehearse(transaction);
+              },
+              [&](size_t i) { results.push_back(group[i].work()); });
         },
         scopes);
   });

@@ -25,12 +25,14 @@ class GroupCommit {
 
   // Destroys `work`, and then calls `done` once: with its result if all that it wrote is on disk,
   // and otherwise with an error. Work may write only within `scope`, and nothing before it asks to
-  // be slow.
+  // be slow. `rehearse` makes the reads that it starts with, as for Transaction::RunRehearsed.
   template <typename Result>
-  void Run(std::string scope, std::function<absl::StatusOr<Result>()> work,
+  void Run(std::string scope, std::function<void(Transaction&)> rehearse,
+           std::function<absl::StatusOr<Result>()> work,
            std::function<void(absl::StatusOr<Result>)> done) {
     const auto result = std::make_shared<absl::StatusOr<Result>>();
-    Add({std::move(scope), [result, work = std::move(work)] { return (*result = work()).status(); },
+    Add({std::move(scope), std::move(rehearse),
+         [result, work = std::move(work)] { return (*result = work()).status(); },
          [result, done = std::move(done)](const absl::Status& status) {
            done(status.ok() ? std::move(*result) : status);
          }});
@@ -44,6 +46,7 @@ class GroupCommit {
     }
 
     std::string scope;
+    std::function<void(Transaction&)> rehearse;
     std::function<absl::Status()> work;
     std::function<void(const absl::Status&)> done;
   };

@@ -57,12 +57,17 @@ absl::StatusOr<std::optional<LedgerRecord>> FindRequest(Transaction& transaction
                                                         absl::string_view session_id,
                                                         absl::string_view request_id,
                                                         absl::string_view digest) {
-  return transaction.First(
-      ReadEntry,
-      "SELECT sequence, CASE WHEN request_digest = $3 THEN entry END, "
-      "request_digest FROM ledger WHERE session_id = $1 AND request_id IN ($2, $4) "
-      "ORDER BY sequence DESC",
-      {session_id, request_id, Blob{digest}, AbandonedKey(request_id)});
+  // Given both keys in one condition, PostgreSQL reads all of the session's entries.
+  constexpr absl::string_view kSelect =
+      "SELECT sequence, CASE WHEN request_digest = $3 THEN entry END, request_digest FROM ledger "
+      "WHERE session_id = $1 AND request_id = ";
+  ASSIGN_OR_RETURN(
+      std::vector<LedgerRecord> found,
+      transaction.All(ReadEntry, absl::StrCat(kSelect, "$2 UNION ALL ", kSelect, "$4"),
+                      {session_id, request_id, Blob{digest}, AbandonedKey(request_id)}));
+  if (found.empty()) return std::nullopt;
+  const bool first_is_latest = found.front().entry.sequence() > found.back().entry.sequence();
+  return std::move(first_is_latest ? found.front() : found.back());
 }
 
 absl::StatusOr<std::vector<LedgerRecord>> LedgerAfter(Transaction& transaction,

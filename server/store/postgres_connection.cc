@@ -6,6 +6,7 @@
 #include <bit>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -54,13 +55,25 @@ class Wire {
   std::vector<std::string> texts_;
 };
 
-// From a result of one row, in binary form.
-SqlValue ValueOf(const PGresult* result, int column) {
+std::string StatementOf(absl::string_view sql, SqlParameters parameters) {
+  const Wire wire(parameters);
+  std::string statement(sql);
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const absl::string_view value = wire.formats[i] == 1
+                                        ? absl::string_view(wire.values[i], wire.lengths[i])
+                                        : absl::NullSafeStringView(wire.values[i]);
+    absl::StrAppend(&statement, "\n", parameters[i].index(), " ", value.size(), " ", value);
+  }
+  return statement;
+}
+
+// From a result in binary form.
+SqlValue ValueOf(const PGresult* result, int row, int column) {
   constexpr Oid kBytea = 17;
   constexpr Oid kText = 25;
   constexpr Oid kFloat8 = 701;
-  if (PQgetisnull(result, 0, column) != 0) return {};
-  const absl::string_view bytes(PQgetvalue(result, 0, column), PQgetlength(result, 0, column));
+  if (PQgetisnull(result, row, column) != 0) return {};
+  const absl::string_view bytes(PQgetvalue(result, row, column), PQgetlength(result, row, column));
   const Oid type = PQftype(result, column);
   if (type == kBytea || type == kText) {
     return {.type = type == kText ? SqlValue::Type::kText : SqlValue::Type::kBlob,
@@ -70,6 +83,12 @@ SqlValue ValueOf(const PGresult* result, int column) {
   for (const char byte : bytes) bits = bits << 8 | static_cast<unsigned char>(byte);
   if (type == kFloat8) return {.type = SqlValue::Type::kReal, .real = std::bit_cast<double>(bits)};
   return {.type = SqlValue::Type::kInteger, .integer = static_cast<int64_t>(bits)};
+}
+
+SqlRow RowOf(const PGresult* result, int row) {
+  SqlRow values(PQnfields(result));
+  for (int i = 0; i < std::ssize(values); ++i) values[i] = ValueOf(result, row, i);
+  return values;
 }
 
 }  // namespace
@@ -105,14 +124,45 @@ PostgresConnection::~PostgresConnection() { PQfinish(connection_); }
 
 absl::Status PostgresConnection::ForEachRow(absl::string_view sql, SqlParameters parameters,
                                             absl::FunctionRef<absl::Status(SqlRow&)> visit) {
+  if (status_.ok() && !rehearsing_ && rehearsed_ != nullptr && !rehearsed_->empty() &&
+      rehearsed_->front().statement == StatementOf(sql, parameters)) {
+    std::vector<SqlRow> rows = std::move(rehearsed_->front().rows);
+    rehearsed_->pop_front();
+    for (SqlRow& row : rows) RETURN_IF_ERROR(visit(row));
+    return absl::OkStatus();
+  }
   RETURN_IF_ERROR(Send(sql, parameters));
-  return Collect(visit);
+  if (!rehearsing_) return Collect(visit);
+  unanswered_.back() = &rehearsed_->emplace_back(Rehearsed{StatementOf(sql, parameters)});
+  return absl::OkStatus();
+}
+
+void PostgresConnection::RunRehearsed(size_t count, absl::FunctionRef<void(size_t)> rehearse,
+                                      absl::FunctionRef<void(size_t)> work) {
+  std::vector<std::deque<Rehearsed>> all(count);
+  const absl::Cleanup end = [this] {
+    rehearsed_ = nullptr;
+    if (rehearsing_) status_.Update(absl::InternalError("The server's store failed."));
+  };
+  rehearsing_ = true;
+  for (size_t i = 0; i < count; ++i) {
+    rehearsed_ = &all[i];
+    rehearse(i);
+  }
+  Collect(IgnoreRow).IgnoreError();  // Every later call fails with it.
+  rehearsing_ = false;
+  for (size_t i = 0; i < count; ++i) {
+    rehearsed_ = &all[i];
+    work(i);
+  }
 }
 
 absl::Status PostgresConnection::Execute(absl::string_view sql, SqlParameters parameters) {
-  constexpr int kMostUnanswered = 64;
+  constexpr size_t kMostUnanswered = 256;
   RETURN_IF_ERROR(Send(sql, parameters));
-  return unanswered_ < kMostUnanswered ? absl::OkStatus() : Collect(IgnoreRow);
+  // So the database works on these while the next are being made.
+  if (unanswered_.size() % 16 == 0 && PQflush(connection_) < 0) return Fail();
+  return unanswered_.size() < kMostUnanswered ? absl::OkStatus() : Collect(IgnoreRow);
 }
 
 absl::Status PostgresConnection::RunScript(const std::string& sql) {
@@ -144,15 +194,17 @@ bool PostgresConnection::Usable() const {
 
 absl::Status PostgresConnection::Send(absl::string_view sql, SqlParameters parameters) {
   RETURN_IF_ERROR(status_);
+  // A statement that was not foreseen may change what the others read.
+  if (!rehearsing_) rehearsed_ = nullptr;
   const auto [entry, fresh] = names_.try_emplace(sql);
   if (fresh) {
     entry->second = absl::StrCat("s", names_.size());
     if (PQsendPrepare(connection_, entry->second.c_str(), entry->first.c_str(), 0, nullptr) != 1)
       return Fail();
-    ++unanswered_;
+    unanswered_.push_back(nullptr);
   }
   const Wire wire(parameters);
-  ++unanswered_;
+  unanswered_.push_back(nullptr);
   const int sent = PQsendQueryPrepared(
       connection_, entry->second.c_str(), static_cast<int>(parameters.size()), wire.values.data(),
       wire.lengths.data(), wire.formats.data(), /*resultFormat=*/1);
@@ -164,17 +216,20 @@ absl::Status PostgresConnection::Send(absl::string_view sql, SqlParameters param
 absl::Status PostgresConnection::Collect(absl::FunctionRef<absl::Status(SqlRow&)> visit) {
   RETURN_IF_ERROR(status_);
   if (PQpipelineSync(connection_) != 1) return Fail();
-  while (unanswered_ > 0) {
-    if (--unanswered_ == 0 && PQsetSingleRowMode(connection_) != 1) return Fail();
+  for (; !unanswered_.empty(); unanswered_.pop_front()) {
+    Rehearsed* const rehearsed = unanswered_.front();
+    if (unanswered_.size() == 1 && rehearsed == nullptr && PQsetSingleRowMode(connection_) != 1)
+      return Fail();
     while (true) {
       RETURN_IF_ERROR(AwaitResult());
       const PostgresResult result(PQgetResult(connection_), PQclear);
       if (result == nullptr) break;
       const ExecStatusType outcome = PQresultStatus(result.get());
+      for (int row = 0; rehearsed != nullptr && row < PQntuples(result.get()); ++row)
+        rehearsed->rows.push_back(RowOf(result.get(), row));
       if (outcome == PGRES_COMMAND_OK || outcome == PGRES_TUPLES_OK) continue;
       if (outcome != PGRES_SINGLE_TUPLE) return Fail(result.get());
-      SqlRow row(PQnfields(result.get()));
-      for (int i = 0; i < std::ssize(row); ++i) row[i] = ValueOf(result.get(), i);
+      SqlRow row = RowOf(result.get(), 0);
       RETURN_IF_ERROR(status_ = visit(row));
     }
   }

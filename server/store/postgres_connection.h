@@ -1,8 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/time/time.h"
@@ -32,11 +34,18 @@ class PostgresConnection final : public Transaction {
                           absl::FunctionRef<absl::Status(SqlRow&)> visit) override;
   absl::Status Execute(absl::string_view sql, SqlParameters parameters) override;
   absl::Status RunScript(const std::string& sql) override;
+  void RunRehearsed(size_t count, absl::FunctionRef<void(size_t)> rehearse,
+                    absl::FunctionRef<void(size_t)> work) override;
 
   // Between transactions: it has had no error, and the server has not hung up.
   bool Usable() const;
 
  private:
+  struct Rehearsed {
+    std::string statement;  // With its parameters.
+    std::vector<SqlRow> rows = {};
+  };
+
   PostgresConnection(pg_conn* connection, const Vault& vault)
       : Transaction(vault), connection_(connection) {}
 
@@ -49,7 +58,9 @@ class PostgresConnection final : public Transaction {
   absl::Duration patience_;
   const std::atomic<bool>* give_up_ = nullptr;
   absl::flat_hash_map<std::string, std::string> names_;  // By the statement's text.
-  int unanswered_ = 0;
+  std::deque<Rehearsed*> unanswered_;           // Null for a statement that is not rehearsed.
+  std::deque<Rehearsed>* rehearsed_ = nullptr;  // What the present work is expected to read.
+  bool rehearsing_ = false;
   absl::Status status_;
 };
 

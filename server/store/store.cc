@@ -19,13 +19,13 @@ thread_local Group* current_group = nullptr;
 
 }  // namespace
 
-absl::Status Store::Together(absl::FunctionRef<void()> work, Scopes scopes) {
+absl::Status Store::Together(absl::FunctionRef<void(Transaction&)> work, Scopes scopes) {
   std::vector<std::function<void()>> after_commit;
   RETURN_IF_ERROR(Numbered(Mode::kWrite, scopes, [&](Transaction& transaction) {
     Group group = {this, transaction, after_commit};
     current_group = &group;
     const absl::Cleanup end = [] { current_group = nullptr; };
-    work();
+    work(transaction);
     return group.status;
   }));
   for (const std::function<void()>& action : after_commit) action();

@@ -45,7 +45,7 @@ class Store {
   // then all do, and nothing that one has read may leave the server unless this returns OK. No
   // other write comes between, so `work` must not wait for one.
   // With `scopes`, all of its writes must be within those.
-  absl::Status Together(absl::FunctionRef<void()> work, Scopes scopes = {});
+  absl::Status Together(absl::FunctionRef<void(Transaction&)> work, Scopes scopes = {});
 
   // How many writes are worth running at once just now.
   virtual int Lanes() const { return 1; }

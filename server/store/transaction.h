@@ -79,6 +79,17 @@ class Transaction {
   // Runs statements that change the schema, written as for SQLite.
   virtual absl::Status RunScript(const std::string& sql) = 0;
 
+  // Calls `work` for 0 to count - 1 in turn. Where each statement costs a round trip, it first
+  // calls `rehearse` for all of them, whose statements find no rows but are sent together. A work
+  // that then starts with the same statements gets their results at once. So `rehearse` may only
+  // read, and only what no earlier work will change.
+  virtual void RunRehearsed(size_t count, absl::FunctionRef<void(size_t)> /*rehearse*/,
+                            absl::FunctionRef<void(size_t)> work) {
+    for (size_t i = 0; i < count; ++i) work(i);
+  }
+
+  const Vault& vault() const { return vault_; }
+
   // For secrets. `label` names the row, so that one cannot stand in for another.
   std::string Seal(absl::string_view label, absl::string_view secret) const {
     return vault_.Seal(label, secret);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "server/store/copy.h"
+#include "server/store/ledger.h"
 #include "server/store/open.h"
 #include "server/store/sessions.h"
 #include "server/store/tables.h"
@@ -72,7 +73,7 @@ TEST(Store, TwoOpeningsLoseNoUpdate) {
 TEST(Store, AFailedWriteUndoesItsWholeGroup) {
   const Core core;
   Store& store = core.context().store;
-  const absl::Status status = store.Together([&] {
+  const absl::Status status = store.Together([&](Transaction& /*shared*/) {
     Must(Change(store,
                 "INSERT INTO analysts (competition_id, name, create_time) VALUES (0, 'a', 0)"));
     store.Write([](Transaction& /*transaction*/) { return absl::AbortedError("no"); })
@@ -80,6 +81,58 @@ TEST(Store, AFailedWriteUndoesItsWholeGroup) {
   });
   EXPECT_TRUE(Fails(status, Code::kAborted, "no"));
   EXPECT_TRUE(store.Read(RequireUnused).ok());
+}
+
+TEST(Store, ARehearsedReadIsNeverStaleOrAnothers) {
+  const Core core;
+  Store& store = core.context().store;
+  Must(Change(store,
+              "INSERT INTO analysts (competition_id, name, create_time) "
+              "VALUES (0, 'a', 1), (0, 'b', 2), (0, 'c', 3), (0, 'd', 4)"));
+  std::vector<int64_t> times;
+  Must(store.Together([&](Transaction& transaction) {
+    const auto read = [&](absl::string_view name) {
+      return Must(transaction.Select("SELECT create_time FROM analysts WHERE name = $1", {name}));
+    };
+    const auto note = [&](absl::string_view name) { times.push_back(read(name).at(0)[0].integer); };
+    const auto change = [&] {
+      Must(transaction.Execute("UPDATE analysts SET create_time = 20 WHERE name = 'b'"));
+    };
+    const std::array names = {"a", "b", "c"};
+    transaction.RunRehearsed(
+        names.size(), [&](size_t i) { read(names[i]); },
+        [&](size_t i) {
+          if (i == 1) change();
+          note(i == 2 ? "d" : names[i]);
+          note(names[i]);
+        });
+  }));
+  EXPECT_THAT(times, testing::ElementsAre(1, 1, 20, 20, 4, 3));
+}
+
+TEST(Store, PostgresFindsARequestWithoutReadingTheSessionsOthers) {
+  if (std::getenv("HOLDOUT_TEST_POSTGRES") == nullptr) GTEST_SKIP() << "It is for PostgreSQL.";
+  const Core core;
+  Must(core.context().store.Write([](Transaction& transaction) {
+    const auto fetched = [&] {
+      return Must(
+          transaction.Select("SELECT pg_stat_get_xact_tuples_returned(indexrelid) FROM "
+                             "pg_index WHERE indrelid = 'ledger'::regclass",
+                             {}));
+    };
+    v1::LedgerEntry entry = Parse<v1::LedgerEntry>("event: EVENT_ANSWERED session_id: 's'");
+    for (int i = 1; i <= 100; ++i) {
+      entry.set_request_id(std::to_string(i));
+      entry.mutable_budget()->set_answers_used(i);
+      EXPECT_FALSE(Must(FindRequest(transaction, "s", entry.request_id(), "digest")));
+      Must(AppendToLedger(transaction, entry, "digest"));
+    }
+    EXPECT_TRUE(Must(FindRequest(transaction, "s", "7", "digest")));
+    int64_t entries = 0;
+    for (const SqlRow& row : fetched()) entries += row[0].integer;
+    EXPECT_EQ(entries, 1);
+    return absl::OkStatus();
+  }));
 }
 
 TEST(Store, AStateOfFormatOneIsMigratedAsVersionZero) {
