@@ -23,7 +23,7 @@ return found?.control ?? found;
 
 def program(*names):
     path = f"{os.environ['PATH']}:{ROOT / 'build/tools/bin'}"
-    return next(found for name in names if (found := shutil.which(name, path=path)))
+    return next((found for name in names if (found := shutil.which(name, path=path))), None)
 
 
 def start_chromium(downloads):

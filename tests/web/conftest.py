@@ -1,11 +1,13 @@
 import pytest
 
-from support.browser import Browser
+from support.browser import Browser, program
 from support.site import Site
 
 
 @pytest.fixture(scope="session", params=["chromium", "firefox"])
 def started_browser(request, tmp_path_factory):
+    if request.param == "firefox" and not program("geckodriver"):
+        pytest.skip("tests/web/install.sh --firefox installs Firefox and its driver.")
     browser = Browser(request.param, tmp_path_factory.mktemp("downloads"))
     yield browser
     browser.driver.quit()
