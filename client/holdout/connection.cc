@@ -221,12 +221,11 @@ absl::Status Connection::Explain(const grpc::Status& status, bool connected,
 absl::Status Connection::ForEachChunk(const File& file,
                                       absl::FunctionRef<bool(v1::FileChunk&)> send) {
   int64_t sent = 0;
+  v1::FileChunk chunk;  // Fresh pages for each one would cost more than sending it.
   do {
-    absl::StatusOr<std::string> bytes = file.Read(sent, kChunkBytes);
-    if (!bytes.ok()) return bytes.status();
-    sent += std::ssize(*bytes);
-    v1::FileChunk chunk;
-    chunk.set_data(*std::move(bytes));
+    if (absl::Status read = file.ReadInto(sent, kChunkBytes, *chunk.mutable_data()); !read.ok())
+      return read;
+    sent += std::ssize(chunk.data());
     chunk.set_last(sent == file.size());
     if (!send(chunk)) break;
     if (file.progress) file.progress(sent, file.size());

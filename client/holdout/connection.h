@@ -162,7 +162,10 @@ class Connection {
     message.mutable_file()->set_size(file.size());
     return ForEachChunk(file, [&](v1::FileChunk& chunk) {
       message.mutable_chunk()->Swap(&chunk);
-      return stream.Write(std::exchange(message, {}));
+      const bool written = stream.Write(message);
+      message.mutable_chunk()->Swap(&chunk);
+      message.Clear();
+      return written;
     });
   }
 

@@ -117,16 +117,25 @@ File File::FromBytes(const std::string& name, std::string bytes) {
 }
 
 absl::StatusOr<std::string> File::Read(int64_t offset, int64_t most) const {
+  std::string bytes;
+  if (const absl::Status status = ReadInto(offset, most, bytes); !status.ok()) return status;
+  return bytes;
+}
+
+absl::Status File::ReadInto(int64_t offset, int64_t most, std::string& bytes) const {
   const int64_t wanted = std::min(most, size_ - offset);
-  if (bytes_ != nullptr) return bytes_->substr(offset, wanted);
-  std::string bytes(wanted, '\0');
+  if (bytes_ != nullptr) {
+    bytes.assign(*bytes_, offset, wanted);
+    return absl::OkStatus();
+  }
+  bytes.resize(wanted);
   const ssize_t count = pread(*descriptor_, bytes.data(), bytes.size(), offset);
   if (count < 0) return Unreadable(options.name());
   if (count == 0 && wanted > 0) {
     return absl::InvalidArgumentError(options.name() + " became shorter while it was being sent.");
   }
   bytes.resize(count);
-  return bytes;
+  return absl::OkStatus();
 }
 
 }  // namespace holdout

@@ -37,6 +37,9 @@ class File {
   // Up to `most` bytes, from an offset no greater than the size.
   absl::StatusOr<std::string> Read(int64_t offset, int64_t most) const;
 
+  // The same into `bytes`, whose memory is used again.
+  absl::Status ReadInto(int64_t offset, int64_t most, std::string& bytes) const;
+
   // How the server is to read it. Only `name` is set at first, and the rest is inferred.
   v1::FileOptions options;
 

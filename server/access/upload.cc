@@ -9,15 +9,25 @@ absl::Status CheckFileSize(int64_t bytes, int64_t max_bytes) {
                             : Invalid("The file is larger than the limit of %d bytes.", max_bytes);
 }
 
-absl::StatusOr<Upload> ReceiveUpload(const AdmittedCall& admitted, const v1::FileOptions& options,
-                                     const Pieces& pieces) {
-  Upload upload = {options, "", [admitted](int64_t bytes) { return admitted.Hold(bytes); }};
+UploadStream OpenUpload(const AdmittedCall& admitted, const v1::FileOptions& options,
+                        Pieces pieces) {
+  return {{options, "", [admitted](int64_t bytes) { return admitted.Hold(bytes); }},
+          [admitted, pieces = std::move(pieces), stated = options.size(),
+           received = int64_t{0}]() mutable -> absl::StatusOr<std::string> {
+            ASSIGN_OR_RETURN(std::string piece, pieces());
+            received += std::ssize(piece);
+            if (!piece.empty()) RETURN_IF_ERROR(admitted.Expect(std::max(stated, received)));
+            return piece;
+          }};
+}
+
+absl::StatusOr<Upload> ReceiveUpload(UploadStream stream) {
+  Upload& upload = stream.upload;
   while (true) {
-    ASSIGN_OR_RETURN(const std::string piece, pieces());
-    if (piece.empty()) return upload;
+    ASSIGN_OR_RETURN(const std::string piece, stream.pieces());
+    if (piece.empty()) return std::move(upload);
     const int64_t size =
-        std::max<int64_t>(options.size(), std::ssize(upload.bytes) + std::ssize(piece));
-    RETURN_IF_ERROR(admitted.Expect(size));
+        std::max<int64_t>(upload.options.size(), std::ssize(upload.bytes) + std::ssize(piece));
     upload.bytes.reserve(size);
     if (upload.bytes.empty()) PreferHugePages(upload.bytes.data(), size);
     upload.bytes += piece;

@@ -25,9 +25,18 @@ inline constexpr int64_t kMaxAnalystFileBytes = int64_t{1} << 30;
 
 absl::Status CheckFileSize(int64_t bytes, int64_t max_bytes);
 
-// The whole of a file, which counts against the caller's memory.
-absl::StatusOr<Upload> ReceiveUpload(const AdmittedCall& admitted, const v1::FileOptions& options,
-                                     const Pieces& pieces);
+// A file that is still arriving.
+struct UploadStream {
+  Upload upload;  // With no bytes.
+  Pieces pieces;
+};
+
+// Its pieces count against the caller's memory.
+UploadStream OpenUpload(const AdmittedCall& admitted, const v1::FileOptions& options,
+                        Pieces pieces);
+
+// The whole of it.
+absl::StatusOr<Upload> ReceiveUpload(UploadStream stream);
 
 // For an analyst's or a team's file, which must cover the `rows` ids of a dataset's `id_column`.
 absl::StatusOr<ReadOptions> ToOwnFileOptions(const Upload& upload, const std::string& id_column,

@@ -73,7 +73,8 @@ absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
                                                   const v1::NewDataset& request,
                                                   const v1::FileOptions& file, Pieces bytes) {
   RETURN_IF_ERROR(CheckNewDataset(context, request));
-  ASSIGN_OR_RETURN(const ReadOptions options, ToReadOptions(file, kMaxDatasetBytes));
+  ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(file, kMaxDatasetBytes));
+  options.expected_bytes = file.size();
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));
   Warnings warnings = std::move(sheet.warnings);
   ASSIGN_OR_RETURN(Table table, MakeTable(std::move(sheet)));

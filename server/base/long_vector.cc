@@ -34,35 +34,44 @@ SpareBlocks& Spares() {
   return spares;
 }
 
+// The spare block that is nearest to this size and within a factor of four, or an empty one.
+std::span<char> TakeSpare(size_t bytes) {
+  const auto misfit = [&](std::span<char> each) {
+    return 16 * std::max(each.size(), bytes) / std::min(each.size(), bytes);
+  };
+  SpareBlocks& spares = Spares();
+  const std::lock_guard lock(spares.mutex);
+  const auto nearest = std::min_element(spares.blocks.begin(), spares.blocks.end(),
+                                        [&](auto a, auto b) { return misfit(a) < misfit(b); });
+  if (nearest == spares.blocks.end() || misfit(*nearest) > 64) return {};
+  const std::span<char> block = *nearest;
+  spares.bytes -= block.size();
+  spares.blocks.erase(nearest);
+  return block;
+}
+
 }  // namespace
 
 void* AllocateBlock(size_t bytes) {
   if (bytes < kLargeBlock) return ::operator new(bytes, kBlockAlignment);
   bytes = BlockSize(bytes);
-  {
-    SpareBlocks& spares = Spares();
-    const std::lock_guard lock(spares.mutex);
-    const auto spare = std::find_if(spares.blocks.begin(), spares.blocks.end(),
-                                    [&](std::span<char> each) { return each.size() == bytes; });
-    if (spare != spares.blocks.end()) {
-      void* block = spare->data();
-      spares.bytes -= bytes;
-      spares.blocks.erase(spare);
-      return block;
-    }
+  const std::span<char> spare = TakeSpare(bytes);
+  if (spare.size() == bytes) return spare.data();
+  void* block = spare.empty() ? mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                              : mremap(spare.data(), spare.size(), bytes, MREMAP_MAYMOVE);
+  if (block == MAP_FAILED) {
+    if (!spare.empty()) munmap(spare.data(), spare.size());
+    throw std::bad_alloc();
   }
-  void* block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED) throw std::bad_alloc();
-  PreferHugePages(block, bytes);
+  madvise(block, bytes, MADV_HUGEPAGE);  // For all of it, as mremap takes only one mapping.
   return block;
 }
 
-void PreferHugePages([[maybe_unused]] void* buffer, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
+void PreferHugePages(void* buffer, size_t bytes) {
   constexpr size_t kHugePage = size_t{2} << 20;
   if (std::align(kHugePage, kHugePage, buffer, bytes) != nullptr)
     madvise(buffer, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
 }
 
 void FreeBlock(void* block, size_t bytes) {

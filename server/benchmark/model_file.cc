@@ -258,7 +258,7 @@ absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
     return FindMetric(name) != nullptr && FindMetric(name)->TakesNumbers();
   });
   options.keep_fractions = !of_numbers || !request.scores().empty() || !request.by().empty();
-  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(upload.bytes, options));
+  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(PiecesOf(upload.bytes), options));
   absl::StatusOr<SentModel> model =
       ModelReader(request, benchmark, table, sheet).Read(metrics, own_by);
   warnings = std::move(sheet.warnings);

@@ -22,8 +22,8 @@ absl::StatusOr<OwnersFile> ReadOwnersFile(const Context& context, const std::str
   const v1::Competition& description = file.competition.description;
   ASSIGN_OR_RETURN(file.solution,
                    context.tables.Get(file.competition.id, description.solution_version()));
-  ASSIGN_OR_RETURN(file.predictions,
-                   ReadSubmission(description, *file.solution->ids, upload, warnings));
+  ASSIGN_OR_RETURN(file.predictions, ReadSubmission(description, *file.solution->ids, upload,
+                                                    PiecesOf(upload.bytes), warnings));
   return file;
 }
 

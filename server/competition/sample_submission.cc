@@ -28,7 +28,7 @@ std::string SampleCells(const v1::Competition& competition) {
 }
 
 absl::StatusOr<Table> ReadSubmission(const v1::Competition& competition, const Ids& ids,
-                                     const Upload& upload, Warnings& warnings) {
+                                     const Upload& upload, Pieces bytes, Warnings& warnings) {
   ASSIGN_OR_RETURN(ReadOptions options,
                    ToOwnFileOptions(upload, competition.id_column(), std::ssize(ids.all())));
   const Task task = ReadingOf(competition);
@@ -36,8 +36,9 @@ absl::StatusOr<Table> ReadSubmission(const v1::Competition& competition, const I
   options.long_cells = task.metric->input == Input::kForAScorer;
   options.work_for_a_row += int64_t{48} * task.k + 16 * static_cast<int64_t>(task.targets) *
                                                        competition.rules().also_size();
-  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(upload.bytes, options));
-  absl::StatusOr<Table> predictions = ReadPredictions(task, ids, sheet);
+  options.values_of_ids = false;
+  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(std::move(bytes), options));
+  absl::StatusOr<Table> predictions = ReadPredictions(task, ids, sheet, /*frees_ids=*/true);
   warnings = std::move(sheet.warnings);
   if (predictions.ok()) return predictions;
   return Reworded(

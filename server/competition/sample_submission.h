@@ -15,9 +15,10 @@ namespace holdout {
 std::string SampleHeader(const v1::Competition& competition);
 std::string SampleCells(const v1::Competition& competition);
 
-// A submission's predictions. An error says how to get a valid file.
+// A submission's predictions, from `bytes` and not from the upload's own. An error says how to get
+// a valid file.
 absl::StatusOr<Table> ReadSubmission(const v1::Competition& competition, const Ids& ids,
-                                     const Upload& upload, Warnings& warnings);
+                                     const Upload& upload, Pieces bytes, Warnings& warnings);
 
 absl::StatusOr<v1::GetSampleSubmissionResponse> GetSampleSubmission(
     const Context& context, const Caller& caller, const v1::GetSampleSubmissionRequest& request);

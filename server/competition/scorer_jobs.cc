@@ -99,10 +99,10 @@ absl::StatusOr<CompetitionRecord> RequireScored(Transaction& transaction, const 
 }  // namespace
 
 absl::StatusOr<Table> ReadScorersValues(absl::string_view csv, const Ids& ids) {
-  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(csv, {.name = "The scorer's values",
-                                                          .id_column = "id",
-                                                          .separator = ',',
-                                                          .header_line = 1}));
+  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(PiecesOf(csv), {.name = "The scorer's values",
+                                                                    .id_column = "id",
+                                                                    .separator = ',',
+                                                                    .header_line = 1}));
   return ReadPredictions({.metric = FindMetric("mae"), .prediction_columns = {"score"}}, ids,
                          sheet);
 }
@@ -117,7 +117,7 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
   };
   ASSIGN_OR_RETURN(Entrant entrant, context.store.Read(read));
   ASSIGN_OR_RETURN(const auto solution, context.tables.Get(seat.competition.id));
-  RETURN_IF_ERROR(file.Read(entrant, *solution));
+  RETURN_IF_ERROR(file.Accept(entrant));
   std::string csv = SampleHeader(competition);
   for (int64_t row = 0; file.is_kept() && row < solution->rows; ++row)
     absl::StrAppend(&csv, CsvCell(solution->ids->all()[row]), file.predictions().texts[row], "\n");

@@ -68,7 +68,8 @@ absl::StatusOr<Table> TypicalPredictions(const v1::Competition& competition,
   sample.options.set_separator(",");
   sample.options.set_header_line(1);
   Warnings ignored;
-  ASSIGN_OR_RETURN(Table predictions, ReadSubmission(competition, *solution.ids, sample, ignored));
+  ASSIGN_OR_RETURN(Table predictions, ReadSubmission(competition, *solution.ids, sample,
+                                                     PiecesOf(sample.bytes), ignored));
   if (input == Input::kLabel || input == Input::kRanking || reading.threshold)
     predictions.columns[0] = solution.columns[0];
   if (input == Input::kNumber)

@@ -9,7 +9,6 @@
 #include "server/competition/submitted_file.h"
 #include "server/competition/team_question.h"
 #include "server/competition/teams.h"
-#include "server/question/digest.h"
 
 namespace holdout {
 namespace {
@@ -21,8 +20,8 @@ class SubmissionQuestion final : public TeamQuestion {
   SubmissionQuestion(const Context& context, const TeamSeat& seat, SubmittedFile& file)
       : TeamQuestion(context, seat.competition, seat.team), file_(file) {}
 
-  absl::StatusOr<Work> Validate(const SecretTable& solution) override {
-    RETURN_IF_ERROR(file_.Read(entrant(), solution));
+  absl::StatusOr<Work> Validate(const SecretTable& /*solution*/) override {
+    RETURN_IF_ERROR(file_.Accept(entrant()));
     return entrant().FindRepeat(file_.digest()) ? Work() : WorkOn(file_.predictions());
   }
 
@@ -52,13 +51,27 @@ absl::StatusOr<TeamSeat> SeatOfBaseline(const Context& context, const Caller& ca
   });
 }
 
-absl::StatusOr<TeamSeat> SeatOfSender(const Context& context, const Caller& caller,
-                                      const v1::SubmitRequest& request, const Upload& upload) {
-  if (!request.baseline().empty()) return SeatOfBaseline(context, caller, request, upload);
-  RETURN_IF_ERROR(RequireTeam(caller));
-  return context.store.Read([&](Transaction& transaction) {
-    return RequireSeat(transaction, caller, request.competition());
-  });
+absl::StatusOr<v1::SubmitResponse> SubmitFor(const Context& context, const Caller& caller,
+                                             const TeamSeat& seat, const v1::SubmitRequest& request,
+                                             UploadStream stream) {
+  SubmittedFile file(context, request, std::move(stream.upload));
+  RETURN_IF_ERROR(file.Receive(seat, std::move(stream.pieces)));
+  if (seat.competition.description.rules().metric() == v1::METRIC_SCORER)
+    return QueueForTheScorer(context, caller, seat, request.request_id(), file);
+
+  SubmissionQuestion question(context, seat, file);
+  ASSIGN_OR_RETURN(const Receipt receipt, question.Ask(caller, file.header()));
+  const size_t earlier = question.entrant().submissions.size();
+  if (receipt.price > 0)  // What was committed is now among the team's submissions.
+    RETURN_IF_ERROR(context.store.Read(
+        [&](Transaction& transaction) { return question.FindSession(transaction).status(); }));
+  const Entrant& entrant = question.entrant();
+  if (receipt.price > 0) return file.Reply(entrant, earlier, /*replayed=*/false);
+  return file.Reply(entrant,
+                    (receipt.replayed ? entrant.FindRequest(request.request_id())
+                                      : entrant.FindRepeat(file.digest()))
+                        .value(),
+                    /*replayed=*/true);
 }
 
 }  // namespace
@@ -71,36 +84,22 @@ absl::Status RequireTeam(const Caller& caller) {
 }
 
 absl::StatusOr<v1::SubmitResponse> Submit(const Context& context, const Caller& caller,
-                                          const v1::SubmitRequest& request, Upload upload) {
+                                          const v1::SubmitRequest& request, UploadStream stream) {
   if (request.description().size() > kMaxDescriptionBytes ||
       FirstInvalidUtf8(request.description())) {
     return Invalid("A description is at most %d bytes of UTF-8.", kMaxDescriptionBytes);
   }
   RETURN_IF_ERROR(CheckRequestId(request.request_id()));
-  ASSIGN_OR_RETURN(const TeamSeat seat, SeatOfSender(context, caller, request, upload));
-  std::optional<Upload> sent = std::move(upload);
-  RequestDigest digest;
-  digest.Add(sent);
-  const RequestHeader header = {.request_id = request.request_id(),
-                                .digest = digest.Finish(),
-                                .file_name = sent->options.name()};
-  SubmittedFile file(context, request, *std::move(sent));
-  if (seat.competition.description.rules().metric() == v1::METRIC_SCORER)
-    return QueueForTheScorer(context, caller, seat, request.request_id(), file);
-
-  SubmissionQuestion question(context, seat, file);
-  ASSIGN_OR_RETURN(const Receipt receipt, question.Ask(caller, header));
-  const size_t earlier = question.entrant().submissions.size();
-  if (receipt.price > 0)  // What was committed is now among the team's submissions.
-    RETURN_IF_ERROR(context.store.Read(
-        [&](Transaction& transaction) { return question.FindSession(transaction).status(); }));
-  const Entrant& entrant = question.entrant();
-  if (receipt.price > 0) return file.Reply(entrant, earlier, /*replayed=*/false);
-  return file.Reply(entrant,
-                    (receipt.replayed ? entrant.FindRequest(request.request_id())
-                                      : entrant.FindRepeat(file.digest()))
-                        .value(),
-                    /*replayed=*/true);
+  if (!request.baseline().empty()) {
+    ASSIGN_OR_RETURN(const Upload upload, ReceiveUpload(std::move(stream)));
+    ASSIGN_OR_RETURN(const TeamSeat seat, SeatOfBaseline(context, caller, request, upload));
+    return SubmitFor(context, caller, seat, request, {{upload.options}, PiecesOf(upload.bytes)});
+  }
+  RETURN_IF_ERROR(RequireTeam(caller));
+  ASSIGN_OR_RETURN(const TeamSeat seat, context.store.Read([&](Transaction& transaction) {
+    return RequireSeat(transaction, caller, request.competition());
+  }));
+  return SubmitFor(context, caller, seat, request, std::move(stream));
 }
 
 }  // namespace holdout

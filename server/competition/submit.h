@@ -12,6 +12,6 @@ absl::Status RequireTeam(const Caller& caller);
 
 // Takes a submission down the guard's path. The request's own `file` and `chunk` are not read.
 absl::StatusOr<v1::SubmitResponse> Submit(const Context& context, const Caller& caller,
-                                          const v1::SubmitRequest& request, Upload upload);
+                                          const v1::SubmitRequest& request, UploadStream stream);
 
 }  // namespace holdout

@@ -1,7 +1,5 @@
 #include "server/competition/submitted_file.h"
 
-#include <future>
-
 #include "server/access/timestamp.h"
 #include "server/base/problem.h"
 #include "server/competition/ranking.h"
@@ -10,45 +8,92 @@
 #include "server/competition/similar.h"
 #include "server/metric/bounds.h"
 #include "server/prediction/predictions.h"
+#include "server/question/digest.h"
 #include "server/store/format.h"
+#include "server/system/crypto.h"
 
 namespace holdout {
+namespace {
 
-absl::Status SubmittedFile::Read(const Entrant& entrant, const SecretTable& solution) {
+// What is left of the team's quota for files.
+int64_t RoomOf(const Entrant& entrant) {
+  int64_t room = FileQuotaOf(entrant.description().rules());
+  for (const SubmissionRecord& each : entrant.submissions) room -= each.submission.file().size();
+  return room;
+}
+
+}  // namespace
+
+absl::Status SubmittedFile::Receive(const TeamSeat& seat, Pieces pieces) {
+  ASSIGN_OR_RETURN(const Entrant entrant, context_.store.Read([&](Transaction& transaction) {
+    return Entrant::Read(context_, transaction, seat.competition.description.name(), seat.team.id);
+  }));
+  const v1::Competition& competition = entrant.description();
+  header_ = {.request_id = request_.request_id(), .file_name = upload_.options.name()};
+  upload_.options.set_name(Excerpt(upload_.options.name(), 100));
+  version_ = competition.solution_version();
+  within_limits_ = entrant.CheckLimits().ok();
+  if (within_limits_ && upload_.options.ByteSizeLong() < 10'000)
+    draft_.emplace(context_.store, entrant.competition.id);
+
+  const Pieces parts = Evenly(std::move(pieces), kPartBytes);
+  const Pieces next = [&, room = RoomOf(entrant)] { return NextPart(parts, room); };
+  read_ = entrant.RequireWelcome();
+  if (read_.ok()) {
+    ASSIGN_OR_RETURN(const auto solution, context_.tables.Get(entrant.competition.id, version_));
+    absl::StatusOr<Table> table =
+        ReadSubmission(competition, *solution->ids, upload_, next, reader_warnings_);
+    read_ = solution->version == version_ ? table.status() : PolicyChanged();
+    if (read_.ok()) predictions_ = *std::move(table);
+    if (absl::IsResourceExhausted(read_) && !entrant.FindRequest(header_.request_id)) return read_;
+  }
+  if (!read_.ok()) draft_.reset();
+  while (!arrived_) next().IgnoreError();
+  RETURN_IF_ERROR(*arrived_);
+  if (draft_) kept_ = draft_->Finish();
+  if (!kept_.ok()) draft_.reset();
+
+  upload_.options.set_size(bytes_);
+  RequestDigest digest;
+  digest.AddFile(Digest(part_digests_), upload_.options);
+  header_.digest = digest.Finish();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> SubmittedFile::NextPart(const Pieces& parts, int64_t room) {
+  static_assert(kPartBytes == kLongDigestPiece);
+  if (arrived_) return arrived_->ok() ? absl::StatusOr<std::string>("") : *arrived_;
+  absl::StatusOr<std::string> part = parts();
+  if (!part.ok() || part->size() < kPartBytes) arrived_ = part.status();
+  if (!part.ok()) return part;
+  if (!part->empty()) part_digests_ += Digest(*part);
+  bytes_ += std::ssize(*part);
+  if (std::max(bytes_, upload_.options.size()) > room) draft_.reset();
+  if (draft_) kept_ = draft_->AddPart(*part);
+  if (!kept_.ok()) draft_.reset();
+  return part;
+}
+
+absl::Status SubmittedFile::Accept(const Entrant& entrant) {
   RETURN_IF_ERROR(entrant.RequireWelcome());
   const v1::Competition& competition = entrant.description();
-  upload_.options.set_size(std::ssize(upload_.bytes));
-  upload_.options.set_name(Excerpt(upload_.options.name(), 100));
-  int64_t bytes = upload_.options.size();
-  for (const SubmissionRecord& each : entrant.submissions) bytes += each.submission.file().size();
-  const int64_t quota = FileQuotaOf(competition.rules());
-
-  // A large file is written while it is being read.
-  std::future<absl::Status> drafted;
-  if (bytes <= quota && upload_.options.ByteSizeLong() < 10'000 && entrant.CheckLimits().ok()) {
-    draft_.emplace(context_.store, entrant.competition.id);
-    drafted =
-        std::async(upload_.bytes.size() > kPartBytes ? std::launch::async : std::launch::deferred,
-                   [&] { return draft_->AddBytes(upload_.bytes); });
+  if (competition.solution_version() != version_ || (!within_limits_ && entrant.CheckLimits().ok()))
+    return PolicyChanged();
+  if (absl::IsInvalidArgument(read_)) {
+    return Reworded(read_, absl::StrCat(read_.message(),
+                                        "\nNothing was charged: ", entrant.AllowanceInWords()));
   }
-  absl::StatusOr<Table> predictions =
-      ReadSubmission(competition, *solution.ids, upload_, warnings_);
-  if (absl::Status kept = drafted.valid() ? drafted.get() : absl::OkStatus(); !kept.ok()) {
-    if (ProblemOf(kept).reason != kDiskFull) return kept;
-    draft_.reset();
+  RETURN_IF_ERROR(read_);
+  warnings_ = std::move(reader_warnings_);
+  if (!kept_.ok() && ProblemOf(kept_).reason != kDiskFull) return kept_;
+  if (!kept_.ok())
     warnings_.emplace_back("the server's disk is nearly full, so this file is not kept.");
-  }
-  std::string().swap(upload_.bytes);
-  if (absl::IsResourceExhausted(predictions.status())) return predictions.status();
-  if (!predictions.ok()) {
-    return Reworded(predictions.status(),
-                    absl::StrCat(predictions.status().message(),
-                                 "\nNothing was charged: ", entrant.AllowanceInWords()));
-  }
-  predictions_ = *std::move(predictions);
   WarnOfClipping(TaskOf(competition), predictions_, warnings_);
   digest_ = PredictionsDigest(predictions_);
-  if (bytes > quota && quota > 0 && !entrant.FindRepeat(digest_)) {
+  if (bytes_ <= RoomOf(entrant)) return absl::OkStatus();
+  draft_.reset();
+  const int64_t quota = FileQuotaOf(competition.rules());
+  if (quota > 0 && !entrant.FindRepeat(digest_)) {
     warnings_.push_back(absl::StrFormat(
         "the team's files have reached its quota of %d bytes, so this one is not kept. It cannot "
         "be downloaded, or scored again if the solution is mended.",

@@ -1,4 +1,5 @@
-// A submission's file on its way in: it is read, and kept if the team's quota has room.
+// A submission's file on its way in. It is hashed, read and kept as it arrives, and never held
+// whole.
 
 #pragma once
 
@@ -8,6 +9,8 @@
 #include "holdout/v1/competition_service.pb.h"
 #include "server/access/upload.h"
 #include "server/competition/entrant.h"
+#include "server/competition/teams.h"
+#include "server/guard/path.h"
 #include "server/store/drafts.h"
 
 namespace holdout {
@@ -18,8 +21,14 @@ class SubmittedFile {
   SubmittedFile(const Context& context, const v1::SubmitRequest& request, Upload upload)
       : context_(context), request_(request), upload_(std::move(upload)) {}
 
-  // An error says that nothing was charged. The rest of the class is for after it.
-  absl::Status Read(const Entrant& entrant, const SecretTable& solution);
+  // It fails only if the file did not arrive. Whatever else is wrong waits for Accept, because a
+  // retry gets its stored score even once the competition has closed.
+  absl::Status Receive(const TeamSeat& seat, Pieces pieces);
+  const RequestHeader& header() const { return header_; }
+
+  // Checks it against the team and its competition as they are by now. An error says that nothing
+  // was charged. The rest of the class is for after it.
+  absl::Status Accept(const Entrant& entrant);
 
   const Table& predictions() const { return predictions_; }
   const std::string& digest() const { return digest_; }
@@ -32,12 +41,23 @@ class SubmittedFile {
   v1::SubmitResponse Reply(const Entrant& entrant, size_t place, bool replayed) const;
 
  private:
+  absl::StatusOr<std::string> NextPart(const Pieces& parts, int64_t room);
+
   const Context& context_;
   const v1::SubmitRequest& request_;
   Upload upload_;
+  RequestHeader header_;
+  int64_t version_ = 0;         // Of the solution for which it was read.
+  bool within_limits_ = false;  // The team was, when the file began to arrive.
+  int64_t bytes_ = 0;
+  std::string part_digests_;
+  std::optional<absl::Status> arrived_;  // These three say how each job ended.
+  absl::Status kept_;
+  absl::Status read_;
   std::optional<Draft> draft_;
   Table predictions_;
   std::string digest_;
+  Warnings reader_warnings_;
   Warnings warnings_;
 };
 

@@ -21,17 +21,18 @@ Table SelectRows(const Table& table, size_t columns, const RowOrder& rows) {
 }
 
 RowOrder RowsWithUsage(const Table& solution, double usage) {
-  RowOrder rows(solution.rows + 1);
+  const Column& usages = solution.columns.back();
+  RowOrder rows(std::count(usages.begin(), usages.end(), usage) + 1);
   size_t count = 0;
   for (int64_t row = 0; row < solution.rows; ++row) {
     rows[count] = row;
-    count += solution.columns.back()[row] == usage ? 1 : 0;
+    count += usages[row] == usage ? 1 : 0;
   }
   rows.resize(count);
   return count == 0 && usage == kPrivateRow ? RowsWithUsage(solution, kPublicRow) : rows;
 }
 
-Column Ranks(const Column& values, const Column& weights) {
+Column Ranks(Column values, const Column& weights) {
   // A key's high bits sort as its value does, and the low ones are its row.
   const uint64_t row_bits = std::bit_ceil(values.size()) - 1;
   LongVector<uint64_t> sorted(values.size());
@@ -42,7 +43,6 @@ Column Ranks(const Column& values, const Column& weights) {
   hwy::Sorter()(sorted.data(), sorted.size(), hwy::SortAscending());
   const auto value = [&](uint64_t key) { return values[key & row_bits]; };
   const auto before = [&](uint64_t a, uint64_t b) { return value(a) < value(b); };
-  Column ranks(values.size());
   const double all = weights.empty() ? static_cast<double>(values.size())
                                      : std::reduce(weights.begin(), weights.end(), 1e-300);
   double below = 0;
@@ -58,10 +58,11 @@ Column Ranks(const Column& values, const Column& weights) {
     double tied = 0;
     for (size_t i = first; i < end; ++i)
       tied += weights.empty() ? 1 : weights[sorted[i] & row_bits];
-    for (size_t i = first; i < end; ++i) ranks[sorted[i] & row_bits] = (below + tied / 2) / all;
+    // These values are not read again, so their ranks take their places.
+    for (size_t i = first; i < end; ++i) values[sorted[i] & row_bits] = (below + tied / 2) / all;
     below += tied;
   }
-  return ranks;
+  return values;
 }
 
 // As scikit-learn's `predict` does, it gives a tie to the earlier class.
@@ -98,7 +99,7 @@ Scorer::Scorer(const Task& task, const Table& solution, const Table& predictions
   if (task.weighted) weights_ = Gather(WeightsOf(task, solution), rows);
   if (std::optional<Table> labels = AsLabels(task, predictions_)) predictions_ = *std::move(labels);
   Column& p = predictions_.columns[0];
-  if (task.metric->input == Input::kRanking) p = Ranks(p, weights_);
+  if (task.metric->input == Input::kRanking) p = Ranks(std::move(p), weights_);
   if (task.metric->derive == nullptr) return;
   Pairs pairs = {.y = targets_.columns[0], .p = p, .weights = weights_, .beta = task.beta};
   if (task.metric->TakesTexts()) {
@@ -126,7 +127,15 @@ Column Scorer::Rows(const BoundedProgram& mean) const {
 absl::StatusOr<std::vector<double>> Scorer::Means(const Task& task) const {
   ASSIGN_OR_RETURN(const std::vector<BoundedProgram> programs, Programs(task));
   std::vector<double> means;
-  for (const BoundedProgram& program : programs) {
+  for (size_t i = 0; i < programs.size(); ++i) {
+    const BoundedProgram& program = programs[i];
+    // A metric may ask for one mean several times, to lessen its noise.
+    if (i > 0 && program.program == programs[i - 1].program &&
+        program.range.low == programs[i - 1].range.low &&
+        program.range.high == programs[i - 1].range.high) {
+      means.push_back(means.back());
+      continue;
+    }
     const Column values = Rows(program);
     means.push_back(
         weights_.empty()

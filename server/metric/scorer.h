@@ -25,7 +25,7 @@ Table SelectRows(const Table& table, size_t columns, const RowOrder& rows);
 
 // (rank - 1/2)/n for each value, with ties averaged. None may be missing. With weights, each row
 // counts as that many.
-Column Ranks(const Column& values, const Column& weights = {});
+Column Ranks(Column values, const Column& weights = {});
 
 // The column `p` of labels, if the task wants labels and the model holds probabilities or rankings.
 std::optional<Table> AsLabels(const Task& task, const Table& model);

@@ -168,18 +168,20 @@ Table Convert(const Task& task, Sheet& sheet, const std::vector<size_t>& columns
 
 }  // namespace
 
-absl::StatusOr<Sheet> ReadPredictionSheet(absl::string_view bytes, ReadOptions options) {
+absl::StatusOr<Sheet> ReadPredictionSheet(Pieces bytes, ReadOptions options) {
   options.keep_cells = options.all_numbers = true;
   options.segment_bytes = size_t{4} << 20;  // No column's type can change, so little need be held.
-  return ReadSheet(PiecesOf(bytes), options);
+  return ReadSheet(std::move(bytes), options);
 }
 
-absl::StatusOr<Table> ReadPredictions(const Task& task, const Ids& ids, Sheet& sheet) {
+absl::StatusOr<Table> ReadPredictions(const Task& task, const Ids& ids, Sheet& sheet,
+                                      bool frees_ids) {
   const absl::StatusOr<std::vector<size_t>> columns = FindPredictionColumns(task, sheet);
   RETURN_IF_ERROR(Because(kUnreadableFile, {{"file", sheet.name}}, columns.status()));
   std::vector<std::string> problems;
   Facts facts;
   const RowOrder order = MatchRows(sheet, ids, problems, facts);
+  if (frees_ids) std::exchange(sheet.ids, {});
   Table table = Convert(task, sheet, *columns, problems);
   if (!problems.empty())
     return Because(kWrongRows, facts,

@@ -13,11 +13,13 @@
 namespace holdout {
 
 // A file of predictions. `options` name its column of ids.
-absl::StatusOr<Sheet> ReadPredictionSheet(absl::string_view bytes, ReadOptions options);
+absl::StatusOr<Sheet> ReadPredictionSheet(Pieces bytes, ReadOptions options);
 
 // From that, the prediction for every id, as the columns that the metric's Input names. The error
-// lists all the wrong ids and cells at once, by line. It adds to the sheet's warnings.
-absl::StatusOr<Table> ReadPredictions(const Task& task, const Ids& ids, Sheet& sheet);
+// lists all the wrong ids and cells at once, by line. It adds to the sheet's warnings. With
+// `frees_ids`, the sheet loses its ids as soon as they are matched.
+absl::StatusOr<Table> ReadPredictions(const Task& task, const Ids& ids, Sheet& sheet,
+                                      bool frees_ids = false);
 
 // Equal for two files exactly when they predict the same for every row.
 std::string PredictionsDigest(const Table& predictions);

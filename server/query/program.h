@@ -65,6 +65,8 @@ constexpr size_t OperandCount(Op op) {
 constexpr bool IsCondition(Op op) { return op >= Op::kLess && op <= Op::kOr; }
 
 struct Instruction {
+  bool operator==(const Instruction&) const = default;
+
   Op op = Op::kConstant;
   std::array<size_t, 3> operands = {};  // The places of earlier instructions.
   double constant = 0;                  // For kConstant.

@@ -27,9 +27,11 @@ void RequestDigest::Add(const v1::Expression& expression) {
 }
 
 void RequestDigest::Add(const std::optional<Upload>& upload) {
-  if (!upload) return;
-  const v1::FileOptions& options = upload->options;
-  Add("file", LongDigest(upload->bytes));
+  if (upload) AddFile(LongDigest(upload->bytes), upload->options);
+}
+
+void RequestDigest::AddFile(absl::string_view long_digest, const v1::FileOptions& options) {
+  Add("file", long_digest);
   Add("id", options.id_column());
   for (const v1::Column& column : options.types())
     Add("type", absl::StrCat(column.type(), " ", column.name()));

@@ -18,6 +18,7 @@ class RequestDigest {
   void AddNumber(absl::string_view label, double number);
   void Add(const v1::Expression& expression);
   void Add(const std::optional<Upload>& upload);  // The file's name does not count.
+  void AddFile(absl::string_view long_digest, const v1::FileOptions& options);
 
   std::string Finish() const;
 

@@ -108,7 +108,7 @@ template <typename Request, typename Stream>
 absl::StatusOr<Upload> ReceiveFile(const AdmittedCall& admitted, const Request& first,
                                    Stream& stream, int64_t max_bytes = kMaxAnalystFileBytes) {
   RETURN_IF_ERROR(CheckFileSize(first.file().size(), max_bytes));
-  return ReceiveUpload(admitted, first.file(), ChunksOf(first, stream, max_bytes));
+  return ReceiveUpload(OpenUpload(admitted, first.file(), ChunksOf(first, stream, max_bytes)));
 }
 
 // The same, after reading `first`.

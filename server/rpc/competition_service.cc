@@ -64,6 +64,19 @@ class CompetitionService final : public v1::CompetitionService::Service {
                  });
   }
 
+  grpc::Status Submit(grpc::ServerContext* call, grpc::ServerReader<v1::SubmitRequest>* stream,
+                      v1::SubmitResponse* response) override {
+    return Serve(
+        context_, *call, Allow::kTeams, *response,
+        [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::SubmitResponse> {
+          v1::SubmitRequest first;
+          if (!stream->Read(&first)) return Invalid("The stream held no message.");
+          return holdout::Submit(
+              context_, admitted.caller, first,
+              OpenUpload(admitted, first.file(), ChunksOf(first, *stream, kMaxAnalystFileBytes)));
+        });
+  }
+
   grpc::Status JoinCompetition(grpc::ServerContext* call, const v1::JoinCompetitionRequest* request,
                                v1::JoinCompetitionResponse* response) override {
     const RequestTimer timer(MethodOf(*response));
@@ -75,7 +88,6 @@ class CompetitionService final : public v1::CompetitionService::Service {
 
   HOLDOUT_UPLOAD_METHOD(ReportJob, Allow::kScorers)
   HOLDOUT_UPLOAD_METHOD(TestSubmission, Allow::kOwnerOnly)
-  HOLDOUT_UPLOAD_METHOD(Submit, Allow::kTeams)
 
   HOLDOUT_UNARY_METHOD(AddTeams, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(ListTeams, Allow::kOwnerOnly)

@@ -48,7 +48,7 @@ absl::StatusOr<OwnFile> ReadOwnFile(const Upload& upload, const v1::QueryRequest
     if (metrics == 0) query.warnings = file.columns->warnings;
   }
   if (metrics > 0) {
-    ASSIGN_OR_RETURN(file.predictions, ReadPredictionSheet(upload.bytes, options));
+    ASSIGN_OR_RETURN(file.predictions, ReadPredictionSheet(PiecesOf(upload.bytes), options));
   }
   return file;
 }

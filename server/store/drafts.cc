@@ -9,7 +9,7 @@
 namespace holdout {
 namespace {
 
-constexpr size_t kBytesInATransaction = 4 * kPartBytes;
+constexpr size_t kBytesInATransaction = 2 * kPartBytes;
 constexpr int64_t kWholeDataset = 0;  // As the number of a loose file.
 
 Pieces Joined(const TextColumn& texts) {
@@ -66,6 +66,7 @@ absl::StatusOr<bool> EraseSomeParts(Transaction& transaction, int64_t before) {
 
 // If this fails, a later sweep does it.
 Draft::~Draft() {
+  if (writing_.valid()) writing_.wait();
   if (!place_.file) return;
   const SqlParameter key[] = {place_.dataset_id, *place_.file};  // NOLINT(*-avoid-c-arrays)
   const auto loose = store_.Read([&](Transaction& transaction) {
@@ -90,7 +91,7 @@ absl::Status Draft::AddTable(const Table& table) {
   }
   if (table.ids) RETURN_IF_ERROR(AddColumn(kIdsColumn, Joined(table.ids->all())));
   if (table.texts.size() > 0) RETURN_IF_ERROR(AddColumn(kTextsColumn, Joined(table.texts)));
-  return place_.file ? Flush() : absl::OkStatus();
+  return Finish();
 }
 
 absl::Status Draft::AddTable(const Secret<Table>& table) { return AddTable(Reveal(table)); }
@@ -99,43 +100,60 @@ absl::Status Draft::AddBytes(absl::string_view bytes) { return AddBytes(PiecesOf
 
 absl::Status Draft::AddBytes(const Pieces& pieces) {
   RETURN_IF_ERROR(AddColumn(0, pieces));
-  return place_.file ? Flush() : absl::OkStatus();
+  return Finish();
 }
 
 absl::Status Draft::AddColumn(int64_t column, const Pieces& pieces) {
-  std::string rest;
-  for (int64_t part = 0;; ++part) {
-    if (rest.size() < kPartBytes) {
-      ASSIGN_OR_RETURN(std::string more, Collect(pieces, kPartBytes - rest.size()));
-      rest.empty() ? rest = std::move(more) : rest += more;
-    }
-    std::string bytes = std::exchange(rest, rest.substr(std::min(rest.size(), kPartBytes)));
-    bytes.resize(std::min(bytes.size(), kPartBytes));
-    const size_t size = held_.emplace_back(HeldPart{column, part, std::move(bytes)}).bytes.size();
-    held_bytes_ += size;
-    RETURN_IF_ERROR(store_.RequireRoom(static_cast<int64_t>(held_bytes_)));
-    if (held_bytes_ >= kBytesInATransaction) RETURN_IF_ERROR(Flush());
-    if (size < kPartBytes) return absl::OkStatus();
-  }
-}
-
-absl::Status Draft::Flush() {
-  if (held_.empty()) return absl::OkStatus();
-  ASSIGN_OR_RETURN(
-      place_,
-      store_.WriteWithin(DatasetScope(place_.dataset_id),
-                         [&](Transaction& transaction) -> absl::StatusOr<Place> {
-                           ASSIGN_OR_RETURN(const Place place, WriteHeld(transaction));
-                           RETURN_IF_ERROR(MarkLoose(transaction, place.dataset_id, *place.file,
-                                                     absl::ToUnixMicros(absl::Now())));
-                           return place;
-                         }));
-  held_.clear();
-  held_bytes_ = 0;
+  const Pieces parts = Evenly([&] { return pieces(); }, kPartBytes);
+  do {
+    ASSIGN_OR_RETURN(std::string bytes, parts());
+    RETURN_IF_ERROR(AddPart(column, std::move(bytes)));
+  } while (next_part_ > 0);
   return absl::OkStatus();
 }
 
-absl::StatusOr<Draft::Place> Draft::WriteHeld(Transaction& transaction) const {
+absl::Status Draft::AddPart(int64_t column, std::string bytes) {
+  const size_t size = bytes.size();
+  held_.push_back({column, next_part_, std::move(bytes)});
+  next_part_ = size < kPartBytes ? 0 : next_part_ + 1;
+  held_bytes_ += size;
+  RETURN_IF_ERROR(store_.RequireRoom(
+      static_cast<int64_t>(held_bytes_ + (writing_.valid() ? kBytesInATransaction : 0))));
+  return held_bytes_ >= kBytesInATransaction ? Flush() : absl::OkStatus();
+}
+
+absl::Status Draft::Finish() {
+  if (place_.file && !held_.empty()) RETURN_IF_ERROR(Flush());
+  return AwaitWriting();
+}
+
+// It encrypts these parts while those before them are being written.
+absl::Status Draft::Flush() {
+  const auto write = [this](const std::vector<HeldPart>& sealed) {
+    return store_.WriteWithin(
+        DatasetScope(place_.dataset_id), [&](Transaction& transaction) -> absl::StatusOr<Place> {
+          ASSIGN_OR_RETURN(const Place place, Claim(transaction));
+          if (!vault_) vault_ = transaction.vault();
+          RETURN_IF_ERROR(Insert(transaction, sealed, place));
+          RETURN_IF_ERROR(MarkLoose(transaction, place.dataset_id, *place.file,
+                                    absl::ToUnixMicros(absl::Now())));
+          return place;
+        });
+  };
+  if (!place_.file) {
+    ASSIGN_OR_RETURN(place_, write({}));
+  }
+  std::vector<HeldPart> sealed = Sealed(std::exchange(held_, {}), *vault_, place_);
+  held_bytes_ = 0;
+  RETURN_IF_ERROR(AwaitWriting());
+  writing_ = std::async(std::launch::async, [write, parts = std::move(sealed)]() mutable {
+    return write(std::exchange(parts, {})).status();
+  });
+  return absl::OkStatus();
+}
+
+// A new place, or the draft's own if no one has swept it away.
+absl::StatusOr<Draft::Place> Draft::Claim(Transaction& transaction) const {
   Place place = place_;
   if (place.file) {
     ASSIGN_OR_RETURN(const auto loose,
@@ -150,19 +168,32 @@ absl::StatusOr<Draft::Place> Draft::WriteHeld(Transaction& transaction) const {
   } else {
     ASSIGN_OR_RETURN(place.file, NextFileNumber(transaction, place.dataset_id));
   }
-  for (const HeldPart& held : held_) {
-    const int64_t index = ColumnIndex(*place.file, held.column);
-    RETURN_IF_ERROR(transaction.Execute(
-        "INSERT INTO column_parts (dataset_id, column_index, part, sealed_bytes) "
-        "VALUES ($1, $2, $3, $4)",
-        {place.dataset_id, index, held.part,
-         Blob{transaction.Seal(PartLabel(place.dataset_id, index, held.part), held.bytes)}}));
-  }
   return place;
 }
 
+std::vector<Draft::HeldPart> Draft::Sealed(std::vector<HeldPart> parts, const Vault& vault,
+                                           Place place) {
+  for (HeldPart& each : parts) {
+    each.bytes = vault.Seal(
+        PartLabel(place.dataset_id, ColumnIndex(*place.file, each.column), each.part), each.bytes);
+  }
+  return parts;
+}
+
+absl::Status Draft::Insert(Transaction& transaction, const std::vector<HeldPart>& sealed,
+                           Place place) {
+  for (const HeldPart& each : sealed) {
+    RETURN_IF_ERROR(transaction.Execute(
+        "INSERT INTO column_parts (dataset_id, column_index, part, sealed_bytes) "
+        "VALUES ($1, $2, $3, $4)",
+        {place.dataset_id, ColumnIndex(*place.file, each.column), each.part, Blob{each.bytes}}));
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<int64_t> Draft::Publish(Transaction& transaction) const {
-  ASSIGN_OR_RETURN(const Place place, WriteHeld(transaction));
+  ASSIGN_OR_RETURN(const Place place, Claim(transaction));
+  RETURN_IF_ERROR(Insert(transaction, Sealed(held_, transaction.vault(), place), place));
   if (place_.file) RETURN_IF_ERROR(Unmark(transaction, place.dataset_id, *place.file));
   if (!dataset_) return *place.file;
   RETURN_IF_ERROR(RevealDataset(transaction, place.dataset_id));

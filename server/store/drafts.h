@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,11 @@ class Draft {
   absl::Status AddBytes(absl::string_view bytes);
   absl::Status AddBytes(const Pieces& pieces);
 
+  // Or else, for bytes as they arrive: each part in turn, of which only the last is shorter than
+  // kPartBytes, and then Finish. The parts are written on another thread meanwhile.
+  absl::Status AddPart(std::string bytes) { return AddPart(0, std::move(bytes)); }
+  absl::Status Finish();
+
   // The file's number, or the dataset's id.
   absl::StatusOr<int64_t> Publish(Transaction& transaction) const;
 
@@ -48,14 +54,22 @@ class Draft {
   };
 
   absl::Status AddColumn(int64_t column, const Pieces& pieces);
+  absl::Status AddPart(int64_t column, std::string bytes);
   absl::Status Flush();
-  absl::StatusOr<Place> WriteHeld(Transaction& transaction) const;
+  absl::Status AwaitWriting() { return writing_.valid() ? writing_.get() : absl::OkStatus(); }
+  absl::StatusOr<Place> Claim(Transaction& transaction) const;
+  static std::vector<HeldPart> Sealed(std::vector<HeldPart> parts, const Vault& vault, Place place);
+  static absl::Status Insert(Transaction& transaction, const std::vector<HeldPart>& sealed,
+                             Place place);
 
   Store& store_;
   std::optional<DatasetRecord> dataset_;
   Place place_;
   std::vector<HeldPart> held_;
   size_t held_bytes_ = 0;
+  int64_t next_part_ = 0;
+  std::optional<Vault> vault_;  // It is set with the place's file.
+  std::future<absl::Status> writing_;
 };
 
 // Each makes its parts loose. The first is for one file, and the second for all that a dataset has.

@@ -49,7 +49,7 @@ std::string Digest(absl::string_view bytes) {
 }
 
 std::string LongDigest(absl::string_view bytes) {
-  constexpr size_t kPiece = size_t{1} << 20;
+  constexpr size_t kPiece = kLongDigestPiece;
   std::vector<std::string> digests((bytes.size() + kPiece - 1) / kPiece);
   ThreadPool::Shared().ForEach(
       digests.size(), [&](size_t i) { digests[i] = Digest(bytes.substr(i * kPiece, kPiece)); });

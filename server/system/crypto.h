@@ -31,6 +31,7 @@ std::string RandomHex(RandomSource& random, int words);
 std::string Digest(absl::string_view bytes);
 
 // The Digest of the Digests of each mebibyte, which are made in parallel.
+inline constexpr size_t kLongDigestPiece = size_t{1} << 20;
 std::string LongDigest(absl::string_view bytes);
 
 // SipHash-2-4 under an all-zero key: quick, and stable across releases, but not secret.

@@ -47,7 +47,8 @@ class ColumnSurvey {
     ++cells_;
     if (has_point) not_numbers_[static_cast<int>(DecimalMark::kComma)].Add(cell, line);
     not_booleans_.Add(cell, line);
-    if (not_declared_booleans_.count == 0) NoteIfNoBoolean(cell, line);
+    if (not_declared_booleans_.count == 0 && (cell.size() > 1 || cell[0] > '1'))
+      NoteIfNoBoolean(cell, line);
   }
 
   void Append(const ColumnSurvey& later);

@@ -111,6 +111,10 @@ absl::Status TextDecoder::ReadBytes(size_t size, std::string& text) {
     ASSIGN_OR_RETURN(next_, bytes_());
   }
   for (const size_t from = text.size(); !next_.empty() && text.size() - from < size;) {
+    if (!text.empty() && size != std::string::npos && text.capacity() < from + size) {
+      text.reserve(from + size + size / 4);  // Growing by steps would touch twice the pages.
+      PreferHugePages(text.data(), text.capacity());
+    }
     text.capacity() < next_.size() && text.empty() ? text = std::move(next_) : text += next_;
     ASSIGN_OR_RETURN(next_, bytes_());
   }

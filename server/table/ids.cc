@@ -103,29 +103,30 @@ std::optional<size_t> Ids::Find(absl::string_view id) const {
 }
 
 // Each loop is short and its turns are independent, so the processor overlaps their cache misses.
-LongVector<size_t> Ids::FindAll(const TextColumn& ids) const {
+LongVector<size_t> Ids::FindAll(const TextColumn& ids, size_t first_id, size_t count) const {
   constexpr size_t kBatch = 256;
   const auto& by_hash = Built().by_hash;
-  LongVector<size_t> rows(ids.size());
-  ThreadPool::Shared().ForEachRange(ids.size(), 64 * kBatch, [&](size_t from, size_t to) {
+  const auto id = [&](size_t i) { return ids[first_id + i]; };
+  LongVector<size_t> rows(count);
+  ThreadPool::Shared().ForEachRange(count, 64 * kBatch, [&](size_t from, size_t to) {
     if (const std::optional<uint64_t> first = Built().first) {
       for (size_t i = from; i < to; ++i) {
-        rows[i] = Counter(ids[i]).value_or(*first - 1) - *first;
-        if (rows[i] >= ids_.size()) rows[i] = Find(ids[i]).value_or(kNoRow);
+        rows[i] = Counter(id(i)).value_or(*first - 1) - *first;
+        if (rows[i] >= ids_.size()) rows[i] = Find(id(i)).value_or(kNoRow);
       }
       return;
     }
     for (size_t begin = from; begin < to; begin += kBatch) {
       const size_t end = std::min(begin + kBatch, to);
       for (size_t i = begin; i < end; ++i)
-        by_hash.prefetch(static_cast<uint32_t>(rows[i] = absl::HashOf(ids[i])));
+        by_hash.prefetch(static_cast<uint32_t>(rows[i] = absl::HashOf(id(i))));
       for (size_t i = begin; i < end; ++i) {
         const auto found = by_hash.find(static_cast<uint32_t>(rows[i]));
         rows[i] = found == by_hash.end() ? 0 : found->second;
       }
       for (size_t i = begin; i < end; ++i) __builtin_prefetch(ids_[rows[i]].data());
       for (size_t i = begin; i < end; ++i) {
-        if (ids_[rows[i]] != ids[i]) rows[i] = Find(ids[i]).value_or(kNoRow);
+        if (ids_[rows[i]] != id(i)) rows[i] = Find(id(i)).value_or(kNoRow);
       }
     }
   });

@@ -24,7 +24,8 @@ class Ids {
 
   // The same for many at once, with kNoRow for those that are not found.
   static constexpr size_t kNoRow = ~size_t{0};
-  LongVector<size_t> FindAll(const TextColumn& ids) const;
+  LongVector<size_t> FindAll(const TextColumn& ids) const { return FindAll(ids, 0, ids.size()); }
+  LongVector<size_t> FindAll(const TextColumn& ids, size_t first_id, size_t count) const;
 
   const TextColumn& all() const { return ids_; }
 

@@ -15,12 +15,15 @@ RowOrder MatchRows(const Sheet& sheet, const Ids& ids, std::vector<std::string>&
   Examples missing;
   Examples repeated;
   Examples unknown;
-  const RowOrder places = ids.FindAll(sheet.ids);
-  for (size_t row = 0; row < places.size(); ++row) {
+  constexpr size_t kAtATime = size_t{1} << 17;
+  RowOrder places;
+  for (size_t row = 0; row < sheet.ids.size(); ++row) {
+    const size_t i = row % kAtATime;
+    if (i == 0) places = ids.FindAll(sheet.ids, row, std::min(kAtATime, sheet.ids.size() - row));
     const auto id = [&] { return Quoted(sheet.ids[row]); };
-    const size_t place = places[row];
-    if (row + 16 < places.size() && places[row + 16] != Ids::kNoRow)
-      __builtin_prefetch(&order[places[row + 16]]);
+    const size_t place = places[i];
+    if (i + 16 < places.size() && places[i + 16] != Ids::kNoRow)
+      __builtin_prefetch(&order[places[i + 16]]);
     if (place == Ids::kNoRow) {
       unknown.Add([&] { return absl::StrFormat("%s on line %d", id(), sheet.lines[row]); });
     } else if (order[place] != Ids::kNoRow) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <string>
 #include <utility>
@@ -41,6 +42,20 @@ inline absl::StatusOr<std::string> Collect(const Pieces& pieces,
     bytes.empty() ? bytes = std::move(piece) : bytes += piece;
   }
   return bytes;
+}
+
+// The same bytes in pieces of exactly `size`, but for a shorter one at the end.
+inline Pieces Evenly(Pieces pieces, size_t size) {
+  return [pieces = std::move(pieces), size,
+          rest = std::string()]() mutable -> absl::StatusOr<std::string> {
+    if (rest.size() < size) {
+      ASSIGN_OR_RETURN(std::string more, Collect(pieces, size - rest.size()));
+      rest.empty() ? rest = std::move(more) : rest += more;
+    }
+    std::string piece = std::exchange(rest, rest.substr(std::min(rest.size(), size)));
+    piece.resize(std::min(piece.size(), size));
+    return piece;
+  };
 }
 
 }  // namespace holdout

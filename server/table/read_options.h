@@ -36,10 +36,12 @@ struct ReadOptions {
   bool keep_cells = false;      // Fill in Sheet::cells.
   std::vector<std::string> only_cells = {};  // If any are named, a CSV file's others stay empty.
   bool keep_fractions =
-      true;                  // Otherwise the text of a long number between 0 and 1 may be left out.
-  bool all_numbers = false;  // Read every column as numbers, and any other cell as missing.
+      true;  // Otherwise the text of a long number between 0 and 1 may be left out.
+  bool values_of_ids = true;  // Otherwise the ids' column may stay empty, as Sheet::ids has them.
+  bool all_numbers = false;   // Read every column as numbers, and any other cell as missing.
   int64_t max_bytes = int64_t{1} << 30;  // After unpacking.
-  int64_t expected_rows = 0;
+  int64_t expected_rows = 0;             // Either of these saves growing the columns.
+  int64_t expected_bytes = 0;
   int64_t max_rows = (int64_t{1} << 32) - 1;
   int64_t max_cells = int64_t{1} << 50;
   size_t segment_bytes = size_t{16} << 20;  // Of text, to hold at a time.

@@ -208,26 +208,35 @@ class SheetReader {
     return changed;
   }
 
+  // What is reserved but never used takes no memory, unless there are many columns.
+  void Reserve(size_t column, const Rows& sample) {
+    const double segments =
+        static_cast<double>(options_.expected_bytes) / static_cast<double>(text_bytes_);
+    const auto likely = std::max(options_.expected_rows,
+                                 static_cast<int64_t>(segments * static_cast<double>(facts_.rows)));
+    const size_t rows = std::max(facts_.rows, readings_.size() <= 16 ? likely : 0);
+    const auto reserve = [&](TextColumn& texts, const TextColumn& first) {
+      if (first.size() > 0)
+        texts.Reserve(rows, rows * std::min<size_t>(first.bytes() / first.size() + 2, 64));
+    };
+    if (HasValues(column)) sheet_.columns[column].reserve(rows);
+    if (options_.keep_cells) reserve(sheet_.cells[column], sample.cells[column]);
+    if (sheet_.id_column == column) reserve(sheet_.ids, sample.ids);
+  }
+
+  bool HasValues(size_t column) const {
+    return options_.values_of_ids || sheet_.id_column != column;
+  }
+
   void Keep(const std::vector<Rows>& parts) {
     ThreadPool::Shared().ForEachRange(
         readings_.size(), 1 + readings_.size() / 16, [&](size_t begin, size_t end) {
           for (size_t i = begin; i < end; ++i) {
+            if (sheet_.lines.size() == 0) Reserve(i, parts[0]);
             Column& column = sheet_.columns[i];
-            if (column.empty()) {
-              // What is reserved but never used takes no memory.
-              const size_t rows =
-                  std::max(facts_.rows, readings_.size() <= 16 ? options_.expected_rows : 0);
-              const auto reserve = [&](TextColumn& texts, const TextColumn& sample) {
-                if (sample.size() > 0)
-                  texts.Reserve(rows,
-                                rows * std::min<size_t>(sample.bytes() / sample.size() + 2, 64));
-              };
-              column.reserve(rows);
-              if (options_.keep_cells) reserve(sheet_.cells[i], parts[0].cells[i]);
-              if (sheet_.id_column == i) reserve(sheet_.ids, parts[0].ids);
-            }
             for (const Rows& part : parts) {
-              column.insert(column.end(), part.columns[i].begin(), part.columns[i].end());
+              if (HasValues(i))
+                column.insert(column.end(), part.columns[i].begin(), part.columns[i].end());
               if (options_.keep_cells) sheet_.cells[i].Append(part.cells[i]);
               if (sheet_.id_column == i) sheet_.ids.Append(part.ids);
             }

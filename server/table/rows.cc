@@ -96,8 +96,10 @@ RowReader::RowReader(const Layout& layout, const ReadOptions& options, const Sch
     if (const std::optional<size_t> column = schema.Find(name)) keeps_cells_[*column] = true;
   }
   if (id_column) keeps_cells_[*id_column] = false;
-  for (const std::string& spelling : missing_)
+  for (const std::string& spelling : missing_) {
     starts_missing_.set(static_cast<unsigned char>(spelling[0]));
+    if (spelling[0] == '-' || absl::ascii_isdigit(spelling[0])) a_number_may_be_missing_ = true;
+  }
   // A row can well be 0, 1, 2, or the `y` of a column `y` of y and n.
   const std::vector<std::string>& names = layout.names;
   const auto is_number = [](const std::string& name) {
@@ -116,10 +118,7 @@ RowReader::RowReader(const Layout& layout, const ReadOptions& options, const Sch
 std::vector<Rows> RowReader::Read(absl::string_view text, TextPosition start,
                                   const std::vector<ColumnReading>& readings) const {
   ThreadPool& pool = ThreadPool::Shared();
-  // Without quotes, every line end is the end of a record.
-  const bool splittable = text.find('"', start.offset) == absl::string_view::npos;
-  const size_t step =
-      splittable ? std::max(kLeastPartBytes, text.size() / (4 * pool.threads())) : text.size();
+  const size_t step = std::max(kLeastPartBytes, text.size() / (8 * pool.threads()));
   std::vector<size_t> cuts = {start.offset};
   do {
     cuts.push_back(std::min(text.find('\n', cuts.back() + step), text.size() - 1) + 1);
@@ -136,6 +135,16 @@ std::vector<Rows> RowReader::Read(absl::string_view text, TextPosition start,
         std::min<size_t>(line_ends[i], (cuts[i + 1] - cuts[i]) / readings.size()) + 1;
     parts[i] = ReadPart(text.substr(0, cuts[i + 1]), {cuts[i], line}, most_rows, readings);
   });
+  // A part starts with a record if all before it end with one. From a cut that fell inside quotes,
+  // the rest is read again in one piece.
+  const auto cut_short = std::find_if(parts.begin(), parts.end() - 1,
+                                      [](const Rows& part) { return !part.status.ok(); });
+  if (cut_short == parts.end() - 1) return parts;
+  parts.erase(cut_short + 1, parts.end());
+  if (!parts.back().open_quote) return parts;
+  parts.back().status = absl::OkStatus();
+  parts.back().open_quote = false;
+  parts.push_back(ReadPart(text, parts.back().end, 0, readings));
   return parts;
 }
 
@@ -200,7 +209,7 @@ size_t RowReader::AddPlainRow(absl::string_view text, TextPosition at,
   const char* next = text.data() + at.offset;
   for (PlainNumber& number : numbers) {
     if (!number.ReadFrom(next, text.end()) || number.cell.size() > kMaxCellBytes ||
-        IsMissing(number.cell))
+        (a_number_may_be_missing_ && IsMissing(number.cell)))
       return 0;
     next = number.cell.end();
     const bool last = &number == &numbers.back();

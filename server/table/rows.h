@@ -73,6 +73,7 @@ class RowReader {
   std::optional<size_t> id_column_;
   absl::flat_hash_set<std::string> missing_;
   std::bitset<256> starts_missing_;
+  bool a_number_may_be_missing_ = false;
   absl::flat_hash_set<std::string> names_;  // In lower case.
   std::bitset<256> starts_name_;
   std::vector<bool> keeps_cells_;

@@ -149,9 +149,8 @@ Pieces ApiCall::Body(int64_t max_bytes) const {
   };
 }
 
-absl::StatusOr<Upload> ApiCall::Receive(int64_t max_bytes) const {
-  RETURN_IF_ERROR(CheckFileSize(request_.length, max_bytes));
-  return ReceiveUpload(admitted_, FileOptions(), Body(max_bytes));
+UploadStream ApiCall::Open(int64_t max_bytes) const {
+  return OpenUpload(admitted_, FileOptions(), Body(max_bytes));
 }
 
 absl::StatusOr<HttpResponse> ApiCall::AsJson(google::protobuf::Message& reply) const {

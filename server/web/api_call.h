@@ -36,7 +36,8 @@ class ApiCall {
   // The body as a file, whose name is the parameter "file_name".
   v1::FileOptions FileOptions() const;
   Pieces Body(int64_t max_bytes) const;
-  absl::StatusOr<Upload> Receive(int64_t max_bytes) const;
+  UploadStream Open(int64_t max_bytes) const;
+  absl::StatusOr<Upload> Receive(int64_t max_bytes) const { return ReceiveUpload(Open(max_bytes)); }
 
   template <typename Message>
   absl::StatusOr<HttpResponse> Reply(absl::StatusOr<Message> result) const {

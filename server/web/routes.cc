@@ -45,6 +45,12 @@ absl::StatusOr<HttpResponse> WithAFile(ApiCall& call) {
   return call.Reply(kJob(call.context(), call.caller(), request, std::move(upload)));
 }
 
+absl::StatusOr<HttpResponse> SubmitBody(ApiCall& call) {
+  ASSIGN_OR_RETURN(const auto request, call.Read<v1::SubmitRequest>(/*is_a_file=*/true));
+  return call.Reply(
+      Submit(call.context(), call.caller(), request, call.Open(kMaxAnalystFileBytes)));
+}
+
 // Every page of a reply, merged into one.
 template <typename Request, auto kJob, auto kAsCsv>
 absl::StatusOr<HttpResponse> WholeAsCsv(ApiCall& call) {
@@ -133,8 +139,7 @@ std::vector<Route> PublicRoutes() {
        Plain<v1::GetSampleSubmissionRequest, GetSampleSubmission>},
       {"ListSubmissions", kTeam, "GET", competitions + "/*/submissions",
        Plain<v1::ListSubmissionsRequest, ListSubmissions>},
-      {"Submit", kTeam, "POST", competitions + "/*/submissions",
-       WithAFile<v1::SubmitRequest, Submit, kMaxAnalystFileBytes>},
+      {"Submit", kTeam, "POST", competitions + "/*/submissions", SubmitBody},
       {"ChooseFinals", kTeam, "PUT", competitions + "/*/finals",
        Plain<v1::ChooseFinalsRequest, ChooseFinals>},
       {"ListBenchmarks", kAnyone, "GET", benchmarks,
@@ -156,7 +161,7 @@ std::vector<Route> WithTheHosts(std::vector<Route> routes) {
   routes.insert(routes.end(),
                 {HostRoute("CreateCompetition", Create),
                  HostRoute("AddDataFile", AddFile),
-                 HostRoute("Submit", WithAFile<v1::SubmitRequest, Submit, kMaxAnalystFileBytes>),
+                 HostRoute("Submit", SubmitBody),
                  HostRoute("MendSolution",
                            WithAFile<v1::MendSolutionRequest, MendSolution, kMaxDatasetBytes>),
                  HostRoute("ReadFile", Download),

@@ -41,7 +41,7 @@ class CompetitionCore : public Core {
 
   absl::StatusOr<v1::SubmitResponse> Send(const Caller& team, const std::string& csv,
                                           const std::string& more = "") const {
-    return Submit(context(), team, About<v1::SubmitRequest>(more), {.bytes = csv});
+    return Submit(context(), team, About<v1::SubmitRequest>(more), {.pieces = PiecesOf(csv)});
   }
 
   absl::StatusOr<v1::TestSubmissionResponse> Test(const std::string& csv) const {

@@ -193,6 +193,22 @@ TEST(Reader, PartsThatAreReadInParallelKeepTheirLines) {
   EXPECT_EQ(Must(ReadSheet("a,b\n" + rows + "\n" + rows, {})).lines[99'999], 100'002);
 }
 
+TEST(Reader, QuotedLineEndsSurviveWhereverThePartsAreCut) {
+  const std::string plain = Repeated("\"some text\",1\n", 30'000);
+  // Read from the middle, these cells look like rows, or like broken ones.
+  for (const std::string inside : {"x,2\n", "\"\",\"\"\n"}) {
+    const std::string cell = Repeated(inside, 100'000);
+    const std::string head = "a,b\n" + plain + "\"" + cell + "\",3\n" + plain;
+    const Sheet sheet = Must(ReadSheet(head, {.keep_cells = true}));
+    ASSERT_EQ(sheet.lines.size(), 60'001);
+    EXPECT_EQ(sheet.columns[1][30'000], 3);
+    EXPECT_TRUE(std::string(sheet.cells[0][30'000]) + "\n" ==
+                absl::StrReplaceAll(cell, {{R"("")", R"(")"}}));
+    EXPECT_EQ(sheet.lines[60'000], 160'002);
+    EXPECT_TRUE(IsInvalid(ReadSheet(head + "\"open,1\n1,1\n", {}), "line 160003 is never closed"));
+  }
+}
+
 TEST(Reader, StopsAtItsLimits) {
   const auto hold = [](int64_t bytes) {
     EXPECT_GE(bytes, 12 * sizeof(double));
