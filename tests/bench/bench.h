@@ -24,6 +24,11 @@ void Evaluations();
 void Leaks();
 void Widths();
 
+// The same work at ten times the size, with no peers.
+void TenfoldScans();
+void TenfoldTraffic();
+void TenfoldSubmission();
+
 inline double Time(absl::FunctionRef<void()> work) {
   const auto start = std::chrono::steady_clock::now();
   work();

@@ -113,14 +113,15 @@ void ManyModels() {
   }
 }
 
-void Submission(bool counting) {
-  const ScoredFiles files(1'000'000, counting);
+void Submission(int rows, bool counting, bool kept) {
+  const ScoredFiles files(rows, counting);
   const std::string& solution = files.solution;
   const std::string& path = files.predictions;
   Daemon daemon;
   const Competitions host(daemon.Connect(daemon.owner_token()));
   v1::Rules rules;
   rules.set_metric(v1::METRIC_AUC);
+  rules.set_file_quota(kept ? int64_t{1} << 30 : 0);
   Must(host.Create("c", rules, Must(File::Open(solution))));
 
   daemon.Stop(SIGKILL);  // The peak is then that of submitting.
@@ -128,15 +129,16 @@ void Submission(bool counting) {
   Must(host.GetSampleSubmission("c"));
   const double held = daemon.Memory("VmRSS");
   int teams = 0;  // A team's repeat would be answered from the store.
-  std::vector<double> times(9);
+  std::vector<double> times(rows > 1'000'000 ? 3 : 9);
   for (double& time : times) {
     const Competitions team(
         daemon.Connect(Must(host.AddTeams("c", {absl::StrCat(++teams)}))[0].token()));
     time = Time([&] { Must(team.Submit("c", Must(File::Open(path)))); });
   }
-  Compare(absl::StrCat("A shuffled submission of 1000000 rows with ",
-                       counting ? "consecutive" : "scattered", " ids"),
-          Median(times), RunPeers({"auc", solution, path}));
+  Compare(absl::StrCat("A shuffled submission of ", rows, " rows with ",
+                       counting ? "consecutive" : "scattered", " ids", kept ? "" : ", not kept"),
+          Median(times),
+          rows > 1'000'000 ? std::map<std::string, double>() : RunPeers({"auc", solution, path}));
   std::cout << absl::StrFormat("  At its peak, the server holds %.0f MB more",
                                (daemon.Memory("VmHWM") - held) / 1e6)
             << std::endl;
@@ -149,8 +151,11 @@ void Evaluations() {
   ManyModels();
 }
 
+void TenfoldSubmission() { Submission(10'000'000, /*counting=*/true, /*kept=*/true); }
+
 void Files() {
-  for (const bool counting : {true, false}) Submission(counting);
+  for (const bool counting : {true, false}) Submission(1'000'000, counting, /*kept=*/true);
+  Submission(1'000'000, /*counting=*/true, /*kept=*/false);
   for (const int64_t rows : {1'000'000, 10'000'000}) Load(rows);
 }
 

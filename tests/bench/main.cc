@@ -92,6 +92,12 @@ std::string Processor() {
                       hwy::TargetName(hwy::SupportedTargets() & -hwy::SupportedTargets()));
 }
 
+void Tenfold() {
+  TenfoldScans();
+  TenfoldTraffic();
+  TenfoldSubmission();
+}
+
 }  // namespace holdout::bench
 
 int main(int argc, char** argv) try {
@@ -99,17 +105,17 @@ int main(int argc, char** argv) try {
   absl::SetMutexDeadlockDetectionMode(
       absl::OnDeadlockCycle::kIgnore);  // As in holdoutd, for the echo's sake.
   const std::map<std::string, void (*)()> parts = {
-      {"echo", bench::ServeEcho}, {"evaluations", bench::Evaluations},
-      {"files", bench::Files},    {"leaks", bench::Leaks},
-      {"scans", bench::Scans},    {"traffic", bench::Traffic},
-      {"widths", bench::Widths}};
+      {"echo", bench::ServeEcho},  {"evaluations", bench::Evaluations},
+      {"files", bench::Files},     {"leaks", bench::Leaks},
+      {"scans", bench::Scans},     {"traffic", bench::Traffic},
+      {"tenfold", bench::Tenfold}, {"widths", bench::Widths}};
   std::vector<std::string> names(argv + 1, argv + argc);
   if (names.empty()) names = {"scans", "traffic", "files", "evaluations", "leaks", "widths"};
   if (names[0] != "echo") std::cout << "The processor" << bench::Processor() << std::endl;
   for (const std::string& name : names) {
     if (!parts.contains(name))
       throw std::runtime_error(
-          "The parts are scans, traffic, files, evaluations, leaks and widths.");
+          "The parts are scans, traffic, files, evaluations, leaks, widths and tenfold.");
     parts.at(name)();
   }
 } catch (const std::exception& error) {

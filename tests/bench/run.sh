@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds and runs the benchmark of docs/performance.md. Arguments name its parts: scans, traffic,
-# files, evaluations, leaks, widths. Peers are taken from $PYTHON, by default python3, and missing ones are
-# skipped.
+# files, evaluations, leaks, widths, and tenfold, which needs 12 GB of disk and runs only when named.
+# Peers are taken from $PYTHON, by default python3, and missing ones are skipped.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cmath>
+#include <fstream>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
@@ -8,6 +9,13 @@
 
 namespace holdout::bench {
 namespace {
+
+std::vector<Expression> Three() {
+  const std::string p = "sigmoid(0.3*x1 - 0.2*x2 + 0.1*x3 + 0.5*x4)";
+  return {{"x1 > 0.5 and x2 < 0.3"},
+          {"(0.3*x1 - 0.2*x2 + 0.1*x3 > 0.1) == y"},
+          {absl::StrCat("min(-log(if(y, ", p, ", 1 - ", p, ")), 5)"), {{0, 5}}}};
+}
 
 // No two share a product, and the text is Python's too.
 Query SixtyFour() {
@@ -73,11 +81,7 @@ void ScanRows(int64_t rows, v1::ColumnWidth width) {
                                daemon.Memory("VmRSS") / 1e6)
             << std::endl;
   const Seat seat = Sit(daemon, "d");
-  const std::string p = "sigmoid(0.3*x1 - 0.2*x2 + 0.1*x3 + 0.5*x4)";
-  const std::vector<Expression> queries = {
-      {"x1 > 0.5 and x2 < 0.3"},
-      {"(0.3*x1 - 0.2*x2 + 0.1*x3 > 0.1) == y"},
-      {absl::StrCat("min(-log(if(y, ", p, ", 1 - ", p, ")), 5)"), {{0, 5}}}};
+  const std::vector<Expression> queries = Three();
   for (int i = 1; i <= 3; ++i) {
     const std::string name = absl::StrCat(" q", i);
     double exact = 0;
@@ -95,13 +99,35 @@ void ScanRows(int64_t rows, v1::ColumnWidth width) {
           MedianTime(15, [&] { Must(seat.client.Ask(seat.session, many)); }), others,
           " 64 at once");
   if (wide && rows > 1'000'000) SmallBesideLong(daemon, seat);
-  if (!wide || rows > 1'000'000) return;
+  if (!wide) return;
   const Query logs = Transcendental();
   Compare("  48 with log and exp",
           MedianTime(15, [&] { Must(seat.client.Ask(seat.session, logs)); }), others, " 48");
 }
 
 }  // namespace
+
+// The file repeats a million rows, which is all the same to a scan.
+void TenfoldScans() {
+  const TempFolder folder;
+  const std::string million = ToCsv(MakeColumns(1'000'000));
+  {
+    std::ofstream csv(folder.Path("table.csv"));
+    for (int i = 0; i < 100; ++i) csv << million.substr(i == 0 ? 0 : million.find('\n') + 1);
+  }
+  const Daemon daemon;
+  Compare("Loading 100 million rows",
+          Time([&] { AddRoomy(daemon, "d", Must(File::Open(folder.Path("table.csv")))); }), {});
+  const Seat seat = Sit(daemon, "d");
+  const auto time = [&](const std::string& name, const Query& query, int runs) {
+    Compare("  " + name, MedianTime(runs, [&] { Must(seat.client.Ask(seat.session, query)); }), {});
+  };
+  for (int i = 0; const Expression& each : Three()) time(absl::StrCat("q", ++i), {{each}}, 9);
+  time("64 at once", SixtyFour(), 3);
+  std::cout << absl::StrFormat("  The server holds %.0f MB, and %.0f MB at its peak.",
+                               daemon.Memory("VmRSS") / 1e6, daemon.Memory("VmHWM") / 1e6)
+            << std::endl;
+}
 
 void Scans() {
   for (const int64_t rows : {1'000'000, 10'000'000}) {

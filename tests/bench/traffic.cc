@@ -78,6 +78,22 @@ void OnPostgres(double sqlite_rate) {
 
 }  // namespace
 
+void TenfoldTraffic() {
+  Postgres postgres;
+  for (const bool on_postgres : {false, true}) {
+    const Daemon daemon(on_postgres ? std::vector<std::string>{"--database", postgres.NewUrl()}
+                                    : std::vector<std::string>());
+    AddRoomy(daemon, "d", File::FromBytes("d.csv", ToCsv(MakeColumns(10'000))));
+    std::vector<Seat> seats;
+    std::generate_n(std::back_inserter(seats), 10 * kClients, [&] { return Sit(daemon, "d"); });
+    const double rate = AnswersASecond(seats);
+    std::cout << absl::StrFormat("640 clients on %s: %.0f answers a second, in %.0f MB",
+                                 on_postgres ? "PostgreSQL" : "SQLite", rate,
+                                 daemon.Memory("VmHWM") / 1e6)
+              << std::endl;
+  }
+}
+
 void Traffic() {
   const TempFolder folder;
   const pid_t echo = Spawn("bench", {"echo"}, {}, folder);
