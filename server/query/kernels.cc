@@ -129,9 +129,6 @@ HWY_INLINE V Binary(V a, V b) {
   if constexpr (IsCondition(kOp)) return ZeroOrOne(Condition<kOp>(a, b));
 }
 
-// Into the second cache, which takes more requests at once. An address past the end does no harm.
-HWY_INLINE void Fetch(const void* address) { __builtin_prefetch(address, 0, 2); }
-
 HWY_INLINE V At(Operand operand, size_t row) {
   return hn::LoadU(D(), operand.values + (row & operand.mask));
 }
@@ -140,7 +137,7 @@ template <Op kOp>
 void Apply(const std::array<Operand, 3>& operands, Ahead ahead, double* out) {
   const std::array<Operand, 3> in = operands;
   for (size_t row = 0; row < kBlockRows; row += hn::Lanes(D())) {
-    for (const double* column : ahead.columns) Fetch(column + ahead.row + row);
+    for (const double* column : ahead.columns) __builtin_prefetch(column + ahead.row + row);
     const V first = At(in[0], row);
     if constexpr (OperandCount(kOp) == 1) {
       hn::StoreU(Unary<kOp>(first), D(), out + row);
@@ -226,12 +223,17 @@ template <typename... Tile>
 HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, Ahead ahead,
                            double* out, Tile... tile) {
   const size_t tile_rows = sizeof...(tile) * hn::Lanes(D());
+  // Each link fetches its share of the rows, in lines of 8, so that memory is never left idle.
+  const size_t share =
+      ahead.columns.empty() ? 0 : (tile_rows / 8 + links.size() - 1) / links.size() * 8;
   V count = All(0);
   for (size_t row = 0; row < kBlockRows; row += tile_rows) {
-    for (const double* column : ahead.columns) {
-      for (size_t line = 0; line < tile_rows; line += 8) Fetch(column + ahead.row + row + line);
-    }
+    size_t fetched = row;
     for (const Link& link : links) {
+      for (const size_t end = std::min(fetched + share, row + tile_rows); fetched < end;
+           fetched += 8) {
+        for (const double* column : ahead.columns) __builtin_prefetch(column + ahead.row + fetched);
+      }
       const Operand a = values[link.others[0]];
       const Cursor<true> b = {values[link.others[1]].values + (row & values[link.others[1]].mask)};
       if (a.mask == 0) {
@@ -273,7 +275,8 @@ HWY_INLINE V Widened(const uint8_t* cells, size_t row) {
 template <typename Cell>
 void WidenNumbers(const uint8_t* cells, size_t first, size_t rows, double* out) {
   for (size_t row = 0; row < rows; row += hn::Lanes(D())) {
-    Fetch(cells + (first + row) * sizeof(Cell) + 2048);
+    __builtin_prefetch(cells + (first + row) * sizeof(Cell) +
+                       2048);  // Past the end, it does nothing.
     V value = Widened<Cell>(cells, first + row);
     if constexpr (std::is_integral_v<Cell> && std::is_signed_v<Cell>)
       value = hn::IfThenElse(hn::Eq(value, All(std::numeric_limits<Cell>::min())), All(kMissing),
