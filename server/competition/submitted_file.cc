@@ -1,5 +1,6 @@
 #include "server/competition/submitted_file.h"
 
+#include "server/access/entries.h"
 #include "server/access/timestamp.h"
 #include "server/base/problem.h"
 #include "server/competition/ranking.h"
@@ -10,6 +11,7 @@
 #include "server/prediction/predictions.h"
 #include "server/question/digest.h"
 #include "server/store/format.h"
+#include "server/store/ledger.h"
 #include "server/system/crypto.h"
 
 namespace holdout {
@@ -25,30 +27,30 @@ int64_t RoomOf(const Entrant& entrant) {
 }  // namespace
 
 absl::Status SubmittedFile::Receive(const TeamSeat& seat, Pieces pieces) {
-  ASSIGN_OR_RETURN(const Entrant entrant, context_.store.Read([&](Transaction& transaction) {
-    return Entrant::Read(context_, transaction, seat.competition.description.name(), seat.team.id);
+  Entrant entrant;
+  std::optional<LedgerRecord> answered;
+  RETURN_IF_ERROR(context_.store.Read([&](Transaction& transaction) {
+    const v1::Competition& competition = seat.competition.description;
+    ASSIGN_OR_RETURN(entrant,
+                     Entrant::Read(context_, transaction, competition.name(), seat.team.id));
+    if (competition.rules().metric() == v1::METRIC_SCORER ||
+        !entrant.FindRequest(request_.request_id()))
+      return absl::OkStatus();
+    ASSIGN_OR_RETURN(const SessionRecord session, TeamSession(transaction, seat.team.id));
+    ASSIGN_OR_RETURN(answered, FindRequest(transaction, session.id, request_.request_id(), ""));
+    return absl::OkStatus();
   }));
-  const v1::Competition& competition = entrant.description();
   header_ = {.request_id = request_.request_id(), .file_name = upload_.options.name()};
   upload_.options.set_name(Excerpt(upload_.options.name(), 100));
-  version_ = competition.solution_version();
+  version_ = entrant.description().solution_version();
   within_limits_ = entrant.CheckLimits().ok();
-  if (within_limits_ && upload_.options.ByteSizeLong() < 10'000)
-    draft_.emplace(context_.store, entrant.competition.id);
+  room_ = RoomOf(entrant);
 
+  // A retry is only hashed, as the guard then answers it from the ledger.
   const Pieces parts = Evenly(std::move(pieces), kPartBytes);
-  const Pieces next = [&, room = RoomOf(entrant)] { return NextPart(parts, room); };
-  read_ = entrant.RequireWelcome();
-  if (read_.ok()) {
-    ASSIGN_OR_RETURN(const auto solution, context_.tables.Get(entrant.competition.id, version_));
-    absl::StatusOr<Table> table =
-        ReadSubmission(competition, *solution->ids, upload_, next, reader_warnings_);
-    read_ = solution->version == version_ ? table.status() : PolicyChanged();
-    if (read_.ok()) predictions_ = *std::move(table);
-    if (absl::IsResourceExhausted(read_) && !entrant.FindRequest(header_.request_id)) return read_;
-  }
+  read_ = answered ? RequestIdReused(request_.request_id()) : Read(entrant, parts);
   if (!read_.ok()) draft_.reset();
-  while (!arrived_) next().IgnoreError();
+  while (!arrived_) NextPart(parts).IgnoreError();
   RETURN_IF_ERROR(*arrived_);
   if (draft_) kept_ = draft_->Finish();
   if (!kept_.ok()) draft_.reset();
@@ -60,7 +62,19 @@ absl::Status SubmittedFile::Receive(const TeamSeat& seat, Pieces pieces) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::string> SubmittedFile::NextPart(const Pieces& parts, int64_t room) {
+absl::Status SubmittedFile::Read(const Entrant& entrant, const Pieces& parts) {
+  RETURN_IF_ERROR(entrant.RequireWelcome());
+  ASSIGN_OR_RETURN(const auto solution, context_.tables.Get(entrant.competition.id, version_));
+  if (solution->version != version_) return PolicyChanged();
+  if (within_limits_ && upload_.options.ByteSizeLong() < 10'000)
+    draft_.emplace(context_.store, entrant.competition.id);
+  const auto next = [&] { return NextPart(parts); };
+  ASSIGN_OR_RETURN(predictions_, ReadSubmission(entrant.description(), *solution->ids, upload_,
+                                                next, reader_warnings_));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> SubmittedFile::NextPart(const Pieces& parts) {
   static_assert(kPartBytes == kLongDigestPiece);
   if (arrived_) return arrived_->ok() ? absl::StatusOr<std::string>("") : *arrived_;
   absl::StatusOr<std::string> part = parts();
@@ -68,7 +82,7 @@ absl::StatusOr<std::string> SubmittedFile::NextPart(const Pieces& parts, int64_t
   if (!part.ok()) return part;
   if (!part->empty()) part_digests_ += Digest(*part);
   bytes_ += std::ssize(*part);
-  if (std::max(bytes_, upload_.options.size()) > room) draft_.reset();
+  if (bytes_ > room_) draft_.reset();
   if (draft_) kept_ = draft_->AddPart(*part);
   if (!kept_.ok()) draft_.reset();
   return part;
@@ -77,8 +91,13 @@ absl::StatusOr<std::string> SubmittedFile::NextPart(const Pieces& parts, int64_t
 absl::Status SubmittedFile::Accept(const Entrant& entrant) {
   RETURN_IF_ERROR(entrant.RequireWelcome());
   const v1::Competition& competition = entrant.description();
-  if (competition.solution_version() != version_ || (!within_limits_ && entrant.CheckLimits().ok()))
-    return PolicyChanged();
+  if (competition.solution_version() != version_) return PolicyChanged();
+  if ((!within_limits_ && entrant.CheckLimits().ok()) ||
+      (bytes_ > room_ && bytes_ <= RoomOf(entrant))) {
+    return absl::UnavailableError(
+        "The team was at one of its limits when the file began to arrive, and no longer is. "
+        "Nothing was charged. Send it again.");
+  }
   if (absl::IsInvalidArgument(read_)) {
     return Reworded(read_, absl::StrCat(read_.message(),
                                         "\nNothing was charged: ", entrant.AllowanceInWords()));

@@ -41,7 +41,8 @@ class SubmittedFile {
   v1::SubmitResponse Reply(const Entrant& entrant, size_t place, bool replayed) const;
 
  private:
-  absl::StatusOr<std::string> NextPart(const Pieces& parts, int64_t room);
+  absl::Status Read(const Entrant& entrant, const Pieces& parts);
+  absl::StatusOr<std::string> NextPart(const Pieces& parts);
 
   const Context& context_;
   const v1::SubmitRequest& request_;
@@ -49,6 +50,7 @@ class SubmittedFile {
   RequestHeader header_;
   int64_t version_ = 0;         // Of the solution for which it was read.
   bool within_limits_ = false;  // The team was, when the file began to arrive.
+  int64_t room_ = 0;            // What its quota had left then.
   int64_t bytes_ = 0;
   std::string part_digests_;
   std::optional<absl::Status> arrived_;  // These three say how each job ended.

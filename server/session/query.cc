@@ -16,6 +16,7 @@
 #include "server/session/estimates.h"
 #include "server/store/analysts.h"
 #include "server/store/ledger.h"
+#include "server/table/text.h"
 
 namespace holdout {
 namespace {
@@ -154,7 +155,8 @@ bool IsSlow(const v1::QueryRequest& request) {
 void Rehearse(Transaction& transaction, const std::string& token_hash,
               const v1::QueryRequest& request) {
   FindAnalystByToken(transaction, token_hash).IgnoreError();
-  if (IsSlow(request)) return;
+  // A database in another encoding could refuse a stranger's text, and with it the whole group.
+  if (IsSlow(request) || !IsAscii(request.session_id()) || !IsAscii(request.request_id())) return;
   FindSession(transaction, request.session_id()).IgnoreError();
   FindRequest(transaction, request.session_id(), request.request_id(),
               DigestOf(request, std::nullopt))

@@ -158,7 +158,7 @@ void PostgresConnection::RunRehearsed(size_t count, absl::FunctionRef<void(size_
 }
 
 absl::Status PostgresConnection::Execute(absl::string_view sql, SqlParameters parameters) {
-  constexpr size_t kMostUnanswered = 256;
+  constexpr size_t kMostUnanswered = 64;
   RETURN_IF_ERROR(Send(sql, parameters));
   // So the database works on these while the next are being made.
   if (unanswered_.size() % 16 == 0 && PQflush(connection_) < 0) return Fail();

@@ -118,7 +118,9 @@ RowReader::RowReader(const Layout& layout, const ReadOptions& options, const Sch
 std::vector<Rows> RowReader::Read(absl::string_view text, TextPosition start,
                                   const std::vector<ColumnReading>& readings) const {
   ThreadPool& pool = ThreadPool::Shared();
-  const size_t step = std::max(kLeastPartBytes, text.size() / (8 * pool.threads()));
+  // A part takes some hundreds of bytes for each column, however few rows it has.
+  const size_t step =
+      std::max({kLeastPartBytes, 256 * readings.size(), text.size() / (8 * pool.threads())});
   std::vector<size_t> cuts = {start.offset};
   do {
     cuts.push_back(std::min(text.find('\n', cuts.back() + step), text.size() - 1) + 1);

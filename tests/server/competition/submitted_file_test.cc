@@ -109,6 +109,17 @@ TEST_F(Arriving, TheQuotaCountsAFileThatOvertookIt) {
   EXPECT_TRUE(Stored().at(0).submission.has_file());
 }
 
+TEST_F(Arriving, AtMidnightItIsSentAgainRatherThanLeftUnkept) {
+  Start("max_daily_submissions: 1");
+  Must(Stream(Targets(3)));
+  const auto wait = [&] {
+    core.now += absl::Hours(24);
+    return absl::OkStatus();
+  };
+  EXPECT_TRUE(Fails(Stream(Padded(kPartBytes), "", wait), Code::kUnavailable, "no longer is"));
+  EXPECT_TRUE(Must(Stream(Padded(kPartBytes))).submission().has_file());
+}
+
 TEST_F(Arriving, ACloseMeanwhileRefusesItButNotARetry) {
   Start();
   const std::string first = Padded(2 * kPartBytes);
@@ -120,6 +131,7 @@ TEST_F(Arriving, ACloseMeanwhileRefusesItButNotARetry) {
   EXPECT_TRUE(Fails(Stream(Padded(2 * kPartBytes, 3), "second", close), Code::kFailedPrecondition,
                     "is closed"));
   EXPECT_TRUE(Must(Stream(first, "first")).replayed());
+  EXPECT_TRUE(Fails(Stream(Targets(3), "first"), Code::kAlreadyExists, "another request"));
   EXPECT_EQ(Stored().size(), 1);
 }
 
