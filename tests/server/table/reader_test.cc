@@ -3,6 +3,7 @@
 #include <map>
 #include <random>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -198,7 +199,7 @@ TEST(Reader, QuotedLineEndsSurviveWhereverThePartsAreCut) {
   // Read from the middle, these cells look like rows, or like broken ones.
   for (const std::string inside : {"x,2\n", "\"\",\"\"\n"}) {
     const std::string cell = Repeated(inside, 100'000);
-    const std::string head = "a,b\n" + plain + "\"" + cell + "\",3\n" + plain;
+    const std::string head = absl::StrCat("a,b\n", plain, "\"", cell, "\",3\n", plain);
     const Sheet sheet = Must(ReadSheet(head, {.keep_cells = true}));
     ASSERT_EQ(sheet.lines.size(), 60'001);
     EXPECT_EQ(sheet.columns[1][30'000], 3);
