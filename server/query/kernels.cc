@@ -255,11 +255,8 @@ HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, A
 
 int64_t Chain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out) {
   const V v = All(0);
-#if HWY_TARGET <= HWY_AVX3  // It has twice the registers.
+  // Where 16 vectors do not all fit in registers, spilling some costs less than a shorter tile.
   return ChainOn(links, values, ahead, out, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v);
-#else
-  return ChainOn(links, values, ahead, out, v, v, v, v, v, v, v, v);
-#endif
 }
 
 template <typename Cell>
