@@ -157,7 +157,10 @@ def rescoring(folder):
 
         def submit(token):
             changed = file.replace(first, b"%s,%d" % (first.split(b",")[0], next(numbers)), 1)
-            expect_ok(site.http("POST", "c/submissions", changed, token))
+            reply = site.http("POST", "c/submissions", changed, token)
+            if b"just changed the terms" in reply[2]:  # The page and the SDKs send it again too.
+                reply = site.http("POST", "c/submissions", changed, token)
+            expect_ok(reply)
 
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(submit, tokens[1:] * 50))
