@@ -16,6 +16,7 @@ USER 10001:10001
 VOLUME /var/lib/holdout
 EXPOSE 50051 8080
 STOPSIGNAL SIGTERM
-HEALTHCHECK --interval=10s --timeout=5s CMD ["holdout", "health", "--timeout", "4"]
+HEALTHCHECK --interval=10s --timeout=5s --start-period=1m \
+    CMD ["holdout", "health", "--timeout", "4"]
 CMD ["holdoutd", "--state", "/var/lib/holdout", "--listen", "0.0.0.0:50051", \
      "--http", "0.0.0.0:8080", "--plaintext"]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Builds the image and does the main job in it, across a restart. It uses Docker where an engine
-# answers, and otherwise buildah, which needs root.
+# answers, and otherwise podman, which needs root.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
@@ -8,16 +8,17 @@ work=$(mktemp -d)
 name=holdout-test-$$
 state=/var/lib/holdout
 
-# Each engine defines: build, config TEMPLATE, start, stop, inside COMMAND... and clean_up, and
-# $page as it is reached from inside.
-if docker info >/dev/null 2>&1; then
-  # shellcheck source=tests/container/docker.sh
-  source tests/container/docker.sh
-else
-  # shellcheck source=tests/container/buildah.sh
-  source tests/container/buildah.sh
-fi
-trap 'clean_up; rm -rf "$work"' EXIT
+engine=docker
+docker info >/dev/null 2>&1 || engine=podman
+clean_up() {
+  "$engine" rm --force "$name" || true
+  "$engine" volume rm "$name" || true
+  "$engine" image rm "$name" || true
+  rm -rf "$work"
+} >/dev/null 2>&1
+trap clean_up EXIT
+# shellcheck source=tests/container/podman.sh
+[[ $engine == docker ]] || source tests/container/podman.sh
 
 passed=0
 expect() { # WHAT PATTERN ACTUAL
@@ -29,22 +30,31 @@ expect() { # WHAT PATTERN ACTUAL
   passed=$((passed + 1))
 }
 
+container() { "$engine" container inspect --format "$1" "$name"; }
+inside() { "$engine" exec --interactive "$name" "$@"; }
+published() { "$engine" port "$name" "$1"; }
 as() { inside env "HOLDOUT_TOKEN=$1" holdout "${@:2}"; }
 field() { sed -n "s/.*\"$1\":\"\([^\"]*\)\".*/\1/p"; }
 
-start_and_wait() {
-  local check
-  read -ra check <<<"$(config '{{range slice .Healthcheck.Test 1}}{{.}} {{end}}')"
-  start
-  for _ in {1..10}; do
-    inside "${check[@]}" >"$work/health" 2>&1 && break
-  done
-  expect "the image's health check passes" serving "$(<"$work/health")"
+start() {
+  local check template='{{range slice .Config.Healthcheck.Test 1}}{{.}} {{end}}'
+  "$engine" run --detach --name "$name" --volume "$name:$state" \
+    --publish 127.0.0.1::50051 --publish 127.0.0.1::8080 "$name" >/dev/null
+  read -ra check <<<"$(container "$template")"
+  expect "the image's health check passes" serving "$(inside "${check[@]}")"
 }
 
-build
-expect "the state is a volume" "$state" "$(config '{{.Volumes}}')"
-start_and_wait
+stop() {
+  "$engine" stop "$name" >/dev/null
+  expect "the stop signal ends the server cleanly" '^0$' "$(container '{{.State.ExitCode}}')"
+  "$engine" rm "$name" >/dev/null
+}
+
+"$engine" build --network host --tag "$name" .
+expect "the state is a volume" "$state" \
+  "$("$engine" image inspect --format '{{.Config.Volumes}}' "$name")"
+start
+expect "the server is process 1" '^holdoutd$' "$(inside cat /proc/1/comm)"
 expect "it does not run as root" '^10001$' "$(inside id -u)"
 expect "the image holds no compiler" '^none$' "$(inside sh -c 'command -v g++ || echo none')"
 expect "the state is private" '^700 600 600 $' \
@@ -65,7 +75,7 @@ predictions 70 | as "$owner" evaluate models - --name old >/dev/null
 predictions 90 | as "$owner" evaluate models - --name new >/dev/null
 
 stop
-start_and_wait
+start
 expect "a benchmark outlives the container, and gives a verdict" '"shown":true' \
   "$(as "$owner" compare models new old --better-by 0.05 --json)"
 expect "its final is exact" '"value":0\.(89|9[01])' "$(as "$owner" benchmark final models new --yes --json)"
@@ -73,16 +83,13 @@ expect "the spend outlives the container" '"answers_used":2,' \
   "$(as "$analyst" query "$session" 'x > 1' --json)"
 expect "a spent session is refused" 'used all 2 answers.*exit 3' \
   "$(as "$analyst" query "$session" 'x > 2' 2>&1 || echo "exit $?")"
+# Another container is the client, as a program on the host would be.
+expect "the published port answers gRPC" serving "$(
+  "$engine" run --rm --network host "$name" holdout health --server "$(published 50051)"
+)"
+
 # The class competition of the manual, with a `holdout` that runs in the container.
-mkdir "$work/bin"
-{
-  echo '#!/usr/bin/env bash'
-  declare -p work name state buildah container address 2>/dev/null || true
-  declare -f inside
-  echo 'inside holdout "$@"'
-} >"$work/bin/holdout"
-chmod +x "$work/bin/holdout"
-PATH=$work/bin:$PATH
+holdout() { inside holdout "$@"; }
 inside sh -c "holdout login < $state/owner.token" >/dev/null
 (
   examples=$PWD/client/examples
@@ -93,10 +100,10 @@ inside sh -c "holdout login < $state/owner.token" >/dev/null
     --time-zone Europe/Berlin <solution.csv
   holdout competition join class 'Team 30' --code open </dev/null >token.txt
 )
-expect "a team submits to the page" '"score":1' "$(
-  inside curl --silent --data-binary @- --header 'Content-Type: text/csv' \
+expect "a team submits to the published page" '"score":1' "$(
+  curl --silent --data-binary @- --header 'Content-Type: text/csv' \
     --header "Authorization: Bearer $(grep -o 'hd_.*' "$work/token.txt")" \
-    "${page}api/v1/competitions/class/submissions" <"$work/solution.csv"
+    "http://$(published 8080)/api/v1/competitions/class/submissions" <"$work/solution.csv"
 )"
 expect "the close ranks it" 'Team 30' "$(holdout competition close class </dev/null)"
 echo "$passed passed, 0 failed"
