@@ -1,6 +1,7 @@
 # Three replicas on PostgreSQL, on the ports 50051 to 50053. Put a certificate chain and its key in
 # tls/cert.pem and tls/key.pem beside this file, readable by user 10001, and run:
 #   DATABASE_PASSWORD=... docker compose -f deploy/compose.replicas.yaml up -d
+# The owner's token is then in each replica, in /var/lib/holdout/owner.token.
 name: holdout
 
 x-holdout: &holdout

@@ -1,5 +1,6 @@
 # One server with TLS. Put its certificate chain and key in tls/cert.pem and tls/key.pem beside this
 # file, readable by user 10001, and run: docker compose -f deploy/compose.yaml up -d
+# The owner's token is then in the container, in /var/lib/holdout/owner.token.
 name: holdout
 
 services:
