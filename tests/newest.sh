@@ -8,7 +8,7 @@ deploy/install-packages.sh test
 out=$PWD/build/newest
 mapfile -t libraries < <(sed -n '/^  host:/,/^  run:/s/^    - \([^ ]*\).*/\1/p' deploy/conda/recipe.yaml)
 [[ -d $out/env ]] || micromamba create --yes --quiet --prefix "$out/env" --channel conda-forge \
-  clangxx cmake cpp-httplib gmock gtest ninja pkg-config "${libraries[@]}"
+  clangxx cmake cpp-httplib gmock gtest ninja pkg-config valgrind "${libraries[@]}"
 PATH=$out/env/bin:$PATH CC=clang CXX=clang++ cmake -S . -B "$out" -G Ninja \
   -DCMAKE_PREFIX_PATH="$out/env" -DHOLDOUT_BUILD_TESTS=ON -DHOLDOUT_WERROR=ON
 "$out/env/bin/cmake" --build "$out" --parallel "$(nproc)" -- -k 0

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_replace.h"
 #include "client/cli/describe.h"
+#include "client/cli/invocation.h"
 #include "client/cli/terminal.h"
 #include "holdout/competitions.h"
 #include "server/base/status.h"

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <random>
+#include <tuple>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/cord.h"
@@ -25,7 +26,8 @@ constexpr int64_t kChunkBytes = 1 << 20;
 absl::Status ToStatus(const grpc::Status& status) {
   absl::Status result(static_cast<absl::StatusCode>(status.error_code()), status.error_message());
   if (v1::ErrorDetails details; details.ParseFromString(status.error_details())) {
-    if (details.has_problem()) details.add_details()->PackFrom(details.problem());
+    // What was just parsed can be serialized again.
+    if (details.has_problem()) std::ignore = details.add_details()->PackFrom(details.problem());
     for (const google::protobuf::Any& detail : details.details()) {
       result.SetPayload(detail.type_url(), absl::Cord(detail.value()));
     }

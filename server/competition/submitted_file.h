@@ -7,6 +7,7 @@
 #include <string>
 
 #include "holdout/v1/competition_service.pb.h"
+#include "server/access/catalog.h"
 #include "server/access/upload.h"
 #include "server/competition/entrant.h"
 #include "server/competition/teams.h"

@@ -20,23 +20,26 @@
 namespace holdout {
 namespace {
 
-using google::protobuf::FieldDescriptor;
-using google::protobuf::Message;
+using google::protobuf::Descriptor;
 using google::protobuf::util::MessageDifferencer;
 
-class WordingAndLaterFields : public MessageDifferencer::IgnoreCriteria {
-  bool IsIgnored(const Message& /*a*/, const Message& /*b*/, const FieldDescriptor* field,
-                 const std::vector<MessageDifferencer::SpecificField>& /*parents*/) override {
-    static const std::set<std::string> names = {
-        "warnings",         "note",  "alternatives", "bound",        "clamped", "dataset_id",
-        "joint_confidence", "match", "total",        "refuses_slips"};
-    static const std::set<std::string> full_names = {
-        "holdout.v1.Submission.state", "holdout.v1.Submission.file", "holdout.v1.Submission.means",
-        "holdout.v1.Leaderboard.total_entries", "holdout.v1.Column.width"};
-    return names.contains(std::string(field->name())) ||
-           full_names.contains(std::string(field->full_name()));
+void IgnoreWordingAndLaterFields(const Descriptor& message, MessageDifferencer& differencer) {
+  static const std::set<std::string> names = {
+      "warnings",         "note",  "alternatives", "bound",        "clamped", "dataset_id",
+      "joint_confidence", "match", "total",        "refuses_slips"};
+  static const std::set<std::string> full_names = {
+      "holdout.v1.Submission.state", "holdout.v1.Submission.file", "holdout.v1.Submission.means",
+      "holdout.v1.Leaderboard.total_entries", "holdout.v1.Column.width"};
+  for (int i = 0; i < message.field_count(); ++i) {
+    const google::protobuf::FieldDescriptor* field = message.field(i);
+    if (names.contains(std::string(field->name())) ||
+        full_names.contains(std::string(field->full_name()))) {
+      differencer.IgnoreField(field);
+    } else if (field->message_type() != nullptr) {
+      IgnoreWordingAndLaterFields(*field->message_type(), differencer);
+    }
   }
-};
+}
 
 class ReleasedReplies : public testing::Test {
  protected:
@@ -62,7 +65,7 @@ class ReleasedReplies : public testing::Test {
     std::string differences;
     MessageDifferencer differencer;
     differencer.set_field_comparator(&nearly);
-    differencer.AddIgnoreCriteria(new WordingAndLaterFields);
+    IgnoreWordingAndLaterFields(*Reply::descriptor(), differencer);
     differencer.ReportDifferencesToString(&differences);
     EXPECT_TRUE(differencer.Compare(Parse<Reply>(recorded), *reply)) << name << "\n" << differences;
   }

@@ -12,6 +12,7 @@
 #include "server/benchmark/evaluate.h"
 #include "server/benchmark/manage.h"
 #include "server/benchmark/views.h"
+#include "server/store/analysts.h"
 #include "server/store/benchmarks.h"
 #include "tests/support/core.h"
 #include "tests/support/matchers.h"

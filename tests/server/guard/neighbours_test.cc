@@ -7,6 +7,7 @@
 #include <random>
 
 #include "absl/strings/str_format.h"
+#include "server/mechanism/mechanism.h"
 #include "server/natural/run.h"
 #include "server/privacy/composition.h"
 #include "server/session/query.h"

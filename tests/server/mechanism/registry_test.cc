@@ -1,5 +1,6 @@
 // What must hold of every mechanism and metric, so that a new one cannot be half there.
 
+#include "holdout/v1/competition.pb.h"
 #include "server/mechanism/mechanism.h"
 #include "server/metric/formula.h"
 #include "tests/support/core.h"
