@@ -23,8 +23,9 @@ v1::LedgerEntry NewEntry(const Context& context, v1::Event event, const std::str
 
 absl::Status Refusal(const std::string& message, const google::protobuf::Message& limit) {
   absl::Status status = absl::ResourceExhaustedError(message);
-  status.SetPayload(absl::StrCat("type.googleapis.com/", limit.GetTypeName()),
-                    absl::Cord(limit.SerializeAsString()));
+  // Clang and GCC give different symbols to the Cord constructor that takes a temporary string.
+  const std::string bytes = limit.SerializeAsString();
+  status.SetPayload(absl::StrCat("type.googleapis.com/", limit.GetTypeName()), absl::Cord(bytes));
   return Because(kLimitReached, {}, status);
 }
 
