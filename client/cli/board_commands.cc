@@ -83,7 +83,7 @@ std::vector<Command> BoardCommands() {
         {"MODEL", "", "Each model. The fewer there are, the narrower the intervals",
          Parameter::kOneOrMore},
         MetricsFlag("Default: the benchmark's"),
-        YesFlag()},
+        {"--yes", "", "Do not ask at a terminal. Without a terminal, this flag is required"}},
        RunFinal},
       {"rename",
        "Give a model another name (owner)",

@@ -33,7 +33,9 @@ inline Parameter Choice(const std::string& flag, const std::string& choices,
   return {flag, "NAME", help, Parameter::kOptional, choices};
 }
 
-inline Parameter YesFlag() { return {"--yes", "", "Do not ask first, as happens at a terminal"}; }
+inline Parameter YesFlag() {
+  return {"--yes", "", "Do not ask at a terminal. Without a terminal, it goes ahead unasked"};
+}
 
 inline Parameters operator+(Parameters first, const Parameters& second) {
   first.insert(first.end(), second.begin(), second.end());

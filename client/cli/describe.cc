@@ -100,7 +100,8 @@ std::string DescribeBudget(const v1::Budget& budget) {
 }
 
 std::string DescribeGuarantee(v1::Guarantee guarantee, const std::string& note) {
-  return Wrap(absl::StrCat(ShortName(*v1::Guarantee_descriptor(), guarantee), ". ", note));
+  return Wrap(
+      absl::StrCat("Guarantee: ", ShortName(*v1::Guarantee_descriptor(), guarantee), ". ", note));
 }
 
 std::string DescribeToken(const std::string& analyst, const std::string& token) {

@@ -122,11 +122,10 @@ std::string DescribeBenchmark(const v1::Benchmark& benchmark) {
                       Wrap(benchmark.note()));
 
   const v1::Purse& purse = benchmark.purse();
-  absl::StrAppendFormat(
-      &text, "\nThe purse has a debt of %.2f, after %s and %s.%s The board is %s.\n", purse.debt(),
-      Count(purse.scores(), "score"), Count(purse.surprises(), "surprise"),
-      purse.closed() ? " The final has been run." : "",
-      rules.publish_board() ? "published" : "not published");
+  absl::StrAppendFormat(&text, "\nThe sealed rows have certified %s, with %s.%s The board is %s.\n",
+                        Count(purse.scores(), "score"), Count(purse.surprises(), "surprise"),
+                        purse.closed() ? " The final has been run." : "",
+                        rules.publish_board() ? "published" : "not published");
   if (benchmark.grants().empty()) return text;
   Rows rows = {{"ANALYST", "ROLE", "MODELS", "LOOKS", "SURPRISES", "DEBT", "LIMIT"}};
   for (const v1::BenchmarkGrant& grant : benchmark.grants()) {

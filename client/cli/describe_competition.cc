@@ -16,9 +16,11 @@ std::string DescribeGuard(const v1::Competition& competition) {
   if (rules.guard() == v1::GUARD_EXACT)
     return "Public scores are exact, which guarantees nothing.\n";
   if (rules.guard() == v1::GUARD_LADDER) {
-    return absl::StrCat("The Ladder gives a new public score only for an improvement of more than ",
-                        rules.has_step() ? absl::StrCat(rules.step()) : "its standard error",
-                        ".\n");
+    return absl::StrCat(
+        "The Ladder gives a new public score only for an improvement of more than ",
+        rules.has_step() ? absl::StrCat(rules.step(), ",\nand rounds scores to multiples of that")
+                         : "its standard error",
+        ".\n");
   }
   const v1::Policy& policy = rules.policy();
   std::string text = absl::StrFormat(
@@ -132,7 +134,8 @@ std::string DescribeCompetition(const v1::Competition& competition) {
                       ? absl::StrCat(", ", rules.max_daily_submissions(), " a day")
                       : "",
                   rules.has_deadline() ? ", until " + TimeInZone(rules, rules.deadline()) : "",
-                  ". The best of ", rules.max_finals(), " is final.\n");
+                  ".\nIt has ", Count(rules.max_finals(), "final submission"),
+                  ", and the best of those counts.\n");
   if (rules.has_max_teams())
     absl::StrAppend(&text, "There is room for ", Count(rules.max_teams(), "team"), ".\n");
   if (rules.hide_leaderboard()) text += "Until the close, only the owner sees the leaderboard.\n";

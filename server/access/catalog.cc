@@ -98,8 +98,8 @@ absl::Status RequireFreeName(Transaction& transaction, const std::string& name) 
   if (!dataset && !competition && !benchmark) return absl::OkStatus();
   return NameTaken(
       name,
-      absl::StrFormat("There is a %s %s already, and its rows never change. Choose another name, "
-                      "or delete that one first.",
+      absl::StrFormat("There is a %s %s already, and its rows never change. Go on using it, or, "
+                      "for other rows, choose another name or delete that one first.",
                       dataset ? "dataset" : (competition ? "competition" : "benchmark"), name));
 }
 

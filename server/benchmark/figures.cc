@@ -165,12 +165,13 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
 
 Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t first,
                 Warnings& warnings) {
+  const char* unasked =
+      first > 0 ? "a verdict was asked for, and no interval" : "only the open rows were asked";
   Scores scores;
   for (size_t i = first; i < receipt.records.size(); ++i) {
     v1::Score& score = *scores.Add() = receipt.records[i].score;
     if (score.guarantee() == v1::GUARANTEE_CERTIFIED || !score.reason().empty()) continue;
-    score.set_reason(request.items[i].claim ? "the analyst's limit was reached"
-                                            : "only the open rows were asked");
+    score.set_reason(request.items[i].claim ? "the analyst's limit was reached" : unasked);
   }
   if (receipt.unanswered > 0) {
     warnings.push_back(

@@ -49,6 +49,7 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
                                                 const Segmenting& segmenting);
 
 // The scores of the receipt's records from `first` on, with a reason for each that has no interval.
+// Those before `first` are verdicts.
 Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t first,
                 Warnings& warnings);
 

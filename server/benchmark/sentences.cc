@@ -127,6 +127,10 @@ std::string SummaryOfComparison(const v1::CompareRequest& request, const v1::Com
                            ClaimInWords(request, score));
   }
   const double gain = score.higher_is_better() ? score.open_score() : -score.open_score();
+  if (reply.has_shown() && gain < 0 && !reply.has_rows_needed()) {
+    return absl::StrFormat("Not shown that %s. On the open rows it is behind, by %.3g.",
+                           ClaimInWords(request, score), -gain);
+  }
   if (reply.has_shown()) {
     return absl::StrCat(
         "Not shown that ", ClaimInWords(request, score), ", which does not mean that it is worse. ",

@@ -89,16 +89,15 @@ absl::StatusOr<std::shared_ptr<const RankedTeams>> RankTeams(ViewCache& views,
   v1::Leaderboard& board = ranked->board = Rank(competition, ranked->standings);
   for (const v1::LeaderboardEntry& entry : board.entries())
     ranked->keys.push_back(NameKey(entry.team()));
-  if (!board.entries().empty()) {
-    board.set_note(
-        "No rank is certain. A team's span of ranks covers added noise alone, and not the luck of "
-        "the rows, so close teams could swap on other rows.");
-  }
+  if (!board.entries().empty())
+    board.set_note("No rank is certain, since close teams could swap on other rows.");
   if (!board.entries().empty() && competition.rules().guard() == v1::GUARD_GAUSSIAN) {
     ASSIGN_OR_RETURN(const int64_t answers, AnswersUsedOn(transaction, record.id));
-    absl::StrAppendFormat(board.mutable_note(),
-                          " All teams' scores so far cost epsilon %.3g together.",
-                          EpsilonOfAll(competition, answers));
+    absl::StrAppendFormat(
+        board.mutable_note(),
+        " A team's span of ranks covers the added noise alone, and not the luck of the rows."
+        " All teams' scores so far cost epsilon %.3g together.",
+        EpsilonOfAll(competition, answers));
   }
   views.Keep<RankedTeams>(key, {revision, ranked});
   return ranked;

@@ -174,7 +174,8 @@ void AdviseOnAnswers(const google::protobuf::RepeatedPtrField<v1::Answer>& answe
   WarnOf(
       "the noise swamps the answer to ", swamped,
       ", which therefore tells little. A narrower ⟦range⟧ would help, and so would more rows, or "
-      "a grant with fewer answers.",
+      "a grant with fewer answers. An answer near 0 may also mean that no row matches, as when a "
+      "text is misspelt or has other capitals.",
       warnings);
   WarnOf("noise has carried the value of ", outside,
          " out of its range, and so out of its interval. The mean itself lies within the range.",

@@ -40,10 +40,9 @@ TEST_F(Cli, GuessesAreConfirmedUntilTheCorrectionsRunOut) {
                "guess-and-check", "--corrections", "1"});
   const std::string token = Parsed(owner, {"analyst", "add", "b", "--dataset", "d"})["token"];
   const std::string id = Parsed(token, {"session", "open", "d"})["session_id"];
-  EXPECT_THAT(
-      Text(token, {"query", id, "churned", "--guess", "0.21", "--tolerance", "0.05"}),
-      HasSubstr(
-          "not measured (your 0.210)  0.159 to 0.261  confirmed  churned\nCERTIFIED. With 95%"));
+  EXPECT_THAT(Text(token, {"query", id, "churned", "--guess", "0.21", "--tolerance", "0.05"}),
+              HasSubstr("not measured (your 0.210)  0.159 to 0.261  confirmed  churned\n"
+                        "Guarantee: CERTIFIED. With 95%"));
   const v1::Answer answer = Must(served.daemon.Connect(token).AskWithGuess(id, "churned", 0.2));
   EXPECT_EQ(answer.outcome(), v1::OUTCOME_CONFIRMED);
   ExpectError(token, {"query", id, "churned"}, 2, "needs a --guess");

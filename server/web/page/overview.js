@@ -26,7 +26,7 @@ export function overview(competition, description, changes) {
         ['Metric', metricInWords(competition)],
         ['Also shown', rules.also.map((metric) => METRICS[metric][0]).join(', ')],
         ...layoutFacts(competition),
-        ['Public scores', GUARDS[rules.guard][1]]]),
+        ['Public scores', GUARDS[rules.guard][1] + (rules.step ? ` Scores are rounded to multiples of ${rules.step}.` : '')]]),
       h('details', {}, h('summary', {}, 'What the scores guarantee'), note(competition.note))),
     section('Dates and limits', facts([
       ['Start', rules.start_time && moment(rules.start_time)],
