@@ -77,12 +77,20 @@ TEST(Replies, SayThatAPoolIsTooLargeForIntervals) {
   EXPECT_THAT(created.warnings(), Contains(HasSubstr("--hide-leaderboard in its place")));
 }
 
+TEST(Replies, SayWhatASpanOfRanksLeavesOut) {
+  const CompetitionCore core;
+  Must(core.Create("metric: METRIC_ACCURACY", Csv("id,y", 1000, Coin)));
+  Must(core.Send(core.Team("a"), Csv("id,y", 1000, Coin)));
+  EXPECT_THAT(core.Board().note(), HasSubstr("No rank is certain"));
+  EXPECT_THAT(core.Board().note(), HasSubstr("covers the added noise alone"));
+}
+
 TEST(Replies, ClaimNoCertainRankAndTellTheOwnerOfARevokedWinner) {
   const CompetitionCore core;
   Must(core.Create("metric: METRIC_ACCURACY guard: GUARD_EXACT", Csv("id,y", 12, Coin)));
   const Caller other = core.Team("b");
   Must(core.Send(core.Team("a"), Csv("id,y", 12, Coin)));
-  EXPECT_THAT(core.Board().note(), HasSubstr("covers added noise alone"));
+  EXPECT_THAT(core.Board().note(), HasSubstr("No rank is certain"));
   Must(RevokeToken(core.context(), CompetitionCore::About<v1::RevokeTokenRequest>("analyst: 'a'")));
   EXPECT_THAT(core.Close().warnings(),
               Contains(HasSubstr("revoked keeps its place: 'a' at rank 1")));
