@@ -8,6 +8,9 @@ if(NOT httplib_FOUND)  # Only Debian compiles it. Elsewhere it is one header.
   find_path(HOLDOUT_HTTPLIB httplib.h REQUIRED)
   add_library(PkgConfig::httplib INTERFACE IMPORTED)
   target_include_directories(PkgConfig::httplib INTERFACE ${HOLDOUT_HTTPLIB})
+  find_package(OpenSSL REQUIRED)
+  target_compile_definitions(PkgConfig::httplib INTERFACE CPPHTTPLIB_OPENSSL_SUPPORT)
+  target_link_libraries(PkgConfig::httplib INTERFACE OpenSSL::SSL)
 endif()
 include(GoogleTest)
 

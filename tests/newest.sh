@@ -13,4 +13,5 @@ PATH=$out/env/bin:$PATH CC=clang CXX=clang++ cmake -S . -B "$out" -G Ninja \
   -DCMAKE_PREFIX_PATH="$out/env" -DHOLDOUT_BUILD_TESTS=ON -DHOLDOUT_WERROR=ON
 "$out/env/bin/cmake" --build "$out" --parallel "$(nproc)" -- -k 0
 # The packages that those tests install are Debian's.
-ctest --test-dir "$out" --parallel "$(nproc)" --output-on-failure --exclude-regex Pytest.packages "$@"
+"$out/env/bin/ctest" --test-dir "$out" --parallel "$(nproc)" --output-on-failure \
+  --exclude-regex Pytest.packages "$@"

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
+#include "holdout/competitions.h"
 #include "holdout/owner.h"
 #include "tests/e2e/cli.h"
 #include "tests/e2e/raw_calls.h"
