@@ -53,7 +53,9 @@ std::vector<Meaning> MeaningsOf(const NarrowColumn& category, const Program& pro
     int64_t code = -1;
     for (size_t i = 1; i < kCategories; ++i) {
       const uint64_t differs = fingerprints[i] ^ std::bit_cast<uint64_t>(other.constant);
-      code += static_cast<int64_t>((((differs | -differs) >> 63) - 1) & (i + 1));
+      uint64_t mask = ((differs | -differs) >> 63) - 1;
+      asm("" : "+r"(mask));  // Clang would see that this is a comparison, and branch on it.
+      code += static_cast<int64_t>(mask & (i + 1));
     }
     if (!std::isnan(other.constant)) few.push_back({static_cast<double>(code), other.constant});
   }
