@@ -10,7 +10,8 @@ mapfile -t libraries < <(sed -n '/^  host:/,/^  run:/s/^    - \([^ ]*\).*/\1/p' 
 [[ -d $out/env ]] || micromamba create --yes --quiet --prefix "$out/env" --channel conda-forge \
   clangxx cmake cpp-httplib gmock gtest ninja pkg-config valgrind "${libraries[@]}"
 PATH=$out/env/bin:$PATH CC=clang CXX=clang++ cmake -S . -B "$out" -G Ninja \
-  -DCMAKE_PREFIX_PATH="$out/env" -DHOLDOUT_BUILD_TESTS=ON -DHOLDOUT_WERROR=ON
+  -DCMAKE_PREFIX_PATH="$out/env" -DHOLDOUT_PYTHON=/usr/bin/python3 \
+  -DHOLDOUT_BUILD_TESTS=ON -DHOLDOUT_WERROR=ON
 "$out/env/bin/cmake" --build "$out" --parallel "$(nproc)" -- -k 0
 # The packages that those tests install are Debian's.
 "$out/env/bin/ctest" --test-dir "$out" --parallel "$(nproc)" --output-on-failure \

@@ -2,6 +2,7 @@
 
 #include <google/protobuf/text_format.h>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "server/access/sessions.h"
@@ -20,6 +21,15 @@ void ParseInto(const std::string& text, google::protobuf::Message& message) {
   if (!google::protobuf::TextFormat::ParseFromString(text, &message)) {
     throw std::runtime_error(absl::StrCat("Not a ", message.GetTypeName(), ": ", text));
   }
+}
+
+std::string TextOf(const google::protobuf::Message& message) {
+  google::protobuf::TextFormat::Printer printer;
+  printer.SetSingleLineMode(true);
+  std::string text;
+  EXPECT_TRUE(printer.PrintToString(message, &text));
+  absl::StripTrailingAsciiWhitespace(&text);
+  return text;
 }
 
 v1::QueryRequest Seat::Request(const std::vector<std::string>& expressions,

@@ -20,6 +20,9 @@ namespace holdout {
 // A message from protobuf's text format.
 void ParseInto(const std::string& text, google::protobuf::Message& message);
 
+// In text format, on one line. Newer Protobufs put a marker in DebugString, so it does not parse.
+std::string TextOf(const google::protobuf::Message& message);
+
 template <typename Message>
 Message Parse(const std::string& text) {
   Message message;

@@ -29,7 +29,7 @@ std::string NoisyPolicy(const Mechanism& mechanism, double sigma) {
   Policy policy = {
       .mechanism = &mechanism, .accountant = Accountant::kTight, .epsilon = 1e6, .sigma = sigma};
   if (mechanism.Takes(Option::kCorrections)) policy.max_corrections = kDrawsEach;
-  return ToProto(policy).ShortDebugString();
+  return TextOf(ToProto(policy));
 }
 
 Seat SitAtOneCell(const Core& core, const std::string& policy, const std::string& cell) {

@@ -49,7 +49,7 @@ TEST(Policies, Defaults) {
   EXPECT_NEAR(policy.sigma(), 0.007089480988, 1e-11);
   policy.clear_sigma();
   policy.clear_half_width();
-  EXPECT_EQ(policy.ShortDebugString(),
+  EXPECT_EQ(TextOf(policy),
             "mechanism: MECHANISM_GAUSSIAN accountant: ACCOUNTANT_STRONG epsilon: 1 delta: 1e-06 "
             "max_answers: 100 max_sessions: 1 confidence: 0.95");
 }
@@ -97,7 +97,7 @@ TEST(Policies, BadValuesAreNamed) {
 
 TEST(Policies, AGrantSolvesForTheSameUnknownAsItsDataset) {
   const auto inherited = [](const std::string& dataset, const std::string& grant) {
-    return ToProto(Inherit(Plain(dataset), Plain(grant))).ShortDebugString();
+    return TextOf(ToProto(Inherit(Plain(dataset), Plain(grant))));
   };
   EXPECT_EQ(inherited("epsilon: 2 sigma: 0.01", "epsilon: 1"), "epsilon: 1 sigma: 0.01");
   EXPECT_EQ(inherited("epsilon: 2 sigma: 0.01", "max_answers: 5"), "epsilon: 2 max_answers: 5");
