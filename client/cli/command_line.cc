@@ -79,6 +79,9 @@ absl::Status Misuse(const CLI::App& root, absl::string_view problem) {
 absl::StatusOr<CommandLine> ParseCommandLine(const Command& root, std::vector<std::string> words) {
   CLI::App app(root.about, root.name);
   app.set_version_flag("--version", root.name + " " HOLDOUT_VERSION);
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  app.get_formatter()->enable_footer_formatting(false);  // A wrapped example cannot be pasted.
+#endif
   Declare(root, app);
   if (!words.empty() && words.front() == "help") {
     words.erase(words.begin());

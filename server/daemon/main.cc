@@ -99,6 +99,9 @@ int Main(int argc, char** argv) {
   CLI::App app("The Holdout server: keeps a test set honest while people keep asking it questions.",
                "holdoutd");
   app.set_version_flag("--version", "holdoutd " HOLDOUT_VERSION);
+#if CLI11_VERSION_MAJOR * 100 + CLI11_VERSION_MINOR >= 206
+  app.get_formatter()->enable_footer_formatting(false);  // A wrapped example cannot be pasted.
+#endif
   app.fallthrough()->require_subcommand(0, 1);
   DeclareFlags(app, options);
   app.footer(

@@ -11,7 +11,7 @@ def commands(program, *path):
     """Every command's words, with its help."""
     text = run(program, *path, "--help").stdout
     yield (program, *path), text
-    listed = text.partition("Subcommands:\n")[2].partition("\n\n")[0]
+    listed = text.lower().partition("subcommands:\n")[2].partition("\n\n")[0]
     for name in re.findall(r"^  ([a-z-]+)", listed, re.MULTILINE):
         yield from commands(program, *path, name)
 
