@@ -19,5 +19,6 @@ cp -r "$work"/conda/{linux-*,noarch} "$dist/conda"
 (cd client/python && hatchling build --target wheel --directory "$dist")
 create installed --channel "$dist/conda" holdout
 python deploy/platform_wheel.py "$dist"/*-any.whl "$work/installed" "$dist"
-auditwheel show "$dist"/*manylinux*.whl | tee /dev/stderr | tr '\n' ' ' |
-  grep -q 'consistent with the following platform tag: "manylinux_2_\(17\|2[4-8]\)_'
+report=$(auditwheel show "$dist"/*manylinux*.whl)
+echo "$report"
+grep -q 'consistent with the following platform tag: "manylinux_2_\(17\|2[4-8]\)_' <<< "${report//$'\n'/ }"
