@@ -117,8 +117,10 @@ def test_a_host_manages_teams_rescores_closes_exports_and_deletes(browser, site)
 
 def test_a_host_sees_the_budgets_of_datasets_and_benchmarks(browser, site):
     site.seat(customers()).session("d").ask("churned")
-    rows = customers()[["id", "churned"]]
-    site.owner.create_benchmark("b", rows).evaluate(rows.churned, ids=rows.id, name="oracle")
+    rows = customers()
+    test = site.owner.create_benchmark("b", rows, target="churned", metrics="accuracy")
+    # It is right on every row, so no split can bring a surprise.
+    assert test.evaluate(rows.churned, ids=rows.id, name="oracle").value == 1
     site.sign_in_as_host(browser)
     assert "analyst-d\t1\t99" in browser.text("[aria-label=Sessions]")
     browser.press("b")
