@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -11,12 +12,14 @@ def pytest_configure(config):
 
 @pytest.fixture(autouse=True)
 def own_settings(monkeypatch, tmp_path):
-    """Keeps every test away from the user's own login and server."""
+    """Gives every test a folder of its own, away from the user's login and server."""
     for name in [name for name in os.environ if name.startswith("HOLDOUT_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
     monkeypatch.setenv("PATH", f"{BUILD / 'bin'}:{os.environ['PATH']}")
     monkeypatch.chdir(tmp_path)
+    yield
+    shutil.rmtree(tmp_path)  # pytest would keep it, and each server's state takes 32 MB.
 
 
 @pytest.fixture
