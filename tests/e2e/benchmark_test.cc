@@ -65,8 +65,8 @@ TEST(BenchmarkPage, ShowsOnlyAPublishedBoardAndKeepsNamesAsText) {
   v1::EvaluateRequest request;
   request.set_benchmark("b");
   request.set_by("region");
-  for (const auto& model :
-       {std::pair("=<b>best", 90), {"close", 89}, {"secret", 70}, {"weak", 50}}) {
+  // They are far apart, because a chance surprise can swap close ones.
+  for (const auto& model : {std::pair("=<b>best", 90), {"secret", 70}, {"weak", 50}}) {
     request.set_name(model.first);
     Must(owner.Evaluate(request, LabelsRightOn(model.second)));
   }

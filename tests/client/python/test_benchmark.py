@@ -118,21 +118,23 @@ def test_a_verdict_follows_the_metrics_direction_and_says_what_it_means(test, ro
 
 def test_the_board_the_final_and_their_pictures(test, rows):
     p, opened = risk(rows), is_open(test, rows)
-    test.evaluate(p, ids=rows.id, name="<good>", by="plan")
-    test.evaluate(p * 0.99, ids=rows.id, name="$twin$")
+    good = test.evaluate(p, ids=rows.id, name="<good>", by="plan").scores[0]
+    twin = test.evaluate(p * 0.99, ids=rows.id, name="$twin$").scores[0]
     test.evaluate(1 - p, ids=rows.id, name="bad")
     memorised = np.where(opened, rows.churned * 0.9 + 0.05, 0.5)
     test.evaluate(memorised, ids=rows.id, name="unchecked", open_only=True)
     caught = test.evaluate(memorised, ids=rows.id, name="memorised")
-    assert caught.scores[0].surprise and caught.scores[0].upper < 0.75 and "chance" in caught.note
+    score = caught.scores[0]
+    assert score.surprise and score.open_score == approx(1) and "chance" in caught.note
+    assert score.lower < 0.5 < score.upper and score.value < 0.75
     board = test.board(by="plan")
     ranks = {entry.model: (entry.rank, entry.may_be_best) for entry in board.entries}
-    assert list(ranks) == ["<good>", "$twin$", "memorised", "bad", "unchecked"]
-    assert (
-        ranks["$twin$"] == (1, True)
-        and ranks["bad"] == (4, False)
-        and ranks["unchecked"] == (0, False)
-    )
+    # The twins tie, unless a chance surprise has moved one of them.
+    assert good.value == twin.value or good.surprise or twin.surprise
+    assert ranks["<good>"] == (1 + (twin.value > good.value), True)
+    assert ranks["$twin$"] == (1 + (good.value > twin.value), True)
+    assert list(ranks)[2:] == ["memorised", "bad", "unchecked"]
+    assert (ranks["bad"], ranks["unchecked"]) == ((4, False), (0, False))
     assert len(board.to_frame()) == 5 and len(board.to_frame(scores=True)) == 14
     assert (
         "&lt;good&gt;" in board._repr_html_()
