@@ -175,7 +175,12 @@ def test_more_connections_than_files_are_turned_away_and_then_served_again(tmp_p
         with ExitStack() as crowd:
             for _ in range(300):
                 crowd.enter_context(open_socket(server.address))
-            eventually(lambda: not is_ready(server))
+
+            def full_after_one_more():  # A probe's own connection may have left a place free.
+                crowd.enter_context(open_socket(server.address))
+                return not is_ready(server)
+
+            eventually(full_after_one_more)
             session.ask("churned")
         eventually(lambda: is_ready(server))
         assert len(server.connect().datasets()) == 1
