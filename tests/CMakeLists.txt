@@ -34,7 +34,7 @@ file(GLOB_RECURSE server_test_files CONFIGURE_DEPENDS server/*_test.cc)
 holdout_program(server_tests
   SOURCES support/core.cc ${server_test_files}
   LIBRARIES holdout_admin holdout_attacks holdout_benchmark holdout_competition holdout_natural
-            holdout_prediction holdout_session holdout_test_support
+            holdout_testset holdout_session holdout_test_support
             hwy::hwy LibArchive::LibArchive SQLite::SQLite3)
 
 if(HOLDOUT_SANITIZE STREQUAL "thread")

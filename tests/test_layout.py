@@ -5,7 +5,7 @@ import re
 
 from support.programs import ROOT, run
 
-PURE = ("base", "privacy", "mechanism", "table", "query", "metric", "prediction")
+PURE = ("base", "privacy", "mechanism", "table", "query", "metric", "testset")
 JOBS = ("session", "admin", "natural", "competition", "benchmark")
 
 

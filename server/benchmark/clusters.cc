@@ -7,8 +7,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "server/base/status.h"
 #include "server/metric/scorer.h"
-#include "server/prediction/roles.h"
 #include "server/privacy/sampler.h"
+#include "server/testset/roles.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {

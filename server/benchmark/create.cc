@@ -16,9 +16,9 @@
 #include "server/benchmark/views.h"
 #include "server/metric/figure_claim.h"
 #include "server/metric/scorer.h"
-#include "server/prediction/roles.h"
 #include "server/store/drafts.h"
 #include "server/store/tables.h"
+#include "server/testset/roles.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {

@@ -10,9 +10,9 @@
 #include "server/benchmark/figures.h"
 #include "server/benchmark/model_file.h"
 #include "server/benchmark/views.h"
-#include "server/prediction/predictions.h"
 #include "server/store/drafts.h"
 #include "server/system/crypto.h"
+#include "server/testset/predictions.h"
 
 namespace holdout {
 namespace {

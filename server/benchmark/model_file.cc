@@ -11,11 +11,11 @@
 #include "server/benchmark/item_scores.h"
 #include "server/benchmark/targets.h"
 #include "server/guard/open_rows.h"
-#include "server/prediction/prediction_columns.h"
-#include "server/prediction/predictions.h"
-#include "server/prediction/slips.h"
 #include "server/question/digest.h"
 #include "server/table/join.h"
+#include "server/testset/prediction_columns.h"
+#include "server/testset/predictions.h"
+#include "server/testset/slips.h"
 
 namespace holdout {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "absl/container/flat_hash_map.h"
-#include "server/prediction/labels.h"
+#include "server/testset/labels.h"
 
 namespace holdout {
 

@@ -9,9 +9,9 @@
 #include "absl/strings/str_join.h"
 #include "server/base/problem.h"
 #include "server/base/status.h"
-#include "server/prediction/classes.h"
-#include "server/prediction/predictions.h"
-#include "server/prediction/roles.h"
+#include "server/testset/classes.h"
+#include "server/testset/predictions.h"
+#include "server/testset/roles.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "holdout/v1/benchmark.pb.h"
-#include "server/prediction/free_answers.h"
 #include "server/table/table.h"
+#include "server/testset/free_answers.h"
 
 namespace holdout {
 

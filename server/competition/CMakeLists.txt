@@ -5,4 +5,4 @@ holdout_library(competition
           solution_targets.cc submissions.cc submit.cc submitted_file.cc team_changes.cc team_list.cc
           team_question.cc teams.cc top_up.cc update.cc views.cc
   PUBLIC holdout_access
-  PRIVATE holdout_prediction holdout_question)
+  PRIVATE holdout_testset holdout_question)

@@ -5,9 +5,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "server/guard/owner_views.h"
-#include "server/prediction/predictions.h"
-#include "server/prediction/roles.h"
 #include "server/table/text.h"
+#include "server/testset/predictions.h"
+#include "server/testset/roles.h"
 
 namespace holdout {
 namespace {

@@ -4,8 +4,8 @@
 #include "server/access/catalog.h"
 #include "server/access/paging.h"
 #include "server/base/problem.h"
-#include "server/prediction/predictions.h"
 #include "server/table/records.h"
+#include "server/testset/predictions.h"
 
 namespace holdout {
 

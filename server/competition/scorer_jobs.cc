@@ -10,7 +10,7 @@
 #include "server/competition/sample_submission.h"
 #include "server/competition/solution_targets.h"
 #include "server/competition/team_question.h"
-#include "server/prediction/predictions.h"
+#include "server/testset/predictions.h"
 
 namespace holdout {
 namespace {

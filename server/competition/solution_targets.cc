@@ -7,11 +7,11 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_join.h"
 #include "server/base/status.h"
-#include "server/prediction/classes.h"
-#include "server/prediction/predictions.h"
-#include "server/prediction/slips.h"
 #include "server/table/cells.h"
 #include "server/table/text.h"
+#include "server/testset/classes.h"
+#include "server/testset/predictions.h"
+#include "server/testset/slips.h"
 
 namespace holdout {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/metric/task.h"
-#include "server/prediction/roles.h"
+#include "server/testset/roles.h"
 
 namespace holdout {
 

@@ -8,11 +8,11 @@
 #include "server/competition/sample_submission.h"
 #include "server/competition/similar.h"
 #include "server/metric/bounds.h"
-#include "server/prediction/predictions.h"
 #include "server/question/digest.h"
 #include "server/store/format.h"
 #include "server/store/ledger.h"
 #include "server/system/crypto.h"
+#include "server/testset/predictions.h"
 
 namespace holdout {
 namespace {

@@ -1,4 +1,4 @@
 holdout_library(session
   SOURCES estimates.cc metrics.cc query.cc segments.cc
   PUBLIC holdout_question
-  PRIVATE holdout_prediction)
+  PRIVATE holdout_testset)

@@ -8,10 +8,10 @@
 #include "server/base/problem.h"
 #include "server/base/status.h"
 #include "server/metric/bounds.h"
-#include "server/prediction/predictions.h"
 #include "server/question/requirement.h"
 #include "server/session/metrics.h"
 #include "server/table/join.h"
+#include "server/testset/predictions.h"
 #include "server/wire/policies.h"
 
 namespace holdout {

@@ -12,11 +12,11 @@
 #include "server/base/status.h"
 #include "server/metric/bounds.h"
 #include "server/metric/scorer.h"
-#include "server/prediction/classes.h"
-#include "server/prediction/labels.h"
-#include "server/prediction/predictions.h"
-#include "server/prediction/slips.h"
 #include "server/query/compile.h"
+#include "server/testset/classes.h"
+#include "server/testset/labels.h"
+#include "server/testset/predictions.h"
+#include "server/testset/slips.h"
 
 namespace holdout {
 namespace {

@@ -8,10 +8,10 @@
 #include "absl/strings/strip.h"
 #include "server/base/problem.h"
 #include "server/base/status.h"
-#include "server/prediction/classes.h"
-#include "server/prediction/labels.h"
 #include "server/query/compile.h"
 #include "server/table/cells.h"
+#include "server/testset/classes.h"
+#include "server/testset/labels.h"
 
 namespace holdout {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/prediction/classes.h"
+#include "server/testset/classes.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,8 +11,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
-#include "server/prediction/labels.h"
 #include "server/table/cells.h"
+#include "server/testset/labels.h"
 
 namespace holdout {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/prediction/prediction_columns.h"
+#include "server/testset/prediction_columns.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 #include "absl/strings/strip.h"
 #include "server/base/status.h"
 #include "server/metric/task.h"
-#include "server/prediction/labels.h"
+#include "server/testset/labels.h"
 
 namespace holdout {
 namespace {

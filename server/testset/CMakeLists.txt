@@ -1,4 +1,4 @@
-holdout_library(prediction
+holdout_library(testset
   SOURCES classes.cc free_answers.cc labels.cc prediction_columns.cc predictions.cc roles.cc
           slips.cc
   PUBLIC holdout_metric

@@ -1,4 +1,4 @@
-#include "server/prediction/slips.h"
+#include "server/testset/slips.h"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
-#include "server/prediction/labels.h"
 #include "server/table/cells.h"
+#include "server/testset/labels.h"
 
 namespace holdout {
 namespace {

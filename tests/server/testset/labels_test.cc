@@ -1,6 +1,6 @@
 // Which predictions match, which class is which, and which columns count.
 
-#include "server/prediction/labels.h"
+#include "server/testset/labels.h"
 
 #include "absl/strings/str_join.h"
 #include "tests/support/competition_core.h"

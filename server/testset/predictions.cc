@@ -1,4 +1,4 @@
-#include "server/prediction/predictions.h"
+#include "server/testset/predictions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -10,13 +10,13 @@
 #include "absl/strings/str_join.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
-#include "server/prediction/prediction_columns.h"
-#include "server/prediction/slips.h"
 #include "server/system/crypto.h"
 #include "server/table/cells.h"
 #include "server/table/join.h"
 #include "server/table/records.h"
 #include "server/table/text.h"
+#include "server/testset/prediction_columns.h"
+#include "server/testset/slips.h"
 
 namespace holdout {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/prediction/free_answers.h"
+#include "server/testset/free_answers.h"
 
 #include <nlohmann/json.hpp>
 #include <unicode/uchar.h>
@@ -12,9 +12,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "server/prediction/labels.h"
 #include "server/table/cells.h"
 #include "server/table/text.h"
+#include "server/testset/labels.h"
 
 namespace holdout {
 namespace {

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "server/metric/task.h"
-#include "server/prediction/labels.h"
 #include "server/table/records.h"
 #include "server/table/table.h"
+#include "server/testset/labels.h"
 
 namespace holdout {
 

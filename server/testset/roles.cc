@@ -1,4 +1,4 @@
-#include "server/prediction/roles.h"
+#include "server/testset/roles.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "server/prediction/labels.h"
+#include "server/testset/labels.h"
 
 #include <algorithm>
 #include <cmath>
