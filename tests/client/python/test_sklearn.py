@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -124,11 +126,19 @@ def test_a_regressor_is_not_scored_by_accuracy(server):
 
 
 def test_a_capped_error_is_named_so(server):
-    session = server.seat(TEST, quiet()).session("d")
+    session = server.seat(TEST, holdout.Policy(mechanism="guess-and-check")).session("d")
     asked = {"ids": TEST.id, "target": "risk + 50", "metric": "mse", "range": (0, 2)}
     with pytest.warns(holdout.HoldoutWarning, match="reaches the cap of 2"):
-        answer = score(session, REGRESSOR, HELD, **asked)
+        answer = score(session, REGRESSOR, HELD, guess=0, **asked)
     assert "clamped to 0:2" in repr(answer)
+
+    # With no interval, it warns only if the answer is within twice its noise of the cap.
+    session = server.seat(TEST, quiet(), "e").session("e")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        answer = score(session, REGRESSOR, HELD, **asked)
+    warned = any("reaches the cap of 2" in str(each.message) for each in caught)
+    assert answer.guarantee == "NONE" and warned == (answer.value + 2 * answer.noise >= 2)
 
 
 def test_a_confirmed_guess_does_not_pass_for_a_score(server):
