@@ -86,7 +86,7 @@ def test_open_scores_are_scikit_learns_and_intervals_hold_the_sealed_ones(test, 
 def test_ordinary_intervals_match_the_bootstrap(test, rows):
     opened, p = is_open(test, rows), risk(rows)
     y, q = rows.churned.to_numpy()[opened], p[opened]
-    draws = np.random.default_rng(0).integers(len(y), size=(400, len(y)))
+    draws = np.random.default_rng(0).integers(len(y), size=(800, len(y)))
     result = test.evaluate(p, ids=rows.id, metrics=["auc", "f1"], open_only=True)
     for score, exact in zip(
         result.scores,
@@ -226,7 +226,7 @@ def test_clusters_stay_whole_and_are_pointed_to(server):
         plain = owner.create_benchmark("plain", rows)
     whole = owner.create_benchmark("whole", rows, cluster="person")
     assert rows.assign(open=is_open(whole, rows)).groupby("person").open.nunique().max() == 1
-    guesses = np.where(person % 5 == 0, 1 - rows.y, rows.y)
+    guesses = np.where(person % 5 < 2, 1 - rows.y, rows.y)
     narrow, wide = (
         each.evaluate(guesses, ids=rows.id, name="m").scores[0] for each in (plain, whole)
     )

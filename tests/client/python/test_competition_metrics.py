@@ -265,8 +265,8 @@ def test_a_metric_agrees_with_its_reference_under_each_guard(shared, case):
     public, private = (reference(y[start::2], p[start::2]) for start in (0, 1))
     client = shared.connect()
 
-    def submitted(guard, **more):
-        name = re.sub(r"\W", "-", f"{case} {guard}")
+    def submitted(guard, turn=0, **more):
+        name = re.sub(r"\W", "-", f"{case} {guard} {turn}")
         chosen = holdout.Rules(metric, guard=guard, max_submissions=2, **rules, **more)
         client.owner.create_competition(name, solution, chosen)
         team = shared.connect(client.owner.add_teams(name, ["t"])["t"]).competition(name)
@@ -281,8 +281,11 @@ def test_a_metric_agrees_with_its_reference_under_each_guard(shared, case):
         with pytest.raises(holdout.InvalidInput, match="must be ladder or exact here"):
             submitted("gaussian")
     else:
-        noisy = submitted("gaussian", policy=quiet(max_answers=None, sigma=2e-5), **for_noise)
-        assert noisy == approx(public, rel=5e-3, abs=5e-3) and noisy != approx(public, abs=1e-12)
+        # The noise is a whole number of steps, so one draw in 250,000 is exactly 0.
+        policy = quiet(max_answers=None, sigma=2e-5)
+        noisy = [submitted("gaussian", turn, policy=policy, **for_noise) for turn in (0, 1)]
+        assert noisy == approx([public] * 2, rel=5e-3, abs=5e-3)
+        assert noisy != approx([public] * 2, abs=1e-12)
 
 
 def test_the_manual_names_every_metric_and_counts_its_table_of_competitions():
