@@ -18,5 +18,6 @@ EXPOSE 50051 8080
 STOPSIGNAL SIGTERM
 HEALTHCHECK --interval=10s --timeout=5s --start-period=1m \
     CMD ["holdout", "health", "--timeout", "4"]
+# It refuses to start until it is given a certificate, or HOLDOUT_PLAINTEXT=yes.
 CMD ["holdoutd", "--state", "/var/lib/holdout", "--listen", "0.0.0.0:50051", \
-     "--http", "0.0.0.0:8080", "--plaintext"]
+     "--http", "0.0.0.0:8080"]

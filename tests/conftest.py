@@ -16,6 +16,7 @@ def own_settings(monkeypatch, tmp_path):
     for name in [name for name in os.environ if name.startswith("HOLDOUT_")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "remembered"))
     monkeypatch.setenv("PATH", f"{BUILD / 'bin'}:{os.environ['PATH']}")
     monkeypatch.chdir(tmp_path)
     yield

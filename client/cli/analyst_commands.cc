@@ -104,7 +104,7 @@ absl::Status RevokeToken(const Invocation& call) {
       call.owner().RevokeToken(name, call.Text("--competition")),
       absl::StrCat("Revoked the token of ", name, ". `replace-token` lets it back in.\n",
                    call.Has("--competition")
-                       ? "Its submissions stay on the leaderboard, and can still win.\n"
+                       ? "Until then it is not ranked, unless the competition has closed.\n"
                        : ""));
 }
 

@@ -1,5 +1,6 @@
 #include "client/cli/benchmark_flags.h"
 
+#include "client/cli/file_flags.h"
 #include "client/cli/values.h"
 
 namespace holdout::cli {
@@ -32,7 +33,7 @@ absl::Status ReadPlannedRules(const Invocation& call, v1::BenchmarkRules& rules)
 }
 
 Parameters BenchmarkFlags() {
-  return BenchmarkPlanFlags() +
+  return BenchmarkPlanFlags() + TestSetFlags() +
          Parameters{
              {"--target", "COLUMN", "What is predicted. Default: found by name, or none"},
              {"--cluster", "COLUMN", "Rows with the same value here are alike, and stay together"},
@@ -40,9 +41,12 @@ Parameters BenchmarkFlags() {
               "The chance that all intervals and verdicts hold. Default: 0.95"},
              {"--surprises", "N",
               "Each analyst's budget is about what this many surprises cost. Default: 10"},
-             {"--label", "LABEL", "Each class, in order. Of two, the second is positive",
-              Parameter::kAny},
-             {"--clip", "P", "A log loss takes probabilities as at least this. Default: 0.01"},
+             {"--new-split", "",
+              "Give rows that were in a benchmark before a new split and purse. Only if no reply "
+              "about them has shaped a model"},
+             {"--clip", "P",
+              "A log loss takes probabilities as at least this. Default: 0.01, or less for a rare "
+              "class"},
              {"--error-cap", "E",
               "The most that a row's error counts as. Default: from the open rows"},
              {"--public-column", "COLUMN",
@@ -67,10 +71,11 @@ absl::StatusOr<v1::BenchmarkRules> ReadBenchmarkRules(const Invocation& call) {
   rules.set_answer_separator(call.Text("--answer-separator"));
   rules.set_lower_is_better(call.Has("--lower-is-better"));
   rules.set_publish_board(call.Has("--publish-board"));
-  AddTexts(call, "--label", *rules.mutable_labels());
+  rules.set_new_split(call.Has("--new-split"));
   AddTexts(call, "--public-column", *rules.mutable_public_columns());
   AddTexts(call, "--keep", *rules.mutable_keep());
   absl::Status status = ReadPlannedRules(call, rules);
+  status.Update(ReadTestSetFlags(call, rules));
   status.Update(
       call.WithInteger("--surprises", [&](int64_t count) { rules.set_surprises(count); }));
   status.Update(call.WithNumber("--clip", [&](double clip) { rules.set_clip(clip); }));

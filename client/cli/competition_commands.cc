@@ -107,7 +107,8 @@ absl::Status Close(const Invocation& call) {
   absl::Status confirmed =
       call.Confirm("Close " + call.Text("NAME") + " for good, and publish its private scores?");
   if (!confirmed.ok()) return confirmed;
-  return call.Show(Competitions(call.client()).Close(call.Text("NAME")), DescribeLeaderboard);
+  return call.Show(Competitions(call.client()).Close(call.Text("NAME"), call.Has("--fail-pending")),
+                   DescribeLeaderboard);
 }
 
 absl::Status DeleteCompetition(const Invocation& call) {
@@ -129,7 +130,7 @@ Command CompetitionCommands() {
       .about = "Host a competition, or join one",
       .commands = {
           {"create", "Start a competition from a solution file (owner)",
-           "holdout competition create churn solution.csv --metric auc --daily 5",
+           "holdout competition create churn solution.csv --metric auc --guard ladder --daily 5",
            Parameters{name, Argument("FILE", "Ids, a target and optionally a Usage column")} +
                RulesFlags() + MaterialFlags() + id,
            Create},
@@ -159,7 +160,9 @@ Command CompetitionCommands() {
           {"close",
            "End it for good, and publish the private scores (owner)",
            "holdout competition close churn",
-           {name, YesFlag()},
+           {name,
+            YesFlag(),
+            {"--fail-pending", "", "Count submissions that still wait for the scorer as failed"}},
            Close},
           {"delete",
            "Erase the solution and the leaderboard (owner)",

@@ -18,7 +18,8 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
     const v1::Column& column = dataset.columns(i);
     rows.push_back({column.name(),
                     ChoiceName(*v1::ColumnType_descriptor(), column.type()) +
-                        (column.name() == dataset.id_column() ? " (public ids)" : ""),
+                        (column.name() == dataset.id_column() ? " (public ids)" : "") +
+                        (column.may_be_missing() ? " (may be missing)" : ""),
                     ChoiceName(*v1::ColumnWidth_descriptor(),
                                std::max(column.width(), v1::COLUMN_WIDTH_FLOAT64))});
   }
@@ -41,6 +42,10 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
 absl::Status AddDataset(const Invocation& call) {
   v1::NewDataset dataset;
   dataset.set_name(call.Text("NAME"));
+  dataset.set_narrow(call.Has("--narrow"));
+  for (const std::string& column : call.Texts("--may-be-missing"))
+    dataset.add_may_be_missing(column);
+  ReadRowFlags(call, dataset);
   const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
   absl::Status status = policy.status();
   status.Update(
@@ -109,14 +114,21 @@ absl::Status DeleteDataset(const Invocation& call) {
 Command DatasetCommands() {
   const Parameter name = Argument("NAME", "The dataset");
   const Parameters adding = {
-      name, Argument("FILE", "A CSV file, plain or compressed, or - for standard input")};
+      name,
+      Argument("FILE", "A CSV file, plain or compressed, or - for standard input"),
+      {"--may-be-missing", "COLUMN",
+       "A column of numbers or booleans that may have missing cells, or '*' for all",
+       Parameter::kAny},
+      {"--narrow", "",
+       "Store each column in the narrowest width that fits. Analysts see the widths, and one row "
+       "can decide them"}};
   return {
       .name = "dataset",
       .about = "Add, inspect and delete datasets",
       .commands = {
           {"add", "Store a file as a dataset, with the default policy of its grants (owner)",
            "holdout dataset add adult adult.csv --id id --answers 200",
-           adding + PolicyFlags() + PoolFlags() +
+           adding + RowFlags() + PolicyFlags() + PoolFlags() +
                FileFlags("Publish this column as row ids, so that analysts can use --with"),
            AddDataset},
           {"list", "List the datasets that you may use", "holdout dataset list", {}, ListDatasets},

@@ -114,6 +114,8 @@ std::string DescribeBenchmark(const v1::Benchmark& benchmark) {
   }
   absl::StrAppend(&text, ", with ids in `", benchmark.id_column(), "`. ",
                   DescribeTarget(benchmark));
+  if (!rules.weight_column().empty())
+    absl::StrAppend(&text, " Rows are weighted by `", rules.weight_column(), "`.");
   std::vector<std::string> columns;
   for (const v1::SegmentColumn& column : benchmark.columns()) columns.push_back(column.name());
   if (!columns.empty())
@@ -158,6 +160,9 @@ std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::
     std::vector<std::string> notes;
     if (entry.may_be_best() && entry.rank() > 1) notes.emplace_back("tied with the best");
     if (entry.surprise()) notes.emplace_back("surprise");
+    if (entry.has_uncapped() &&
+        FourDigits(true, entry.uncapped()) != FourDigits(true, entry.value()))
+      notes.push_back(FourDigits(true, entry.uncapped()) + " without the cap");
     if (entry.final()) notes.emplace_back("final");
     if (entry.details().hidden()) notes.emplace_back("hidden");
     const std::string& analyst = entry.details().analyst();

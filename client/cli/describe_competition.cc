@@ -158,8 +158,7 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   for (const int also : competition.rules().also()) add({absl::AsciiStrToUpper(MetricWord(also))});
   if (competition.closed()) add({Heading(competition.bound(), "PUBLIC"), "PUBLIC RANK"});
   if (noisy) add({"BEST", "NOISE", "COULD BE"});
-  const bool certified =
-      competition.guarantee() == v1::GUARANTEE_CERTIFIED && !competition.closed();
+  const bool certified = competition.guarantee() > v1::GUARANTEE_NONE && !competition.closed();
   if (certified) add({"INTERVAL OF THE BEST"});
   add({"SUBMISSIONS"});
   for (const v1::LeaderboardEntry& entry : board.entries()) {
@@ -200,7 +199,8 @@ std::string DescribeSubmissions(const std::vector<v1::Submission>& submissions) 
                     each.has_private_score() ? ScoreCell(each.private_score()) : "",
                     each.chosen() ? "chosen" : unchosen, each.file_name(), each.description()});
     const std::string name = absl::StrCat("Submission ", each.number(), " of ", each.team());
-    if (each.stale()) absl::StrAppend(&notes, name, " has the scores of an earlier solution.\n");
+    if (each.stale())
+      absl::StrAppend(&notes, name, " has the scores of an earlier solution, and is not ranked.\n");
     if (!each.error().empty())
       notes += Wrap(absl::StrCat(
           name, " failed: ", each.owner_error().empty() ? each.error() : each.owner_error()));

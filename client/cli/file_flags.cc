@@ -61,6 +61,27 @@ absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path) {
   return file;
 }
 
+Parameters RowFlags() {
+  return {
+      {"--independent-rows", "",
+       "The rows are independent, although a column repeats as a person's id does"},
+      {"--ordered-ids", "", "The order of the ids may tell of the rows, as in a series over time"}};
+}
+
+Parameters TestSetFlags() {
+  return Parameters{
+             {"--label", "TEXT",
+              "The positive class of two, or each class in order, or '*' for all that the file has",
+              Parameter::kAny},
+             Choice("--match", Choices(*v1::Match_descriptor()),
+                    "By value, 7 is the label 007, and by text it is not. Default: value"),
+             {"--weight", "COLUMN", "The column that holds each row's weight"},
+             {"--ignore", "COLUMN",
+              "A column that is no weight and marks no split, although it looks so",
+              Parameter::kAny}} +
+         RowFlags();
+}
+
 Parameters OwnFileFlags() {
   return Parameters{{"--with", "FILE", "Your own columns, such as predictions, joined on id"}} +
          FileFlags("Your file's column of ids. Default: as in the dataset");

@@ -59,7 +59,7 @@ std::string DescribeRescoring(const v1::RescoreResponse& rescoring) {
   if (!rescoring.left_out().empty()) {
     text += Wrap(
         "These cannot be rescored, as their files were not kept or the scorer failed, and so "
-        "keep their scores: " +
+        "are not ranked afterwards: " +
         absl::StrJoin(rescoring.left_out(), ", ",
                       [](std::string* out, const auto& each) {
                         absl::StrAppend(out, each.team(), " ", each.number());
@@ -75,10 +75,10 @@ absl::Status RescoreCompetition(const Invocation& call) {
   ASSIGN_OR_RETURN(const File solution, OpenFile(call, call.Text("FILE")));
   ASSIGN_OR_RETURN(const v1::MendSolutionResponse mended, competitions.Mend(name, solution));
   const auto rescore = [&](bool apply) {
-    return competitions.Rescore(name, mended.solution_version(), apply,
-                                [](int64_t done, int64_t all) {
-                                  DrawProgress("of the submissions are scored", done, all);
-                                });
+    return competitions.Rescore(
+        name, mended.solution_version(), apply,
+        [](int64_t done, int64_t all) { DrawProgress("of the submissions are scored", done, all); },
+        call.Has("--drop-stale"));
   };
   ASSIGN_OR_RETURN(v1::RescoreResponse rescoring, rescore(call.Has("--yes")));
   std::string text = DescribeRescoring(rescoring);
@@ -148,7 +148,9 @@ std::vector<Command> HostingCommands() {
        Parameters{
            name,
            Argument("FILE", "The mended solution, with the same ids"),
-           {"--yes", "", "Change the scores. Without it, you first see how the ranks would move"}} +
+           {"--yes", "", "Change the scores. Without it, you first see how the ranks would move"},
+           {"--drop-stale", "",
+            "Go on although some submissions cannot be rescored, and do not rank those"}} +
            FileFlags("The column of ids. Default: as before"),
        RescoreCompetition},
       {"grades",

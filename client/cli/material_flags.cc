@@ -9,12 +9,15 @@ namespace holdout::cli {
 
 Parameters MaterialFlags() {
   return {{"--data", "FILE", "A file for the teams to download", Parameter::kAny},
+          {"--data-checked", "",
+           "Publish those files without searching them for the solution's targets"},
           {"--baseline", "NAME=FILE", "Predictions of your own, to show on the leaderboard",
            Parameter::kAny}};
 }
 
 absl::StatusOr<Materials> OpenMaterials(const Invocation& call) {
   Materials materials;
+  materials.checked = call.Has("--data-checked");
   for (const std::string& path : call.Texts("--data")) {
     ASSIGN_OR_RETURN(File file, File::Open(path));
     file.progress = [name = Printable(file.options.name())](int64_t sent, int64_t total) {
@@ -46,7 +49,7 @@ absl::Status SendMaterials(const Competitions& competitions, const std::string& 
         scored ? " scores " + ScoreCell(added.submission().score()) : " waits for the scorer", ".");
   }
   for (const File& file : materials.data) {
-    ASSIGN_OR_RETURN(const auto added, competitions.AddDataFile(name, file));
+    ASSIGN_OR_RETURN(const auto added, competitions.AddDataFile(name, file, materials.checked));
     warnings.MergeFrom(added.warnings());
     *done.Add() = absl::StrCat("Teams can download ", added.file().name(), ".");
   }

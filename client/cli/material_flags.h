@@ -15,6 +15,7 @@ struct Materials {
   bool empty() const { return data.empty() && baselines.empty(); }
 
   std::vector<File> data;
+  bool checked = false;  // The owner vouches for the data.
   std::vector<std::pair<std::string, File>> baselines;
 };
 

@@ -29,7 +29,8 @@ Parameters QueryParameters() {
               "your own",
               Parameter::kAny},
              {"--range", "LOW:HIGH",
-              "Clamp each row's value. Give one for all expressions, or one for each. Default: 0:1",
+              "Clamp each row's value. Give one for all expressions, or one for each. Needed "
+              "unless the expression's form bounds it",
               Parameter::kAny},
              {"--guess", "G",
               "The mean that you expect, such as on training data. One for all, or one for each",

@@ -2,6 +2,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
+#include "client/cli/file_flags.h"
 #include "client/cli/policy_flags.h"
 #include "client/cli/values.h"
 #include "server/base/status.h"
@@ -151,7 +152,8 @@ absl::StatusOr<v1::UpdateCompetitionRequest> ReadUpdate(const Invocation& call,
 Parameters RulesFlags() {
   return Parameters{
              {"--metric", "NAME", "", Parameter::kRequired, Choices(*v1::Metric_descriptor())},
-             Choice("--guard", Choices(*v1::Guard_descriptor()), "Default: gaussian"),
+             Choice("--guard", Choices(*v1::Guard_descriptor()),
+                    "Default: gaussian, where there are rows enough for its noise"),
              {"--also", "NAME", "A further metric to show beside it", Parameter::kAny}} +
          ChangeableFlags() +
          Parameters{
@@ -161,18 +163,14 @@ Parameters RulesFlags() {
               "Hide the leaderboard until the close, so that each team's scores can be certified"},
              {"--target", "COLUMN",
               "Each target, or '*' for all other columns. Default: found by name", Parameter::kAny},
-             {"--weight", "COLUMN", "The solution's column that holds each row's weight"},
+
              {"--group", "COLUMN",
               "Score each group of this column apart, and take the mean of those scores"},
              {"--usage", "COLUMN",
               "The column that marks each row as Public, Private or Ignored. Default: Usage"},
              {"--public-fraction", "F",
               "The share of rows that is Public, if there is no usage column. Default: 0.3"},
-             {"--label", "TEXT", "Each class, in order. Of two, the second is positive",
-              Parameter::kAny},
              {"--hide-labels", "", "For accuracy on free answers: publish no labels"},
-             Choice("--match", Choices(*v1::Match_descriptor()),
-                    "By value, 7 is the label 007, and by text it is not. Default: value"),
              {"--k", "K", "For map and top-k-accuracy, as in map@5 and top-5-accuracy"},
              {"--beta", "B",
               "How much more recall counts than precision, in the F-beta metrics. Default: 1"},
@@ -182,7 +180,7 @@ Parameters RulesFlags() {
               "For expression: a row's score, from the solution's columns and `prediction`"},
              {"--lower-is-better", "", "For expression and scorer: rank the lowest score first"},
              {"--range", "LOW:HIGH",
-              "The range of a row's score for expression (default 0:1) or scorer, or that of the "
+              "The range of a row's score for expression or scorer, or that of the "
               "target for r2"},
              {"--clip", "P",
               "A guarded log loss keeps probabilities this far from 0 and 1. Default under "
@@ -191,7 +189,7 @@ Parameters RulesFlags() {
              {"--step", "S",
               "For ladder: the least gain that moves a score. Default: the gain's standard "
               "error"}} +
-         NoiseFlags("tight") + PoolFlags();
+         TestSetFlags() + NoiseFlags("tight") + PoolFlags();
 }
 
 absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
@@ -205,14 +203,14 @@ absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
   targets.size() > 1 ? rules.mutable_target_columns()->Add(targets.begin(), targets.end())
                      : rules.set_target_column(call.Text("--target"));
   for (const std::string& column : call.Texts("--prediction")) rules.add_prediction_columns(column);
-  rules.set_weight_column(call.Text("--weight"));
+
   rules.set_group_column(call.Text("--group"));
   rules.set_teams_from(call.Text("--teams-from"));
   rules.set_usage_column(call.Text("--usage"));
   rules.set_expression(call.Text("--expression"));
   rules.set_hide_labels(call.Has("--hide-labels"));
   rules.set_lower_is_better(call.Has("--lower-is-better"));
-  for (const std::string& label : call.Texts("--label")) rules.add_labels(label);
+  RETURN_IF_ERROR(ReadTestSetFlags(call, rules));
 
   ASSIGN_OR_RETURN(const v1::Metric metric, ReadMetric("--metric", call.Text("--metric"), rules));
   rules.set_metric(metric);
@@ -236,12 +234,6 @@ absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
         ParseChoice("--guard", *v1::Guard_descriptor(), call.Text("--guard"));
     status.Update(guard.status());
     rules.set_guard(static_cast<v1::Guard>(guard.value_or(0)));
-  }
-  if (call.Has("--match")) {
-    const absl::StatusOr<int> match =
-        ParseChoice("--match", *v1::Match_descriptor(), call.Text("--match"));
-    status.Update(match.status());
-    rules.set_match(static_cast<v1::Match>(match.value_or(0)));
   }
   if (call.Has("--range")) {
     const absl::StatusOr<Expression::Range> range = ParseRange(call.Text("--range"));

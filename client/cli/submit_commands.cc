@@ -52,11 +52,12 @@ absl::Status Submit(const Invocation& call) {
       submission.noise() > 0 ? absl::StrFormat(", with noise of %.2g", submission.noise()) : "",
       ".\n",
       submission.has_lower()
-          ? absl::StrCat(submission.no_improvement() ? "Your best submission's" : "Its",
-                         " CERTIFIED interval",
-                         bound.empty() ? "" : ", for the " + bound + " score,", " is ",
-                         IntervalCell(submission.lower(), submission.upper()),
-                         ". `holdout competition show` says what that means.\n")
+          ? absl::StrCat(
+                submission.no_improvement() ? "Your best submission's" : "Its",
+                submission.guarantee() == v1::GUARANTEE_ASSUMED ? " ASSUMED" : " CERTIFIED",
+                " interval", bound.empty() ? "" : ", for the " + bound + " score,", " is ",
+                IntervalCell(submission.lower(), submission.upper()),
+                ". `holdout competition show` says what that means.\n")
           : "",
       also, DescribeAllowance(reply->allowance()));
   call.Print(*reply, text, &reply->warnings(), /*flatten=*/"submission");
@@ -112,7 +113,7 @@ std::vector<Command> SubmitCommands() {
        {competition},
        ListSubmissions},
       {"choose",
-       "Choose your final submissions. Your best public ones fill the other places",
+       "Choose your final submissions. `holdout submissions` marks those that count by default",
        "holdout choose churn 4 9",
        {competition, {"NUMBER", "", "Each submission", Parameter::kAny}},
        Choose},

@@ -53,7 +53,8 @@ struct Expression {
   };
 
   std::string text;
-  std::optional<Range> range = {};  // Each row's value is clamped to this. Unset means 0 to 1.
+  std::optional<Range> range =
+      {};  // Each row's value is clamped to this. Needed unless its form bounds it.
 
   // What you expect the mean to be, such as its value on training data. Thresholdout and guess and
   // check need it, and charge little while it is right. The other mechanisms ignore it.

@@ -75,9 +75,11 @@ absl::StatusOr<v1::UpdateCompetitionResponse> Competitions::Update(
 }
 
 absl::StatusOr<v1::AddDataFileResponse> Competitions::AddDataFile(const std::string& competition,
-                                                                  const File& file) const {
-  return connection_->Upload(&CompetitionStub::AddDataFile,
-                             About<v1::AddDataFileRequest>(competition), file, {});
+                                                                  const File& file,
+                                                                  bool checked) const {
+  auto first = About<v1::AddDataFileRequest>(competition);
+  first.set_data_checked(checked);
+  return connection_->Upload(&CompetitionStub::AddDataFile, first, file, {});
 }
 
 absl::StatusOr<v1::SubmitResponse> Competitions::AddBaseline(const std::string& competition,
@@ -96,10 +98,11 @@ absl::StatusOr<v1::MendSolutionResponse> Competitions::Mend(const std::string& c
 
 absl::StatusOr<v1::RescoreResponse> Competitions::Rescore(
     const std::string& competition, int64_t solution_version, bool apply,
-    const std::function<void(int64_t done, int64_t all)>& progress) const {
+    const std::function<void(int64_t done, int64_t all)>& progress, bool drop_stale) const {
   auto request = About<v1::RescoreRequest>(competition);
   request.set_solution_version(solution_version);
   request.set_apply(apply);
+  request.set_drop_stale(drop_stale);
   absl::Time last_news = absl::Now();
   for (int64_t done = -1;;) {
     absl::StatusOr<v1::RescoreResponse> reply =
@@ -197,9 +200,11 @@ absl::StatusOr<v1::TestSubmissionResponse> Competitions::Test(const std::string&
                              About<v1::TestSubmissionRequest>(competition), file, {});
 }
 
-absl::StatusOr<v1::Leaderboard> Competitions::Close(const std::string& competition) const {
-  return Take(connection_->Unary(&CompetitionStub::CloseCompetition,
-                                 About<v1::CloseCompetitionRequest>(competition)),
+absl::StatusOr<v1::Leaderboard> Competitions::Close(const std::string& competition,
+                                                    bool fail_pending) const {
+  auto request = About<v1::CloseCompetitionRequest>(competition);
+  request.set_fail_pending(fail_pending);
+  return Take(connection_->Unary(&CompetitionStub::CloseCompetition, request),
               &v1::CloseCompetitionResponse::leaderboard);
 }
 

@@ -45,9 +45,10 @@ class Competitions {
   absl::StatusOr<v1::UpdateCompetitionResponse> Update(
       const v1::UpdateCompetitionRequest& request) const;
 
-  // It has the name of the file's options. Read the response's warnings.
+  // It has the name of the file's options. A file that holds the solution's targets, or cannot be
+  // searched for them, is refused unless you have `checked` it.
   absl::StatusOr<v1::AddDataFileResponse> AddDataFile(const std::string& competition,
-                                                      const File& file) const;
+                                                      const File& file, bool checked = false) const;
   absl::StatusOr<v1::SubmitResponse> AddBaseline(const std::string& competition,
                                                  const std::string& name, const File& file) const;
 
@@ -57,7 +58,8 @@ class Competitions {
                                                 const File& solution) const;
   absl::StatusOr<v1::RescoreResponse> Rescore(
       const std::string& competition, int64_t solution_version, bool apply,
-      const std::function<void(int64_t done, int64_t all)>& progress = {}) const;
+      const std::function<void(int64_t done, int64_t all)>& progress = {},
+      bool drop_stale = false) const;
 
   absl::StatusOr<v1::ListSimilarResponse> ListSimilar(const std::string& competition) const;
   absl::StatusOr<v1::GetGradesResponse> Grades(const std::string& competition,
@@ -71,7 +73,8 @@ class Competitions {
                                                   const File& file) const;
 
   // Closing is final. It returns the private leaderboard, which the teams then see too.
-  absl::StatusOr<v1::Leaderboard> Close(const std::string& competition) const;
+  absl::StatusOr<v1::Leaderboard> Close(const std::string& competition,
+                                        bool fail_pending = false) const;
   absl::Status Delete(const std::string& competition,
                       std::vector<std::string>* warnings = nullptr) const;
 

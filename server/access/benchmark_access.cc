@@ -39,6 +39,15 @@ v1::Purse ToProto(const Purse& purse) {
   return message;
 }
 
+absl::StatusOr<std::optional<State>> LaterPurse(const Context& context, Transaction& transaction,
+                                                const BenchmarkRecord& benchmark) {
+  ASSIGN_OR_RETURN(const State state, context.remembered->PurseState(benchmark));
+  if (state == State()) return std::nullopt;
+  ASSIGN_OR_RETURN(const Purse remembered, Purse::Load(state, 1));
+  ASSIGN_OR_RETURN(const Purse stored, PurseOf(transaction, benchmark));
+  return remembered.IsSpentBeyond(stored) ? std::optional(state) : std::nullopt;
+}
+
 absl::Status CheckMayLook(const v1::BenchmarkGrant& grant, const Purse& purse) {
   if (grant.role() == v1::ROLE_READER) {
     return absl::PermissionDeniedError(
@@ -50,7 +59,8 @@ absl::Status CheckMayLook(const v1::BenchmarkGrant& grant, const Purse& purse) {
       "nor ⟦certify⟧.";
   if (purse.finals > 0) {
     return Refusal(
-        absl::StrCat("The final has been run, so nothing more can be certified.", kStillFree),
+        absl::StrCat("The final has been run on these rows, so nothing more can be certified.",
+                     kStillFree),
         ToProto(purse));
   }
   if (!grant.has_max_debt() || grant.debt() < grant.max_debt()) return absl::OkStatus();

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "server/access/context.h"
 #include "server/access/tokens.h"
 #include "server/store/benchmarks.h"
 
@@ -25,5 +26,10 @@ v1::Purse ToProto(const Purse& purse);
 
 // OK if the grant may take another look at the sealed rows.
 absl::Status CheckMayLook(const v1::BenchmarkGrant& grant, const Purse& purse);
+
+// The purse that the context remembers, if other servers have spent more of it than the store
+// knows. It must be called within that memory.
+absl::StatusOr<std::optional<State>> LaterPurse(const Context& context, Transaction& transaction,
+                                                const BenchmarkRecord& benchmark);
 
 }  // namespace holdout

@@ -7,6 +7,7 @@
 #include "server/access/session_queues.h"
 #include "server/base/random_source.h"
 #include "server/mechanism/noise.h"
+#include "server/store/row_memory.h"
 #include "server/store/store.h"
 #include "server/store/table_cache.h"
 #include "server/store/view_cache.h"
@@ -22,6 +23,7 @@ struct Context {
   RandomSource& random;
   NoiseSource& noise;
   std::function<absl::Time()> now;
+  std::shared_ptr<RowMemory> remembered = std::make_shared<RowMemory>();
   std::shared_ptr<ViewCache> views = std::make_shared<ViewCache>();
 };
 

@@ -1,7 +1,9 @@
 #include "server/admin/datasets.h"
 
+#include <cmath>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "server/access/budget.h"
 #include "server/access/catalog.h"
 #include "server/access/entries.h"
@@ -15,6 +17,8 @@
 #include "server/store/drafts.h"
 #include "server/store/tables.h"
 #include "server/table/reader.h"
+#include "server/testset/independence.h"
+#include "server/testset/roles.h"
 
 namespace holdout {
 namespace {
@@ -40,6 +44,50 @@ absl::StatusOr<DatasetRecord> Describe(const Context& context, const v1::NewData
     description.mutable_total()->set_total_epsilon(request.total_epsilon());
   }
   return dataset;
+}
+
+// Analysts are told which columns may be missing, so the owner says it, and not the cells.
+absl::Status DeclareMissingCells(const v1::NewDataset& request, Sheet& sheet) {
+  const bool all = absl::c_linear_search(request.may_be_missing(), "*") && !sheet.schema.Find("*");
+  for (const std::string& name : request.may_be_missing()) {
+    if (all) break;
+    ASSIGN_OR_RETURN(const size_t column, RequireColumn(sheet, "⟦may_be_missing⟧", name));
+    sheet.schema.Publish(column,
+                         {.may_be_missing = sheet.schema.type(column) != ColumnType::kText});
+  }
+  Examples undeclared;
+  for (size_t i = 0; i < sheet.schema.size(); ++i) {
+    if (i == sheet.id_column || sheet.schema.type(i) == ColumnType::kText) continue;
+    if (all) sheet.schema.Publish(i, {.may_be_missing = true});
+    const Column& cells = sheet.columns[i];
+    const auto gap = absl::c_find_if(cells, [](double cell) { return std::isnan(cell); });
+    if (gap == cells.end() || sheet.schema.facts(i).may_be_missing) continue;
+    undeclared.Add([&] {
+      return absl::StrFormat("%s (first on line %d)", Backquoted(sheet.schema.names()[i]),
+                             sheet.lines[gap - cells.begin()]);
+    });
+  }
+  if (undeclared.empty()) return absl::OkStatus();
+  return Invalid(
+      "%s: cells are missing in %s. Name each such column with ⟦may_be_missing⟧, or pass "
+      "⟦may_be_missing⟧ '*' for all. Analysts then see that, and must say what a missing cell "
+      "counts as.",
+      sheet.name, undeclared.ToString());
+}
+
+absl::StatusOr<Table> CheckedTable(const v1::NewDataset& request, Sheet sheet) {
+  RETURN_IF_ERROR(DeclareMissingCells(request, sheet));
+  for (size_t i = 0; i < sheet.schema.size() && !request.independent_rows(); ++i) {
+    if (i == sheet.id_column) continue;
+    RETURN_IF_ERROR(RefuseRepeatedUnits(
+        sheet, i,
+        "The noise also protects one row, and not all of a person's. Keep one row for each value"));
+  }
+  const std::string name = sheet.name;
+  ASSIGN_OR_RETURN(Table table, MakeTable(std::move(sheet)));
+  for (size_t i = 0; i < table.schema.size() && table.ids && !request.ordered_ids(); ++i)
+    RETURN_IF_ERROR(RefuseSortedColumn(name, table.schema.names()[i], table.columns[i]));
+  return table;
 }
 
 void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings) {
@@ -77,8 +125,8 @@ absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
   options.expected_bytes = file.size();
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));
   Warnings warnings = std::move(sheet.warnings);
-  ASSIGN_OR_RETURN(Table table, MakeTable(std::move(sheet)));
-  RETURN_IF_ERROR(NarrowColumns(options.widths, table));
+  ASSIGN_OR_RETURN(Table table, CheckedTable(request, std::move(sheet)));
+  RETURN_IF_ERROR(NarrowColumns(options.widths, request.narrow(), table));
   ASSIGN_OR_RETURN(DatasetRecord dataset, Describe(context, request, table));
   Advise(dataset.description, table.schema, warnings);
 

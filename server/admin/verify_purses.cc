@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 
 namespace holdout {
@@ -13,10 +14,13 @@ bool SameDebt(double a, double b) { return std::abs(a - b) <= 1e-9 * (1 + std::a
 }  // namespace
 
 void PurseChecker::Replay(const v1::LedgerEntry& entry) {
+  if (!entry.carried_purse().empty())
+    looks_[entry.dataset_id()].push_back({entry.sequence(), "", {}, 0, 0, entry.carried_purse()});
   for (const v1::Look& look : entry.looks()) {
     const Finding finding = {static_cast<Finding::Kind>(look.finding()), look.doublings(),
                              look.shift(), look.chance()};
-    looks_[entry.dataset_id()].push_back({entry.sequence(), entry.analyst(), finding, look.debt()});
+    looks_[entry.dataset_id()].push_back(
+        {entry.sequence(), entry.analyst(), finding, look.debt(), entry.dataset_id()});
   }
 }
 
@@ -25,11 +29,22 @@ absl::Status PurseChecker::Check(Transaction& transaction, const BenchmarkRecord
   const std::string& name = benchmark.description.name();
   Purse purse = Purse::Holding(1 - benchmark.description.rules().confidence());
   std::map<std::string, double> debts;
-  for (const KeptLook& look : looks_[benchmark.id]) {
+  std::vector<KeptLook> looks;
+  ASSIGN_OR_RETURN(const auto sharers, SharersOfPurse(transaction, benchmark.purse_id));
+  for (const int64_t id : sharers) looks.insert(looks.end(), looks_[id].begin(), looks_[id].end());
+  absl::c_stable_sort(looks, [](const auto& a, const auto& b) { return a.entry < b.entry; });
+  for (const KeptLook& look : looks) {
+    if (!look.carried.empty()) {
+      ASSIGN_OR_RETURN(const Purse carried, Purse::Load({Purse::kVersion, look.carried}, 1));
+      if (!carried.IsSpentBeyond(purse))
+        problems.push_back(absl::StrCat("Entry ", look.entry, " gives some of a purse back."));
+      purse = carried;
+      continue;
+    }
     if (purse.finals > 0 && look.finding.kind != Finding::Kind::kFinal)
       problems.push_back(absl::StrCat("Entry ", look.entry, " has a look after the final."));
     const Purse next = purse.After(look.finding);
-    debts[look.analyst] += next.debt - purse.debt;
+    if (look.benchmark_id == benchmark.id) debts[look.analyst] += next.debt - purse.debt;
     purse = next;
     if (SameDebt(purse.debt, look.debt)) continue;
     problems.push_back(absl::StrFormat("Entry %d has a debt of %.9g, but its looks give %.9g.",

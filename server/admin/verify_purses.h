@@ -25,6 +25,8 @@ class PurseChecker {
     std::string analyst;
     Finding finding;
     double debt;
+    int64_t benchmark_id;
+    std::string carried = {};  // If it is set, this is no look, but a purse from another server.
   };
 
   std::map<int64_t, std::vector<KeptLook>> looks_;  // By the benchmark's id.

@@ -12,6 +12,7 @@
 #include "server/benchmark/figures.h"
 #include "server/benchmark/views.h"
 #include "server/store/datasets.h"
+#include "server/wire/benchmark_rules.h"
 
 namespace holdout {
 namespace {
@@ -22,8 +23,15 @@ constexpr int64_t kModelsOnAPage = 50;
 double LossOf(const v1::Score& score, double number) {
   return score.higher_is_better() ? -number : number;
 }
+// What a cap takes off the loss. It counts against a model, so that wild errors win no rank.
+double ExcessOf(const v1::Score& score) {
+  if (!score.has_uncapped()) return 0;
+  return LossOf(score, score.uncapped() - (score.final() ? score.value() : score.open_score()));
+}
+
 Range LossesOf(const v1::Score& score) {
-  return Exactly(LossOf(score, 1)) * Range{score.lower(), score.upper()};
+  return Exactly(LossOf(score, 1)) * Range{score.lower(), score.upper()} +
+         Range{std::min(ExcessOf(score), 0.0), std::max(ExcessOf(score), 0.0)};
 }
 
 // A model's scores on all rows and on the segments of `by`, with a final one in place of the
@@ -60,8 +68,10 @@ struct RankedModels {
 
 // They are ranked again only after a change, so the time of a page does not grow with their number.
 absl::StatusOr<std::shared_ptr<const RankedModels>> RankedBy(
-    ViewCache& views, Transaction& transaction, int64_t benchmark_id, const std::string& figure,
-    const std::string& final_figure, bool with_hidden) {
+    ViewCache& views, Transaction& transaction, const BenchmarkRecord& benchmark,
+    const std::string& metric, const std::string& figure, const std::string& final_figure,
+    bool with_hidden) {
+  const int64_t benchmark_id = benchmark.id;
   const std::string key =
       absl::StrCat("models ", benchmark_id, with_hidden ? " all " : " ", figure);
   ASSIGN_OR_RETURN(const int64_t revision, RevisionOf(transaction, benchmark_id));
@@ -69,6 +79,10 @@ absl::StatusOr<std::shared_ptr<const RankedModels>> RankedBy(
   const auto ranked = std::make_shared<RankedModels>();
   ASSIGN_OR_RETURN(ranked->standings,
                    Standings(transaction, benchmark_id, figure, final_figure, with_hidden));
+  for (Standing& each :
+       ranked->standings) {  // A store may hold self-reported scores as an accuracy.
+    if (!WhyNot(benchmark.description, each.model, metric).empty()) each.score.Clear();
+  }
   ranked->entries = RankModels(ranked->standings);
   ranked->summary = SummaryOfRanking(ranked->standings, ranked->entries);
   views.Keep<RankedModels>(key, {revision, ranked});
@@ -90,7 +104,7 @@ absl::StatusOr<v1::GetBoardResponse> BoardOf(ViewCache& views, Transaction& tran
       request.segment().empty() ? "" : (column != nullptr ? column->name() : request.by());
   ASSIGN_OR_RETURN(
       const auto all,
-      RankedBy(views, transaction, record.id, FigureKey(metrics[0], by, request.segment()),
+      RankedBy(views, transaction, record, metrics[0], FigureKey(metrics[0], by, request.segment()),
                FigureKey(metrics[0], by, request.segment(), kFinalKind), with_hidden));
   const std::vector<Standing>& standings = all->standings;
 
@@ -135,7 +149,7 @@ std::vector<v1::BoardEntry> RankModels(std::vector<Standing>& standings) {
   // An open score alone can be had by overfitting, so it does not outrank a certified one.
   const auto key = [](const Standing& each) {
     return std::tuple(!each.score.has_lower(), !each.score.has_value(),
-                      LossOf(each.score, each.score.value()));
+                      LossOf(each.score, each.score.value()) + ExcessOf(each.score));
   };
   absl::c_stable_sort(standings,
                       [&](const Standing& a, const Standing& b) { return key(a) < key(b); });
@@ -158,6 +172,7 @@ std::vector<v1::BoardEntry> RankModels(std::vector<Standing>& standings) {
     entry.set_final(score.final());
     if (!score.has_value()) continue;
     entry.set_value(score.value());
+    if (score.has_uncapped()) entry.set_uncapped(score.uncapped());
     if (score.has_lower() || bests.empty()) {
       const bool level = i > 0 && key(standings[i - 1]) == key(standings[i]);
       entry.set_rank(level ? entries[i - 1].rank() : static_cast<int64_t>(i) + 1);

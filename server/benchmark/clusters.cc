@@ -2,22 +2,21 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "absl/container/flat_hash_map.h"
 #include "server/base/status.h"
 #include "server/metric/scorer.h"
-#include "server/privacy/sampler.h"
-#include "server/testset/roles.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {
 
-absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, std::optional<size_t> cluster,
-                                     RandomSource& random, v1::Benchmark& benchmark) {
+absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, const TextColumn& ids,
+                                     std::optional<size_t> cluster, SplitKey& key,
+                                     v1::Benchmark& benchmark) {
   const size_t rows = sheet.lines.size();
   RowOrder unit_of_row(rows);
   std::vector<int64_t> sizes;
+  TextColumn cluster_ids;
   absl::flat_hash_map<absl::string_view, size_t> by_cell;
   for (size_t row = 0; row < rows; ++row) {
     unit_of_row[row] = row;
@@ -29,6 +28,7 @@ absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, std::optional<size_t> c
           sheet.name, sheet.lines[row]);
     }
     unit_of_row[row] = by_cell.try_emplace(cell, by_cell.size()).first->second;
+    if (by_cell.size() > sizes.size()) cluster_ids.Add(cell);
     sizes.resize(by_cell.size());
     ++sizes[unit_of_row[row]];
   }
@@ -37,7 +37,12 @@ absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, std::optional<size_t> c
     return Invalid("%s: a benchmark needs at least two %s, one to be open and one to be sealed.",
                    sheet.name, cluster ? "clusters" : "rows");
   }
-  const std::vector<bool> open = RandomSubset(units, OpenUnits(units, benchmark.rules()), random);
+  const std::vector<bool> open =
+      ChooseUnits(cluster ? cluster_ids : ids, OpenUnits(units, benchmark.rules()), key);
+  if (const auto count = std::count(open.begin(), open.end(), true); count == 0 || count == units)
+    return Invalid(
+        "%s: all of these rows were %s in an earlier benchmark, and keep that side. Add others.",
+        sheet.name, count == 0 ? "sealed" : "open");
 
   std::array<int64_t, 2> counts = {};  // Of the sealed clusters, and of the open ones.
   std::vector<double> numbers;
@@ -54,31 +59,8 @@ absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, std::optional<size_t> c
   benchmark.set_sealed_clusters(counts[0]);
   benchmark.set_open_clusters(counts[1]);
   if (cluster) benchmark.set_largest_cluster(*std::max_element(sizes.begin(), sizes.end()));
+  split.units = std::move(unit_of_row);
   return split;
-}
-
-// A category, such as a country, has few values that each have many rows.
-void WarnIfClustered(const Sheet& sheet, size_t column, const RowOrder& open_rows,
-                     Warnings& warnings) {
-  const std::string& name = sheet.schema.names()[column];
-  const bool named_so = IsNamedLikeAnId(name);
-  absl::flat_hash_map<absl::string_view, int64_t> counts;
-  int64_t rows = 0;
-  for (const size_t row : open_rows) {
-    const absl::string_view cell = sheet.cells[column][row];
-    if (cell.empty() || sheet.schema.IsMissing(cell)) continue;
-    if (!named_so && !std::isnan(sheet.columns[column][row])) return;
-    ++counts[cell];
-    ++rows;
-  }
-  const int64_t values = std::ssize(counts);
-  const bool many = named_so ? values >= 10 : values >= 20 && values * 50 >= rows;
-  if (!many || (rows - values) * 10 < rows) return;
-  warnings.push_back(absl::StrFormat(
-      "%s repeats as the id of a person or a session would: %d open rows have %d values. If rows "
-      "with the same value are alike, the intervals are too narrow. Make the benchmark with "
-      "⟦cluster_column⟧ %s then.",
-      Backquoted(name), rows, values, Quoted(name)));
 }
 
 }  // namespace holdout

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "holdout/v1/benchmark.pb.h"
-#include "server/base/random_source.h"
 #include "server/table/table.h"
+#include "server/testset/split.h"
 
 namespace holdout {
 
@@ -15,14 +15,12 @@ struct DrawnSplit {
   Column sides;     // As in kSideColumn.
   Column clusters;  // As in kClusterColumn. It is empty without clusters.
   RowOrder open_rows;
+  RowOrder units;  // The number of each row's cluster, or the row's own.
 };
 
-// It reads no cell but those of the `cluster` column, and puts the counts in `benchmark`.
-absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, std::optional<size_t> cluster,
-                                     RandomSource& random, v1::Benchmark& benchmark);
-
-// If the open rows of this column repeat as the id of a person or a session would.
-void WarnIfClustered(const Sheet& sheet, size_t column, const RowOrder& open_rows,
-                     Warnings& warnings);
+// It reads nothing but the ids and the `cluster` column, and puts the counts in `benchmark`.
+absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, const TextColumn& ids,
+                                     std::optional<size_t> cluster, SplitKey& key,
+                                     v1::Benchmark& benchmark);
 
 }  // namespace holdout

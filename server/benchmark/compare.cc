@@ -18,7 +18,12 @@ absl::StatusOr<AuditItem> VerdictOn(AuditItem item, double better_by) {
     return Invalid("There can be no verdict on %s, because %s.", score.metric(), score.reason());
   item.bar = better_by + 0.0;
   item.sign = score.higher_is_better() ? 1 : -1;
-  item.record.figure = FigureKey(score.metric(), "", "", absl::StrFormat("at least %a", *item.bar));
+  // A win in the capped loss alone is no win. It is "not shown", whatever was replied before.
+  const bool by_the_cap = score.has_uncapped() && item.sign * score.uncapped() < better_by;
+  if (by_the_cap) item.claim.reset();
+  item.record.figure =
+      FigureKey(score.metric(), "", "",
+                absl::StrFormat("%s %a", by_the_cap ? "short of" : "at least", *item.bar));
   return item;
 }
 
@@ -27,7 +32,7 @@ std::optional<int64_t> RowsToSettle(const AuditItem& verdict, const v1::Benchmar
   Claim gain = verdict.claim->open();
   gain.sign = verdict.sign;
   const std::optional<double> growth =
-      GrowthToShow(gain, *verdict.bar, benchmark.rules().confidence());
+      GrowthToShow(gain, *verdict.bar + verdict.claim->slack(), benchmark.rules().confidence());
   if (!growth) return std::nullopt;
   const double rows =
       std::max(*growth, 2.0) * static_cast<double>(benchmark.open_rows() + benchmark.sealed_rows());
@@ -80,7 +85,8 @@ absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller
 
   v1::CompareResponse response;
   *response.mutable_scores() = ScoresIn(receipt, audit, verdicts, warnings);
-  if (request.has_better_by()) {
+  if (request.has_better_by()) response.set_shown(false);
+  if (request.has_better_by() && audit.items[0].claim) {
     const v1::Score& first = response.scores(0);
     const bool by_interval =
         first.has_lower() &&

@@ -1,8 +1,11 @@
 #include "server/benchmark/create.h"
 
+#include <numeric>
 #include <utility>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "server/access/benchmark_access.h"
 #include "server/access/catalog.h"
 #include "server/access/entries.h"
 #include "server/access/names.h"
@@ -10,7 +13,7 @@
 #include "server/access/upload.h"
 #include "server/base/problem.h"
 #include "server/benchmark/clusters.h"
-#include "server/benchmark/fingerprint.h"
+#include "server/benchmark/same_rows.h"
 #include "server/benchmark/segments.h"
 #include "server/benchmark/targets.h"
 #include "server/benchmark/views.h"
@@ -18,18 +21,15 @@
 #include "server/metric/scorer.h"
 #include "server/store/drafts.h"
 #include "server/store/tables.h"
+#include "server/system/crypto.h"
+#include "server/table/text.h"
+#include "server/testset/independence.h"
+#include "server/testset/predictions.h"
 #include "server/testset/roles.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {
 namespace {
-
-absl::StatusOr<size_t> RequireColumn(const Sheet& sheet, absl::string_view term,
-                                     const std::string& name) {
-  if (const std::optional<size_t> column = sheet.schema.Find(name)) return *column;
-  return Invalid("%s: it has no column %s for %s.%s", sheet.name, Backquoted(name), Marked(term),
-                 DidYouMean(name, sheet.schema.names()));
-}
 
 void AppendColumn(const std::string& name, Column values, Table& table) {
   table.schema.Add(name, ColumnType::kNumber);
@@ -41,7 +41,7 @@ absl::Status AddSegmentColumns(const Sheet& sheet, size_t id, const RowOrder& op
                                v1::Benchmark& benchmark, Table& table) {
   v1::BenchmarkRules& rules = *benchmark.mutable_rules();
   for (std::string& name : *rules.mutable_public_columns()) {
-    ASSIGN_OR_RETURN(const size_t column, RequireColumn(sheet, "public_columns", name));
+    ASSIGN_OR_RETURN(const size_t column, RequireColumn(sheet, "⟦public_columns⟧", name));
     name = sheet.schema.names()[column];
     if (name == rules.target_column())
       return WrongSetting("public_columns", "cannot be the target");
@@ -63,47 +63,80 @@ absl::Status AddSegmentColumns(const Sheet& sheet, size_t id, const RowOrder& op
   return absl::OkStatus();
 }
 
-struct NewBenchmark {
-  Table table;
-  RowFingerprint fingerprint;
-};
+// The largest becomes 1.
+absl::Status AddWeights(const Sheet& sheet, size_t column, const Column& sides,
+                        v1::Benchmark& benchmark, Table& table) {
+  std::vector<std::string> problems;
+  Column weights = NumberColumn(sheet, column, {0, 1e60}, problems);
+  if (!problems.empty()) return Invalid("%s: %s.", sheet.name, problems[0]);
+  const double largest = std::max(*absl::c_max_element(weights), 1e-300);
+  std::array<double, 2> sums = {};
+  for (size_t row = 0; row < weights.size(); ++row)
+    sums[sides[row] == kPublicRow ? 0 : 1] += weights[row] /= largest;
+  if (!(sums[0] > 0 && sums[1] > 0))
+    return Invalid("%s: too few rows have a weight above 0 for some to be open and some sealed.",
+                   sheet.name);
+  benchmark.set_sealed_weight(sums[1]);
+  benchmark.mutable_rules()->set_weight_column(sheet.schema.names()[column]);
+  AppendColumn(kWeightColumn, std::move(weights), table);
+  return absl::OkStatus();
+}
 
-absl::StatusOr<NewBenchmark> ReadBenchmarkFile(Sheet sheet, const std::string& id_name,
-                                               RandomSource& random, v1::Benchmark& benchmark,
-                                               Warnings& warnings) {
+// A cluster's rows may well be neighbours, so its first stands for them all.
+absl::Status CheckOrderOfIds(const Sheet& sheet, const TextColumn& ids, const RowOrder& units,
+                             const Column& targets, const std::string& target) {
+  RowOrder order(ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto before = [&](size_t a, size_t b) { return IdBefore(ids[a], ids[b]); };
+  if (!absl::c_is_sorted(order, before)) absl::c_sort(order, before);
+  std::vector<bool> seen(ids.size());
+  Column firsts;
+  for (const size_t row : order) {
+    if (!seen[units[row]]) firsts.push_back(targets[row]);
+    seen[units[row]] = true;
+  }
+  return RefuseTellingIds(sheet.name, target, std::move(firsts));
+}
+
+// The benchmark's columns, in the order of the file. The last is kSideColumn.
+absl::StatusOr<Table> ReadColumns(const Sheet& sheet, const TextColumn& ids, const Roles& roles,
+                                  Lineage& lineage, v1::Benchmark& benchmark, Warnings& warnings) {
   v1::BenchmarkRules& rules = *benchmark.mutable_rules();
-  ASSIGN_OR_RETURN(const size_t id, FindIdColumn(sheet, id_name));
-  benchmark.set_id_column(sheet.schema.names()[id]);
-  TextColumn ids = std::move(sheet.id_column == id ? sheet.ids : sheet.cells[id]);
-  std::optional<size_t> cluster;
-  if (!rules.cluster_column().empty()) {
-    ASSIGN_OR_RETURN(cluster, RequireColumn(sheet, "cluster_column", rules.cluster_column()));
-    if (cluster == id) return WrongSetting("cluster_column", "cannot be the column of ids");
-    rules.set_cluster_column(sheet.schema.names()[*cluster]);
+  benchmark.set_id_column(sheet.schema.names()[roles.id]);
+  if (roles.group) rules.set_cluster_column(sheet.schema.names()[*roles.group]);
+  for (const size_t column :
+       roles.group || rules.independent_rows() ? std::vector<size_t>() : roles.others) {
+    RETURN_IF_ERROR(RefuseRepeatedUnits(sheet, column,
+                                        "Pass ⟦cluster_column⟧ " +
+                                            Quoted(sheet.schema.names()[column]) +
+                                            " to keep them together"));
   }
-  std::vector<size_t> others;
-  for (size_t i = 0; i < sheet.schema.size(); ++i) {
-    if (i != id && i != cluster) others.push_back(i);
+  ASSIGN_OR_RETURN(DrawnSplit split,
+                   DrawSplit(sheet, ids, roles.group, lineage.history.key, benchmark));
+  RETURN_IF_ERROR(RequireTheSameSides(lineage, split.sides));
+  ASSIGN_OR_RETURN(Table columns,
+                   ReadTargets(sheet, roles.OnlyTarget(), split, benchmark, warnings));
+  if (roles.OnlyTarget() && !rules.ordered_ids()) {
+    // Free answers are not in the column `y`.
+    Column targets = columns.columns[0];
+    for (size_t row = 0; benchmark.target_kind() == v1::TARGET_KIND_ANSWERS && row < targets.size();
+         ++row)
+      targets[row] = Fingerprint(sheet.cells[roles.targets[0]][row]);
+    RETURN_IF_ERROR(CheckOrderOfIds(sheet, ids, split.units, targets, rules.target_column()));
   }
-  ASSIGN_OR_RETURN(const std::optional<size_t> target, FindTarget(sheet, others, rules));
-  ASSIGN_OR_RETURN(DrawnSplit split, DrawSplit(sheet, cluster, random, benchmark));
-  ASSIGN_OR_RETURN(Table columns, ReadTargets(sheet, target, split.open_rows, benchmark, warnings));
-  RETURN_IF_ERROR(AddSegmentColumns(sheet, id, split.open_rows, benchmark, columns));
-  for (const size_t column : cluster ? std::vector<size_t>() : others) {
-    if (column != target) WarnIfClustered(sheet, column, split.open_rows, warnings);
-  }
-  if (cluster) AppendColumn(kClusterColumn, std::move(split.clusters), columns);
+  RETURN_IF_ERROR(AddSegmentColumns(sheet, roles.id, split.open_rows, benchmark, columns));
+  if (roles.weight)
+    RETURN_IF_ERROR(AddWeights(sheet, *roles.weight, split.sides, benchmark, columns));
+  if (roles.group) AppendColumn(kClusterColumn, std::move(split.clusters), columns);
   AppendColumn(kSideColumn, std::move(split.sides), columns);
+  return columns;
+}
 
-  RowFingerprint fingerprint(sheet, ids, id, target);
-  ASSIGN_OR_RETURN(Table table, MakeTable({.name = sheet.name,
-                                           .schema = std::move(columns.schema),
-                                           .columns = std::move(columns.columns),
-                                           .lines = std::move(sheet.lines),
-                                           .id_column = 0,
-                                           .ids = std::move(ids)}));
-  table.id_column = benchmark.id_column();
-  return NewBenchmark{std::move(table), std::move(fingerprint)};
+// Two benchmarks with the same one give any question the same reply.
+std::string ScoringDigest(const BenchmarkRecord& record, const Table& table) {
+  v1::BenchmarkRules rules = record.description.rules();
+  rules.clear_new_split();
+  return Digest(record.split_seed + rules.SerializeAsString() + PredictionsDigest(table));
 }
 
 void AddForecasts(const Side& open, v1::Benchmark& benchmark, Warnings& warnings) {
@@ -147,27 +180,55 @@ absl::StatusOr<v1::CreateBenchmarkResponse> CreateBenchmark(
   options.keep_cells = options.all_numbers = true;
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));
   Warnings warnings = std::move(sheet.warnings);
-  ASSIGN_OR_RETURN(NewBenchmark read, ReadBenchmarkFile(std::move(sheet), options.id_column,
-                                                        context.random, benchmark, warnings));
-  AddForecasts(SideOf(read.table, kPublicRow, {}, nullptr), benchmark, warnings);
+  ASSIGN_OR_RETURN(const Roles roles,
+                   FindBenchmarkRoles(sheet, options.id_column, benchmark.rules()));
+  const TextColumn& ids = sheet.id_column == roles.id ? sheet.ids : sheet.cells[roles.id];
+  const RowFingerprint rows(sheet, ids, roles.id, roles.OnlyTarget());
+  ASSIGN_OR_RETURN(const auto earlier, FindEarlierRows(context, rows, name));
+  ASSIGN_OR_RETURN(Lineage lineage, LineageOf(name, earlier, request.rules(), context.random,
+                                              *benchmark.mutable_rules()));
+  if (!lineage.benchmarks.empty()) benchmark.set_continues(lineage.benchmarks[0].name);
+  ASSIGN_OR_RETURN(Table columns, ReadColumns(sheet, ids, roles, lineage, benchmark, warnings));
+  const std::string fingerprint = rows.Encoded(lineage.history, columns.columns.back());
+  ASSIGN_OR_RETURN(Table table, MakeTable({.name = sheet.name,
+                                           .schema = std::move(columns.schema),
+                                           .columns = std::move(columns.columns),
+                                           .lines = sheet.lines,
+                                           .id_column = 0,
+                                           .ids = ids}));
+  table.id_column = benchmark.id_column();
+  AddForecasts(SideOf(table, kPublicRow, {}, nullptr), benchmark, warnings);
+  record.split_seed = lineage.history.key.seed;
+  record.scoring_digest = ScoringDigest(record, table);
 
-  DatasetRecord dataset = {.description = DescribeTable(read.table)};
+  DatasetRecord dataset = {.description = DescribeTable(table)};
   dataset.description.set_name(name);
   Draft draft(context.store, dataset);
-  RETURN_IF_ERROR(draft.AddTable(read.table));
+  RETURN_IF_ERROR(draft.AddTable(table));
   v1::CreateBenchmarkResponse response;
-  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+  const auto publish = [&](Transaction& transaction) {
     RETURN_IF_ERROR(RequireFreeName(transaction, name));
-    ASSIGN_OR_RETURN(const auto earlier, AllFingerprints(transaction));
-    read.fingerprint.WarnOfRepeats(earlier, warnings);
+    ASSIGN_OR_RETURN(const auto by_now, FindEarlierRows(context, transaction, rows, name));
+    RETURN_IF_ERROR(RequireNoNewcomer(lineage, by_now));
     ASSIGN_OR_RETURN(record.id, draft.Publish(transaction));
+    record.purse_id = lineage.purse_id != 0 ? lineage.purse_id : record.id;
     RETURN_IF_ERROR(SaveBenchmark(transaction, record));
-    RETURN_IF_ERROR(SaveFingerprint(transaction, record.id, read.fingerprint.Encoded()));
+    RETURN_IF_ERROR(SaveFingerprint(transaction, record.id, fingerprint));
+    RETURN_IF_ERROR(context.remembered->SaveFingerprint(name, fingerprint));
     RETURN_IF_ERROR(SaveBenchmarkGrant(transaction, record.id, 0, {}));
+    v1::LedgerEntry entry = NewEntry(context, v1::EVENT_BENCHMARK_CREATED, name, "");
+    ASSIGN_OR_RETURN(const std::optional<State> carried, LaterPurse(context, transaction, record));
+    if (carried) {
+      entry.set_carried_purse(carried->bytes);
+      RETURN_IF_ERROR(SavePurse(transaction, record.purse_id, *carried));
+    }
     ASSIGN_OR_RETURN(*response.mutable_benchmark(), ViewOf(transaction, record));
-    return AppendToLedger(transaction, NewEntry(context, v1::EVENT_BENCHMARK_CREATED, name, ""));
+    return AppendToLedger(transaction, entry);
+  };
+  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
+    return context.remembered->Within([&] { return publish(transaction); });
   }));
-  context.tables.Put(record.id, SecretTable(std::move(read.table)));
+  context.tables.Put(record.id, SecretTable(std::move(table)));
   response.mutable_warnings()->Add(warnings.begin(), warnings.end());
   return response;
 }

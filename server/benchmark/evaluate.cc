@@ -49,6 +49,13 @@ absl::StatusOr<bool> MakeRoom(Transaction& transaction, const Caller& caller, bo
                                      "another name, or pass ⟦replace⟧, which refunds nothing.",
                                      Quoted(name)));
   }
+  ASSIGN_OR_RETURN(const auto scores, ScoresOf(transaction, model.benchmark_id, stored->subject));
+  if (absl::c_any_of(scores, [](const ScoreRecord& each) { return each.score.final(); })) {
+    return NameTaken(
+        name, absl::StrFormat(
+                  "The model %s was in the final, and so stays as it is. Choose another name.",
+                  Quoted(name)));
+  }
   model.description.set_hidden(stored->description.hidden());
   if (for_good) RETURN_IF_ERROR(EraseModel(transaction, *stored));
   return true;

@@ -16,6 +16,7 @@
 #include "server/testset/prediction_columns.h"
 #include "server/testset/predictions.h"
 #include "server/testset/slips.h"
+#include "server/wire/benchmark_rules.h"
 
 namespace holdout {
 namespace {
@@ -133,6 +134,8 @@ class ModelReader {
     const v1::BenchmarkRules& rules = benchmark_.rules();
     Task task = {.metric = FindMetric(metric),
                  .labels = {rules.labels().begin(), rules.labels().end()},
+                 .labels_unordered = benchmark_.labels_unordered(),
+                 .match = MatchOf(rules),
                  .prediction_columns = {rules.target_column()}};
     if (task.metric->input == Input::kProbability && task.labels.size() > 2)
       task.prediction_columns = task.labels;

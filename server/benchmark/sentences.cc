@@ -34,7 +34,10 @@ std::string Certificate(const v1::Score& score) {
   return absl::StrCat(
       score.final() ? " on the sealed rows" : "", ", certified within ", IntervalInWords(score),
       score.surprise() ? absl::StrFormat(", although its open rows gave %.4g", score.open_score())
-                       : "");
+                       : "",
+      score.has_uncapped() && (score.uncapped() < score.lower() || score.uncapped() > score.upper())
+          ? absl::StrFormat(". Without the cap it is %.4g", score.uncapped())
+          : "");
 }
 
 std::string ClaimInWords(const v1::CompareRequest& request, const v1::Score& score) {
@@ -56,7 +59,10 @@ std::string WhatIsPublished(const v1::Benchmark& benchmark) {
       kind == v1::TARGET_KIND_CLASSES ? "classes and " : "", "segments that the open rows have. ",
       "Open rows are scored exactly and without limit, so a determined analyst can recover their ",
       kind == v1::TARGET_KIND_NONE ? "scores" : "labels",
-      ". No row is kept private, and there is no epsilon.");
+      ". No row is kept private, and there is no epsilon.",
+      benchmark.continues().empty() ? ""
+                                    : " These rows were in the benchmark " + benchmark.continues() +
+                                          " before, so they keep its split and share its purse.");
 }
 
 std::string WhatIsPromised(const v1::Benchmark& benchmark, const Scores& scores, bool of_items) {
@@ -70,7 +76,8 @@ std::string WhatIsPromised(const v1::Benchmark& benchmark, const Scores& scores,
       "afresh",
       100 * benchmark.rules().confidence(), benchmark.largest_cluster() > 0 ? "clusters" : "rows",
       benchmark.target_kind() == v1::TARGET_KIND_NONE ? "scores" : "targets");
-  if (benchmark.largest_cluster() == 0) {
+  if (benchmark.sealed_weight() > 0) note += ", and their weights as they are";
+  if (benchmark.largest_cluster() == 0 && benchmark.sealed_weight() == 0) {
     absl::StrAppend(&note,
                     ". If the rows are a random sample, and nobody chose a model with sight of "
                     "the sealed rows' features, they are about new rows too",
@@ -127,6 +134,18 @@ std::string SummaryOfComparison(const v1::CompareRequest& request, const v1::Com
                            ClaimInWords(request, score));
   }
   const double gain = score.higher_is_better() ? score.open_score() : -score.open_score();
+  // Where the cap turns the answer round, the plain metric has the last word.
+  const double plain_gain = score.higher_is_better() ? score.uncapped() : -score.uncapped();
+  if (score.has_uncapped() &&
+      (gain >= request.better_by()) != (plain_gain >= request.better_by())) {
+    const auto standing = [](double by) {
+      return absl::StrFormat("%s by %.3g", by < 0 ? "behind" : "ahead", std::abs(by));
+    };
+    return absl::StrFormat(
+        "%sOn the open rows %s is %s in plain %s, although it is %s with each row's loss capped.",
+        reply.has_shown() ? "Not shown that " + ClaimInWords(request, score) + ". " : "",
+        request.model(), standing(plain_gain), score.metric(), standing(gain));
+  }
   if (reply.has_shown() && gain < 0 && !reply.has_rows_needed()) {
     return absl::StrFormat("Not shown that %s. On the open rows it is behind, by %.3g.",
                            ClaimInWords(request, score), -gain);

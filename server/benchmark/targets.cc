@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "absl/algorithm/container.h"
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
@@ -11,7 +10,6 @@
 #include "server/base/status.h"
 #include "server/testset/classes.h"
 #include "server/testset/predictions.h"
-#include "server/testset/roles.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {
@@ -34,16 +32,19 @@ v1::TargetKind KindOfCells(const Sheet& sheet, size_t target, const RowOrder& op
                            const v1::BenchmarkRules& rules) {
   if (!rules.labels().empty()) return v1::TARGET_KIND_CLASSES;
   absl::flat_hash_set<absl::string_view> values;
-  bool numbers = !absl::c_linear_search(rules.metrics(), "accuracy");
+  size_t words = 0;
   bool whole = true;
   bool lists = !rules.answer_separator().empty();
   for (const size_t row : open_rows) {
     const double number = sheet.columns[target][row];
-    numbers = numbers && !std::isnan(number);
-    whole = whole && number == std::floor(number);
+    words += std::isnan(number) ? 1 : 0;
+    whole = whole && (std::isnan(number) || number == std::floor(number));
     lists = lists || absl::StartsWith(sheet.cells[target][row], "[\"");
     if (values.size() <= 1000) values.insert(sheet.cells[target][row]);
   }
+  // A stray cell among numbers is then refused by its line.
+  const bool numbers =
+      20 * words <= open_rows.size() && !absl::c_linear_search(rules.metrics(), "accuracy");
   const bool named_so = absl::StartsWithIgnoreCase(sheet.schema.names()[target], "answer");
   if (numbers && !named_so && (!whole || values.size() > 20)) return v1::TARGET_KIND_NUMBERS;
   // Where values seldom repeat, they are answers, and a list of them would give the solution away.
@@ -63,72 +64,61 @@ const Metric& StrictestMetric(const v1::BenchmarkRules& rules) {
   return *strictest;
 }
 
-absl::Status CheckInferredClasses(const Sheet& sheet, size_t target, const Task& task,
-                                  Warnings& warnings) {
+absl::Status RefuseMissingClasses(const Sheet& sheet, size_t target) {
   const TextColumn& cells = sheet.cells[target];
-  absl::flat_hash_map<absl::string_view, int64_t> counts;
   Examples missing;
   for (size_t row = 0; row < cells.size(); ++row) {
-    if (++counts[cells[row]]; cells[row].empty() || sheet.schema.IsMissing(cells[row]))
+    if (cells[row].empty() || sheet.schema.IsMissing(cells[row]))
       missing.Add([&] { return absl::StrCat("line ", sheet.lines[row]); });
   }
-  if (!missing.empty()) {
-    return Invalid(
-        "%s: the target is missing on %s. If a cell such as NA is a class, pass "
-        "⟦no_default_missing⟧.",
-        sheet.name, missing.ToString());
-  }
-  std::vector<absl::string_view> spellings;
-  for (const auto& entry : counts) spellings.push_back(entry.first);
-  Examples all;
-  Examples rare;
-  for (const std::string& label : LabelsAmong(sheet, spellings, task.match)) {
-    all.Add([&] { return Quoted(label); });
-    if (counts[label] < 10) rare.Add([&] { return Quoted(label); });
-  }
-  if (task.metric->classes == Classes::kTwo && all.count() != 2) {
-    return Invalid("%s: %s needs 2 classes, and the target has %d: %s.", sheet.name,
-                   task.metric->name, all.count(), all.ToString());
-  }
-  if (!rare.empty() && all.count() > 2) {
-    warnings.push_back(absl::StrFormat(
-        "fewer than ten rows have the class %s. Mend it if it is a misspelling. A benchmark's "
-        "classes "
-        "are those of its open rows, which may lack it, unless ⟦labels⟧ lists them all.",
-        rare.ToString()));
-  }
-  return absl::OkStatus();
+  if (missing.empty()) return absl::OkStatus();
+  return Invalid(
+      "%s: the target is missing on %s. If a cell such as NA is a class, pass "
+      "⟦no_default_missing⟧.",
+      sheet.name, missing.ToString());
 }
 
-absl::StatusOr<Column> ReadClasses(const Sheet& sheet, size_t target, const RowOrder& open_rows,
+absl::StatusOr<Column> ReadClasses(const Sheet& sheet, size_t target, const DrawnSplit& split,
                                    v1::Benchmark& benchmark, std::vector<std::string>& problems,
                                    Warnings& warnings) {
   v1::BenchmarkRules& rules = *benchmark.mutable_rules();
   Task task = {.metric = &StrictestMetric(rules),
-               .labels = {rules.labels().begin(), rules.labels().end()}};
-  const bool inferred = task.labels.empty();
-  if (inferred) RETURN_IF_ERROR(CheckInferredClasses(sheet, target, task, warnings));
+               .labels = {rules.labels().begin(), rules.labels().end()},
+               .match = MatchOf(rules)};
+  if (task.labels.size() < 2) RETURN_IF_ERROR(RefuseMissingClasses(sheet, target));
+  // A class counts once in each cluster, as a cluster is open or sealed whole.
   std::vector<absl::string_view> cells;
-  absl::flat_hash_map<absl::string_view, int64_t> counts;
-  for (const size_t row : open_rows) ++counts[cells.emplace_back(sheet.cells[target][row])];
-  if (inferred && counts.size() < 2) {
-    return Invalid(
-        "%s: all of the %s that were drawn to be open have one class. Name each class "
-        "with ⟦labels⟧.",
-        sheet.name, Count(std::ssize(cells), "row"));
+  absl::flat_hash_set<std::pair<size_t, absl::string_view>> seen;
+  for (size_t row = 0; row < split.units.size(); ++row) {
+    const absl::string_view cell = sheet.cells[target][row];
+    if (split.clusters.empty() || seen.emplace(split.units[row], cell).second)
+      cells.push_back(cell);
   }
-  RETURN_IF_ERROR(SettleLabels(sheet, target, cells, /*noisy=*/false, task, warnings));
+  const bool needs_positive = absl::c_any_of(rules.metrics(), [](const std::string& name) {
+    return FindMetric(name) != nullptr && NeedsAnOrder(*FindMetric(name), 2);
+  });
+  RETURN_IF_ERROR(SettleLabels(sheet, target, cells,
+                               {.open_fraction = rules.open_fraction(),
+                                .needs_positive = needs_positive,
+                                .match_chosen = rules.match() != v1::MATCH_UNSPECIFIED},
+                               task, warnings));
   rules.mutable_labels()->Assign(task.labels.begin(), task.labels.end());
-  benchmark.set_accepts_other_labels(
-      inferred && task.labels.size() > 2 &&
-      absl::c_any_of(counts, [](const auto& entry) { return entry.second < 5; }));
-  task.accepts_other_labels = inferred;  // A sealed row may have a class that no open row has.
-  return LabelColumn(sheet, target, Labels(task, sheet.separator), problems);
+  benchmark.set_labels_unordered(task.labels_unordered);
+  Column classes = LabelColumn(sheet, target, Labels(task, sheet.separator), problems);
+  if (!rules.has_clip())
+    rules.set_clip(ClipForRareClasses(Gather(classes, split.open_rows)).value_or(kDefaultClip));
+  return classes;
 }
 
 absl::Status AddAnswers(const Sheet& sheet, size_t target, const v1::BenchmarkRules& rules,
                         Table& table) {
   const AnswerRules reading = AnswerRulesOf(rules);
+  if (rules.match() == v1::MATCH_UNSPECIFIED &&
+      absl::c_linear_search(rules.metrics(), "accuracy")) {
+    std::vector<absl::string_view> cells(sheet.lines.size());
+    for (size_t row = 0; row < cells.size(); ++row) cells[row] = sheet.cells[target][row];
+    RETURN_IF_ERROR(RefuseTwinCodes(sheet.name, cells));
+  }
   std::vector<std::vector<FreeAnswer>> accepted;
   Examples empty;
   for (size_t row = 0; row < sheet.lines.size(); ++row) {
@@ -143,37 +133,44 @@ absl::Status AddAnswers(const Sheet& sheet, size_t target, const v1::BenchmarkRu
 
 AnswerRules AnswerRulesOf(const v1::BenchmarkRules& rules) {
   const auto keeps = [&](const char* what) { return absl::c_linear_search(rules.keep(), what); };
-  return {keeps("case"), keeps("punctuation"), keeps("articles"),
-          absl::c_linear_search(rules.metrics(), "token-f1"), rules.answer_separator()};
+  return {keeps("case"),
+          keeps("punctuation"),
+          keeps("articles"),
+          absl::c_linear_search(rules.metrics(), "token-f1"),
+          rules.answer_separator(),
+          MatchOf(rules)};
 }
 
-absl::StatusOr<std::optional<size_t>> FindTarget(const Sheet& sheet, std::vector<size_t> candidates,
-                                                 const v1::BenchmarkRules& rules) {
+absl::StatusOr<Roles> FindBenchmarkRoles(const Sheet& sheet, const std::string& id,
+                                         const v1::BenchmarkRules& rules) {
   ASSIGN_OR_RETURN(const v1::TargetKind kind, KindOfMetrics(rules));
-  std::erase(candidates, sheet.schema.Find("usage").value_or(kMaxColumns));
-  if (rules.target_column().empty()) {
-    const bool by_accuracy = absl::c_linear_search(rules.metrics(), "accuracy");
-    const bool optional =
-        kind == v1::TARGET_KIND_UNSPECIFIED && (!by_accuracy || candidates.empty());
-    if (optional && !rules.metrics().empty()) return std::nullopt;
-    for (const char* name : {"target", "expected", "label", "y", "answer", "answers"}) {
-      const std::optional<size_t> column = sheet.schema.Find(name);
-      if (column && absl::c_linear_search(candidates, *column)) return column;
-    }
-    if (optional) return std::nullopt;
-  }
-  ASSIGN_OR_RETURN(const size_t target, FindTargetColumn(sheet, rules.target_column(), candidates));
-  if (absl::c_linear_search(candidates, target)) return target;
-  return Invalid("%s: the ids, the target and the clusters must be different columns.", sheet.name);
+  NamedRoles named = {.id = id,
+                      .weight = rules.weight_column(),
+                      .group = rules.cluster_column(),
+                      .group_term = "⟦cluster_column⟧",
+                      .ignored = {rules.ignored_columns().begin(), rules.ignored_columns().end()},
+                      .of_numbers = kind == v1::TARGET_KIND_NUMBERS,
+                      .takes_usage = false,
+                      .has_features = true};
+  if (!rules.target_column().empty()) named.targets = {rules.target_column()};
+  const size_t spare =
+      sheet.schema.size() - 1 - (named.weight.empty() ? 0 : 1) - (named.group.empty() ? 0 : 1);
+  if (kind == v1::TARGET_KIND_UNSPECIFIED &&
+      (spare == 0 || !absl::c_linear_search(rules.metrics(), "accuracy")))
+    named.target =
+        rules.metrics().empty() ? NamedRoles::Target::kIfNamedLikeOne : NamedRoles::Target::kNone;
+  ASSIGN_OR_RETURN(Roles roles, FindRoles(sheet, named));
+  if (roles.targets.size() > 1) return WrongSetting("target_column", "must name one column");
+  return roles;
 }
 
 absl::StatusOr<Table> ReadTargets(const Sheet& sheet, std::optional<size_t> target,
-                                  const RowOrder& open_rows, v1::Benchmark& benchmark,
+                                  const DrawnSplit& split, v1::Benchmark& benchmark,
                                   Warnings& warnings) {
   v1::BenchmarkRules& rules = *benchmark.mutable_rules();
   ASSIGN_OR_RETURN(v1::TargetKind kind, KindOfMetrics(rules));
   if (kind == v1::TARGET_KIND_UNSPECIFIED)
-    kind = target ? KindOfCells(sheet, *target, open_rows, rules) : v1::TARGET_KIND_NONE;
+    kind = target ? KindOfCells(sheet, *target, split.open_rows, rules) : v1::TARGET_KIND_NONE;
   benchmark.set_target_kind(kind);
   if (target) rules.set_target_column(sheet.schema.names()[*target]);
   if (rules.metrics().empty())
@@ -187,7 +184,7 @@ absl::StatusOr<Table> ReadTargets(const Sheet& sheet, std::optional<size_t> targ
   Column& values = table.columns.emplace_back(table.rows);
   std::vector<std::string> problems;
   if (kind == v1::TARGET_KIND_CLASSES) {
-    ASSIGN_OR_RETURN(values, ReadClasses(sheet, *target, open_rows, benchmark, problems, warnings));
+    ASSIGN_OR_RETURN(values, ReadClasses(sheet, *target, split, benchmark, problems, warnings));
   } else if (kind == v1::TARGET_KIND_NUMBERS) {
     if (absl::c_linear_search(rules.metrics(), "accuracy"))
       return Invalid(
@@ -197,6 +194,7 @@ absl::StatusOr<Table> ReadTargets(const Sheet& sheet, std::optional<size_t> targ
   } else if (kind == v1::TARGET_KIND_ANSWERS) {
     RETURN_IF_ERROR(AddAnswers(sheet, *target, rules, table));
   }
+  if (!rules.has_clip()) rules.set_clip(kDefaultClip);
   if (!problems.empty()) return Invalid("%s: %s.", sheet.name, absl::StrJoin(problems, "; "));
   return table;
 }

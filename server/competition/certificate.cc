@@ -36,11 +36,12 @@ std::string WhyNone(const v1::Competition& competition, const Formula& formula) 
              : "the rows are too few, or their losses too loosely bounded, for this step";
 }
 
-void SetInterval(std::optional<Range> scores, v1::Submission& submission) {
+void SetInterval(const v1::Competition& competition, std::optional<Range> scores,
+                 v1::Submission& submission) {
   if (!scores) return;
   submission.set_lower(scores->low);
   submission.set_upper(scores->high);
-  submission.set_guarantee(v1::GUARANTEE_CERTIFIED);
+  submission.set_guarantee(competition.guarantee());
 }
 
 void ScoreByMeans(const v1::Competition& competition, const Scoring& scoring,
@@ -53,8 +54,8 @@ void ScoreByMeans(const v1::Competition& competition, const Scoring& scoring,
     submission.mutable_also(i)->set_score(scoring.Score(i + 1, means));
     submission.mutable_also(i)->set_noise(scoring.Noise(i + 1, means, policy.sigma()));
   }
-  if (competition.guarantee() == v1::GUARANTEE_CERTIFIED)
-    SetInterval(scoring.Interval(means, policy.half_width()), submission);
+  if (HasIntervals(competition))
+    SetInterval(competition, scoring.Interval(means, policy.half_width()), submission);
 }
 
 void ScoreByLoss(const v1::Competition& competition, const v1::Team& team,
@@ -71,11 +72,12 @@ void ScoreByLoss(const v1::Competition& competition, const v1::Team& team,
   submission.set_no_improvement(answers[0].outcome() == v1::OUTCOME_NO_IMPROVEMENT);
   for (int i = 1; i < std::ssize(answers); ++i)
     submission.mutable_also(i - 1)->set_score(answers[i].value());
-  if (competition.guarantee() != v1::GUARANTEE_CERTIFIED || team.merged()) return;
+  if (!HasIntervals(competition) || team.merged()) return;
   // The best exact score so far is within a step of the released one.
   const Range range = formula.means()[0].range;
   const double deviation = DeviationOf(competition, formula) * (range.high - range.low);
-  SetInterval(formula.Interval({{metric.mean_of_score(released - rules.step()) - deviation,
+  SetInterval(competition,
+              formula.Interval({{metric.mean_of_score(released - rules.step()) - deviation,
                                  metric.mean_of_score(released + rules.step()) + deviation}}),
               submission);
 }
@@ -91,7 +93,7 @@ void SetGuarantee(v1::Competition& competition) {
   const Formula formula(TaskOf(competition));
   const v1::Rules& rules = competition.rules();
   const std::string why_none = WhyNone(competition, formula);
-  competition.set_guarantee(why_none.empty() ? v1::GUARANTEE_CERTIFIED : v1::GUARANTEE_NONE);
+  competition.set_guarantee(why_none.empty() ? GuaranteeOf(rules) : v1::GUARANTEE_NONE);
   if (!why_none.empty()) {
     competition.set_note(absl::StrFormat("Public scores have no interval, because %s.", why_none));
     return;
@@ -107,7 +109,7 @@ void SetGuarantee(v1::Competition& competition) {
 }
 
 std::string EndGuarantee(const std::string& because, v1::Competition& competition) {
-  if (competition.guarantee() != v1::GUARANTEE_CERTIFIED) return "";
+  if (!HasIntervals(competition)) return "";
   competition.set_guarantee(v1::GUARANTEE_NONE);
   competition.mutable_rules()->mutable_policy()->clear_half_width();
   competition.set_note(absl::StrFormat("New public scores have no interval, because %s.", because));

@@ -14,6 +14,10 @@ namespace holdout {
 // How many teams' scores a team's interval must count. It is unset if there is no bound on that.
 std::optional<int64_t> TeamsInPool(const v1::Rules& rules);
 
+inline bool HasIntervals(const v1::Competition& competition) {
+  return competition.guarantee() > v1::GUARANTEE_NONE;
+}
+
 // Sets a new competition's `guarantee` and `note`. Its policy must be complete.
 void SetGuarantee(v1::Competition& competition);
 

@@ -18,6 +18,7 @@
 #include "server/competition/views.h"
 #include "server/metric/scorer.h"
 #include "server/privacy/counting.h"
+#include "server/store/benchmarks.h"
 #include "server/store/drafts.h"
 #include "server/store/tables.h"
 
@@ -43,18 +44,26 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
   v1::Rules& rules = *competition.mutable_rules();
   ASSIGN_OR_RETURN(rules, CheckNewCompetition(context, request));
   competition.set_higher_is_better(TaskOf(competition).HigherIsBetter());
+  competition.set_rules_version(1);
+  const absl::Status capped = RequireACapOnJoining(rules);  // It matters once the guard is settled.
   const std::string code = std::exchange(*rules.mutable_join_code(), "");
   competition.set_can_join(!code.empty());
 
   Warnings warnings;
+  const std::string file =
+      Excerpt(upload.options.name().empty() ? "The file" : upload.options.name(), 100);
+  std::string fingerprint;
   ASSIGN_OR_RETURN(Table solution,
-                   ReadSolution(std::move(upload), &context.random, competition, warnings));
-  const Task task = TaskOf(competition);
+                   ReadSolution(context, std::move(upload), competition, fingerprint, warnings));
+  RETURN_IF_ERROR(CheckOrderOfIds(file, competition, solution));
   const bool noisy = rules.guard() == v1::GUARD_GAUSSIAN;
-  for (const Task& each : noisy ? TasksOf(competition) : std::vector<Task>())
-    RETURN_IF_ERROR(RequireBounds(each, solution));
+  if (noisy) RETURN_IF_ERROR(SettleBounds(solution, competition));
+  const Task task = TaskOf(competition);
   ASSIGN_OR_RETURN(const Scorer on_public, TrySolution(competition, solution));
-  if (noisy) RETURN_IF_ERROR(PlanNoise(on_public, competition, warnings));
+  const bool by_default = request.rules().guard() == v1::GUARD_UNSPECIFIED &&
+                          !rules.policy().has_sigma() && !rules.policy().has_half_width();
+  if (noisy) RETURN_IF_ERROR(PlanNoise(on_public, by_default, competition, warnings));
+  RETURN_IF_ERROR(capped);
   if (rules.guard() == v1::GUARD_LADDER && !rules.has_step() &&
       (!task.IsRowMean() || task.metric->input == Input::kForAScorer)) {
     if (task.InOwnUnits()) {
@@ -89,6 +98,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
     ASSIGN_OR_RETURN(record.id, draft.Publish(transaction));
     RETURN_IF_ERROR(SaveCompetition(transaction, record));
     RETURN_IF_ERROR(SaveJoinCode(transaction, record.id, code));
+    if (!fingerprint.empty()) RETURN_IF_ERROR(SaveFingerprint(transaction, record.id, fingerprint));
     v1::LedgerEntry entry = NewEntry(context, v1::EVENT_COMPETITION_CREATED, request.name(), "");
     if (rules.policy().has_sigma()) *entry.mutable_policy() = rules.policy();
     RETURN_IF_ERROR(AppendToLedger(transaction, entry));

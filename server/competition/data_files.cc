@@ -97,17 +97,27 @@ absl::StatusOr<v1::AddDataFileResponse> AddDataFile(const Context& context, cons
   ASSIGN_OR_RETURN(const CompetitionRecord first_seen, context.store.Read(find));
 
   Draft draft(context.store, first_seen.id);
-  std::string start;
-  RETURN_IF_ERROR(draft.AddBytes([&]() -> absl::StatusOr<std::string> {
-    ASSIGN_OR_RETURN(std::string piece, bytes());
-    file.set_size(file.size() + std::ssize(piece));
-    if (start.size() <= kMostBytesToSearch) start += piece;
-    return piece;
-  }));
-  Warnings warnings;
-  RETURN_IF_ERROR(
-      WarnOfLeakedTargets(context, caller, first_seen, file.name(), std::move(start), warnings));
-  response.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  const Pieces parts = Evenly(bytes, kPartBytes);
+  absl::Status kept;
+  bool whole = false;
+  // The file is kept as it arrives, while the search reads it.
+  const Pieces keeping = [&]() -> absl::StatusOr<std::string> {
+    if (whole || !kept.ok()) return kept.ok() ? absl::StatusOr<std::string>("") : kept;
+    absl::StatusOr<std::string> part = parts();
+    kept = part.ok() ? draft.AddPart(*part) : part.status();
+    if (!kept.ok()) return kept;
+    file.set_size(file.size() + std::ssize(*part));
+    whole = part->size() < kPartBytes;
+    return part;
+  };
+  if (!request.data_checked() && !first_seen.description.closed()) {
+    const absl::Status searched =
+        RefuseLeakedTargets(context, caller, first_seen, file.name(), keeping);
+    RETURN_IF_ERROR(kept);
+    RETURN_IF_ERROR(searched);
+  }
+  while (!whole) RETURN_IF_ERROR(keeping().status());
+  RETURN_IF_ERROR(draft.Finish());
 
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(CompetitionRecord record, find(transaction));

@@ -25,14 +25,17 @@ v1::Allowance Entrant::Allowance() const {
   const v1::Rules& rules = description().rules();
   const auto used_since = [&](absl::Time since) {
     return absl::c_count_if(submissions, [&](const SubmissionRecord& each) {
-      return !each.HasFailed() && FromTimestamp(each.submission.time()) >= since;
+      // Whether a scorer fails can turn on the solution, so a free failure could be used to probe
+      // it.
+      const bool charged = !each.HasFailed() || description().rules_version() >= 1;
+      return charged && FromTimestamp(each.submission.time()) >= since;
     });
   };
   v1::Allowance allowance;
   allowance.set_submissions_used(used_since(absl::InfinitePast()) + team.details.forfeited());
   allowance.set_submissions_left(
       std::max<int64_t>(rules.max_submissions() - allowance.submissions_used(), 0));
-  if (!rules.has_max_daily_submissions() || team.details.baseline()) return allowance;
+  if (!HasADailyLimit() || !RequireZone(rules).ok()) return allowance;
   const absl::TimeZone zone = ZoneOf(rules);
   const absl::CivilDay today = absl::ToCivilDay(now, zone);
   allowance.set_daily_left(
@@ -68,6 +71,7 @@ absl::Status Entrant::RequireWelcome() const {
 
 absl::Status Entrant::CheckLimits() const {
   RETURN_IF_ERROR(RequireWelcome());
+  if (HasADailyLimit()) RETURN_IF_ERROR(RequireZone(description().rules()));
   const v1::Allowance allowance = Allowance();
   if (allowance.submissions_left() == 0) {
     return Refusal(absl::StrCat("The team has used all ",

@@ -19,6 +19,9 @@ struct Entrant {
                                       const std::string& competition, int64_t team_id);
 
   const v1::Competition& description() const { return competition.description; }
+  bool HasADailyLimit() const {
+    return description().rules().has_max_daily_submissions() && !team.details.baseline();
+  }
 
   v1::Allowance Allowance() const;
   std::string AllowanceInWords() const;

@@ -35,9 +35,10 @@ class GradeBook {
     if (team == nullptr) return ",no such team,,,,,,,,\n";
     const auto found = entries_.find(team->name());
     if (found == entries_.end()) {
-      return absl::StrCat(SpreadsheetCell(team->name()), team->disqualified().empty()
-                                                             ? ",no submission,,,,,,0,0,\n"
-                                                             : ",disqualified,,,,,,,,\n");
+      const char* unranked =
+          IsWithdrawn(competition_, *team) ? ",revoked,,,,,,,,\n" : ",no submission,,,,,,0,0,\n";
+      return absl::StrCat(SpreadsheetCell(team->name()),
+                          team->disqualified().empty() ? unranked : ",disqualified,,,,,,,,\n");
     }
     const v1::LeaderboardEntry& entry = *found->second;
     std::vector<std::string> beaten;

@@ -54,22 +54,17 @@ absl::StatusOr<v1::GetCompetitionResponse> GetFor(const Context& context, const 
 }
 
 absl::Status WarnOfRevoked(Transaction& transaction, const CompetitionRecord& record,
-                           const RankedTeams& ranked, v1::Leaderboard& board) {
+                           v1::Leaderboard& board) {
   ASSIGN_OR_RETURN(const auto teams, AllTeams(transaction, record.id));
-  std::set<std::string> names;
-  for (const TeamRecord& team : teams) {
-    if (team.details.revoked()) names.insert(team.details.name());
-  }
   Examples revoked;
-  for (const v1::LeaderboardEntry& entry : ranked.board.entries()) {
-    if (names.contains(entry.team()))
-      revoked.Add([&] { return absl::StrCat(Quoted(entry.team()), " at rank ", entry.rank()); });
+  for (const TeamRecord& team : teams) {
+    if (IsWithdrawn(record.description, team.details))
+      revoked.Add([&] { return Quoted(team.details.name()); });
   }
-  if (!revoked.empty()) {
-    board.add_warnings(
-        absl::StrCat("a team whose token is revoked keeps its place: ", revoked.ToString(),
-                     ". Revoking only stops further submissions."));
-  }
+  if (revoked.empty()) return absl::OkStatus();
+  board.add_warnings(absl::StrCat(
+      "a team whose token is revoked is not ranked: ", revoked.ToString(), ".",
+      record.description.closed() ? "" : " A new token before the close ranks it again."));
   return absl::OkStatus();
 }
 
@@ -113,8 +108,7 @@ absl::StatusOr<v1::GetLeaderboardResponse> LeaderboardFor(
     if (competition.rules().hide_leaderboard() && !competition.closed() && reader != Reader::kOwner)
       return absl::OkStatus();
     ASSIGN_OR_RETURN(ranked, RankTeams(*context.views, transaction, record));
-    return reader == Reader::kOwner ? WarnOfRevoked(transaction, record, *ranked, board)
-                                    : absl::OkStatus();
+    return reader == Reader::kOwner ? WarnOfRevoked(transaction, record, board) : absl::OkStatus();
   }));
   if (ranked != nullptr) FillEntries(*ranked, request, skipped, response);
   return response;

@@ -7,15 +7,15 @@
 #include "server/access/context.h"
 #include "server/access/tokens.h"
 #include "server/store/competitions.h"
+#include "server/table/pieces.h"
 
 namespace holdout {
 
-inline constexpr size_t kMostBytesToSearch = size_t{64} << 20;
-
-// `start` is the whole file, or more than kMostBytesToSearch of it. It finds a table's column that
-// has the targets beside their ids, or that is named like the target and has a row for each id.
-absl::Status WarnOfLeakedTargets(const Context& context, const Caller& caller,
+// Searches every table in the file, or in the archive that it is, for a column that has the targets
+// beside their ids, under any name or spelling. It refuses one that has, and a table in a format
+// that cannot be searched.
+absl::Status RefuseLeakedTargets(const Context& context, const Caller& caller,
                                  const CompetitionRecord& record, const std::string& name,
-                                 std::string start, Warnings& warnings);
+                                 const Pieces& bytes);
 
 }  // namespace holdout

@@ -37,8 +37,7 @@ absl::StatusOr<Table> ReadMended(const Context& context, const Caller& caller, i
   const std::string name =
       Excerpt(upload.options.name().empty() ? "The file" : upload.options.name(), 100);
   ASSIGN_OR_RETURN(const auto present, context.tables.Get(id, before.solution_version()));
-  ASSIGN_OR_RETURN(Table mended,
-                   ReadSolution(std::move(upload), /*random=*/nullptr, facts, warnings));
+  ASSIGN_OR_RETURN(Table mended, ReadMendedSolution(std::move(upload), facts, warnings));
   RETURN_IF_ERROR(RequireSameIds(name, *mended.ids, *present->ids));
   if (facts.rules().usage_column().empty()) {
     ASSIGN_OR_RETURN(const Table* solution, SolutionForTheOwner(caller, *present));

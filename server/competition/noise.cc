@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -61,6 +62,27 @@ absl::Status SolvePolicy(int64_t answers, int64_t rows, v1::Rules& rules, Warnin
   return absl::OkStatus();
 }
 
+// It hides a gap if the leaderboard could not tell two scores that far apart from each other.
+absl::Status RefuseScramblingNoise(const v1::Competition& competition, const Formula& formula) {
+  const Range reach = formula.Reach();
+  const double gap =
+      0.02 *
+      (formula.metric().IsRowMean() || reach.high - reach.low <= 2 ? reach.high - reach.low : 1);
+  const double noise = competition.forecast().noise();
+  if (1.96 * std::numbers::sqrt2 * noise <= gap) return absl::OkStatus();
+  return Invalid(
+      "On %d Public rows the default noise is about %.2g in %s, which would hide a gap of %.2g "
+      "between two teams. Choose a guard:\n"
+      "  ⟦guard⟧ ladder ranks the teams well and limits probing, but keeps no row private. Choose "
+      "it "
+      "unless the labels are sensitive.\n"
+      "  ⟦guard⟧ gaussian keeps each Public row private, but its noise will shuffle the "
+      "leaderboard. "
+      "A lower ⟦max_submissions⟧ lessens that.\n"
+      "  ⟦guard⟧ exact gives exact scores, from which a team can recover the Public labels.",
+      competition.public_rows(), noise, formula.metric().name, gap);
+}
+
 std::string TooNoisy(const v1::Rules& rules, int64_t rows, int64_t once, int64_t each) {
   const v1::Policy& policy = rules.policy();
   const double sampling = SamplingError(rows);
@@ -91,7 +113,8 @@ int64_t TeamsWithinTotal(const v1::Rules& rules, const Policy& policy, int64_t r
       [&](int64_t teams) { return EpsilonOfTeams(policy, rows, teams) <= rules.total_epsilon(); });
 }
 
-absl::Status PlanNoise(const Scorer& scorer, v1::Competition& competition, Warnings& warnings) {
+absl::Status PlanNoise(const Scorer& scorer, bool by_default, v1::Competition& competition,
+                       Warnings& warnings) {
   v1::Rules& rules = *competition.mutable_rules();
   const int64_t rows = competition.public_rows();
   const Task task = TaskOf(competition);
@@ -108,6 +131,7 @@ absl::Status PlanNoise(const Scorer& scorer, v1::Competition& competition, Warni
   forecast.set_noise(formula.Noise(means, sigma) / std::sqrt(static_cast<double>(task.targets)));
   forecast.set_sampling_error(formula.Noise(means, sampling));
   forecast.set_boosting_share(1 / std::hypot(1.0, sigma / sampling));
+  if (by_default) RETURN_IF_ERROR(RefuseScramblingNoise(competition, formula));
   // A ratio's denominator can be near zero at any sigma.
   const Column& targets = scorer.targets().columns[0];
   const bool class_absent =

@@ -8,10 +8,39 @@
 #include "server/competition/certificate.h"
 #include "server/competition/leaderboard.h"
 #include "server/competition/sample_submission.h"
+#include "server/competition/scorer_jobs.h"
 #include "server/guard/owner_views.h"
 #include "server/store/submissions.h"
+#include "server/store/teams.h"
+#include "server/table/text.h"
 
 namespace holdout {
+
+namespace {
+
+// So that no rank changes after the close, but by the owner's own act.
+absl::Status SettleTeam(Transaction& transaction, const CompetitionRecord& record, TeamRecord team,
+                        bool fail_pending) {
+  team.details.set_withdrawn(team.details.revoked());
+  if (team.details.withdrawn())
+    RETURN_IF_ERROR(SaveTeam(transaction, team, NameKey(team.details.name())));
+  if (record.description.rules().metric() != v1::METRIC_SCORER) return absl::OkStatus();
+  ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, team.id));
+  for (const SubmissionRecord& each : submissions) {
+    if (each.submission.state() != v1::SUBMISSION_STATE_PENDING || each.submission.late()) continue;
+    if (!fail_pending) {
+      return Invalid(
+          "Submission %d of %s is still pending, and its score could change the final ranks. Close "
+          "once the scorer has finished, or pass ⟦fail_pending⟧ to count all such as failed.",
+          each.submission.number(), Quoted(team.details.name()));
+    }
+    RETURN_IF_ERROR(FailSubmission(transaction, record, each,
+                                   "The competition was closed before it was scored.", ""));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<OwnersFile> ReadOwnersFile(const Context& context, const std::string& competition,
                                           const Upload& upload, Warnings& warnings) {
@@ -51,27 +80,26 @@ absl::StatusOr<v1::TestSubmissionResponse> TestSubmission(const Context& context
 absl::StatusOr<v1::CloseCompetitionResponse> CloseCompetition(
     const Context& context, const v1::CloseCompetitionRequest& request) {
   v1::CloseCompetitionResponse response;
-  std::optional<JobRecord> waiting;
+
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(CompetitionRecord record,
                      RequireCompetition(transaction, request.competition()));
     if (!record.description.closed()) {
+      ASSIGN_OR_RETURN(const auto teams, AllTeams(transaction, record.id));
+      for (const TeamRecord& team : teams)
+        RETURN_IF_ERROR(SettleTeam(transaction, record, team, request.fail_pending()));
       record.description.set_closed(true);
       RETURN_IF_ERROR(SaveCompetition(transaction, record));
       RETURN_IF_ERROR(AppendToLedger(
           transaction, NewEntry(context, v1::EVENT_COMPETITION_CLOSED, request.competition(), "")));
     }
-    ASSIGN_OR_RETURN(waiting, NextJob(transaction, record.id));
+
     return absl::OkStatus();
   }));
   v1::GetLeaderboardRequest whole;
   whole.set_competition(request.competition());
   ASSIGN_OR_RETURN(auto board, GetLeaderboard(context, {.is_owner = true}, whole));
   response.mutable_leaderboard()->Swap(board.mutable_leaderboard());
-  if (waiting && waiting->rescoring == 0) {
-    response.mutable_leaderboard()->add_warnings(
-        "some submissions still wait for the scorer, so the ranks may yet change.");
-  }
   return response;
 }
 

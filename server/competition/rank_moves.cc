@@ -1,5 +1,7 @@
 #include "server/competition/rank_moves.h"
 
+#include <set>
+
 #include "absl/algorithm/container.h"
 #include "server/competition/ranking.h"
 
@@ -18,6 +20,7 @@ v1::Leaderboard ExactBoard(const v1::Competition& competition,
         submission.set_exact_public_score(found->second.on_public);
         submission.set_private_score(found->second.on_private);
       }
+      if (mended) submission.set_stale(team.IsLeftOut(each));
       submission.set_score(submission.exact_public_score());
       submission.clear_noise();
       submission.clear_no_improvement();
@@ -30,7 +33,11 @@ v1::Leaderboard ExactBoard(const v1::Competition& competition,
 }  // namespace
 
 std::vector<v1::RankMove> RankMoves(v1::Competition competition,
-                                    const std::map<int64_t, RescoredTeam>& teams) {
+                                    std::map<int64_t, RescoredTeam> teams) {
+  std::erase_if(teams, [&](const auto& entry) {
+    return IsWithdrawn(competition, entry.second.record.details);
+  });
+
   competition.set_closed(true);
   const v1::Leaderboard before = ExactBoard(competition, teams, /*mended=*/false);
   v1::Leaderboard after = ExactBoard(competition, teams, /*mended=*/true);
@@ -39,9 +46,16 @@ std::vector<v1::RankMove> RankMoves(v1::Competition competition,
   absl::c_stable_sort(*after.mutable_entries(), [&](const auto& a, const auto& b) {
     return Loss(competition, a.public_score()) < Loss(competition, b.public_score());
   });
+  std::set<std::string> still_ranked;
+  for (const v1::LeaderboardEntry& entry : after.entries()) still_ranked.insert(entry.team());
+  for (const v1::LeaderboardEntry& entry : before.entries()) {
+    if (!still_ranked.contains(entry.team())) after.add_entries()->set_team(entry.team());
+  }
   std::vector<v1::RankMove> moves;
   for (const v1::LeaderboardEntry& now : after.entries()) {
-    const v1::LeaderboardEntry& then = *earlier.at(now.team());
+    const v1::LeaderboardEntry& then = earlier.contains(now.team())
+                                           ? *earlier.at(now.team())
+                                           : v1::LeaderboardEntry::default_instance();
     v1::RankMove& move = moves.emplace_back();
     move.set_team(now.team());
     move.set_public_rank_before(then.public_rank());

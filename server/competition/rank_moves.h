@@ -13,14 +13,18 @@
 namespace holdout {
 
 struct RescoredTeam {
+  bool IsLeftOut(const SubmissionRecord& each) const {
+    return each.IsScored() && !scores.contains(each.submission.number());
+  }
+
   TeamRecord record;
   std::vector<SubmissionRecord> submissions = {};  // With their scores so far.
   std::map<int64_t, ExactScores> scores = {};      // The new ones, by number.
   int64_t remaining = 0;
 };
 
-// By exact scores, and in the order of the new public ranks.
+// By exact scores, and in the order of the new public ranks. A rank of 0 is none.
 std::vector<v1::RankMove> RankMoves(v1::Competition competition,
-                                    const std::map<int64_t, RescoredTeam>& teams);
+                                    std::map<int64_t, RescoredTeam> teams);
 
 }  // namespace holdout

@@ -13,7 +13,8 @@ namespace holdout {
 namespace {
 
 bool IsRanked(const v1::Submission& submission) {
-  return submission.state() == v1::SUBMISSION_STATE_SCORED && !submission.late();
+  return submission.state() == v1::SUBMISSION_STATE_SCORED && !submission.late() &&
+         !submission.stale();
 }
 
 // The best of j scores with equal truth is about sqrt(2 ln j) deviations above it, so sending
@@ -131,6 +132,7 @@ std::vector<v1::Submission> Show(const v1::Competition& competition,
   for (size_t i = 0; i < records.size(); ++i) {
     shown[i] = records[i].submission;
     shown[i].set_bound(bound);
+    if (shown[i].has_lower()) shown[i].set_guarantee(GuaranteeOf(competition.rules()));
     hide(shown[i]);
     for (v1::AlsoScore& also : *shown[i].mutable_also()) hide(also);
     if (!to_owner) shown[i].clear_owner_error();
@@ -142,6 +144,15 @@ std::vector<v1::Submission> Show(const v1::Competition& competition,
                       s->no_improvement() ? -s->number() : s->number());
   };
   absl::c_sort(ranked, [&](auto* a, auto* b) { return priority(a) < priority(b); });
+  // Noise can make a team's best look worse than an early try, and its latest is often its best.
+  if (competition.rules_version() >= 1 && competition.rules().guard() == v1::GUARD_GAUSSIAN &&
+      ranked.size() > 1 && !ranked[0]->chosen()) {
+    const auto latest = absl::c_max_element(ranked, [](auto* a, auto* b) {
+      return std::pair(FromTimestamp(a->time()), a->number()) <
+             std::pair(FromTimestamp(b->time()), b->number());
+    });
+    if (latest != ranked.begin()) std::rotate(ranked.begin() + 1, latest, latest + 1);
+  }
   for (int64_t i = 0; i < std::min(std::ssize(ranked), competition.rules().max_finals()); ++i)
     ranked[i]->set_is_final(true);
   return shown;
@@ -152,7 +163,8 @@ std::shared_ptr<const TeamStanding> StandingOf(const v1::Competition& competitio
                                                const std::vector<SubmissionRecord>& records) {
   std::vector<v1::Submission> submissions = Show(competition, records, /*to_owner=*/false);
   std::erase_if(submissions, std::not_fn(IsRanked));
-  if (submissions.empty() || team.merged_into != 0 || !team.details.disqualified().empty())
+  if (submissions.empty() || team.merged_into != 0 || IsWithdrawn(competition, team.details) ||
+      !team.details.disqualified().empty())
     return nullptr;
   absl::c_stable_sort(submissions, [](const auto& a, const auto& b) {
     return FromTimestamp(a.time()) < FromTimestamp(b.time());

@@ -18,6 +18,11 @@ inline double Loss(const v1::Competition& competition, double score) {
   return competition.higher_is_better() ? -score : score;
 }
 
+// A team is not ranked while its token is revoked. The close settles that for good.
+inline bool IsWithdrawn(const v1::Competition& competition, const v1::Team& team) {
+  return competition.closed() ? team.withdrawn() : team.revoked();
+}
+
 // One team's submissions, with `is_final` set, and without the scores that the reader may not see.
 std::vector<v1::Submission> Show(const v1::Competition& competition,
                                  const std::vector<SubmissionRecord>& records, bool to_owner);

@@ -195,11 +195,28 @@ class Rescorer {
         context_, NewEntry(context_, v1::EVENT_REFUSED, request_.competition(), ""), status);
   }
 
+  absl::Status RequireNoneLeftOut() const {
+    int64_t left_out = 0;
+    for (const auto& [id, team] : teams_) {
+      for (const SubmissionRecord& each : team.submissions)
+        left_out += team.IsLeftOut(each) && !each.submission.stale() ? 1 : 0;
+    }
+    if (left_out == 0 || request_.drop_stale()) return absl::OkStatus();
+    return Invalid(
+        "%s cannot be scored again, as the file was not kept or the scorer failed. A stale score "
+        "is "
+        "not ranked, so its team would have to send the file again. Pass ⟦drop_stale⟧ to accept "
+        "that. "
+        "Nothing was changed.",
+        Count(left_out, "submission"));
+  }
+
   absl::Status Publish(Transaction& transaction) {
     ASSIGN_OR_RETURN(CompetitionRecord record, Find(transaction));
     if (IsApplied(record)) return absl::OkStatus();
     ASSIGN_OR_RETURN(const auto rescoring,
                      RequireRescoring(transaction, record.id, request_.solution_version()));
+    RETURN_IF_ERROR(RequireNoneLeftOut());
     ASSIGN_OR_RETURN(const int64_t answers, Price(transaction, record));
     TakeFacts(rescoring, record.description);
     RETURN_IF_ERROR(SaveToppedUp(transaction, answers, record));
@@ -238,9 +255,7 @@ class Rescorer {
     }
     for (const auto& entry : teams_) {
       for (const SubmissionRecord& each : entry.second.submissions) {
-        if (!each.IsScored() || entry.second.scores.contains(each.submission.number()) ||
-            response_.left_out_size() == kMostListed)
-          continue;
+        if (!entry.second.IsLeftOut(each) || response_.left_out_size() == kMostListed) continue;
         v1::SubmissionName& name = *response_.add_left_out();
         name.set_team(each.submission.team());
         name.set_number(each.submission.number());

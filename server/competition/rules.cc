@@ -192,6 +192,23 @@ absl::TimeZone ZoneOf(const v1::Rules& rules) {
   return FindZone(rules.time_zone()).value_or(absl::UTCTimeZone());
 }
 
+absl::Status RequireZone(const v1::Rules& rules) {
+  if (FindZone(rules.time_zone())) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrFormat(
+      "The server cannot load the time zone %s, so it cannot count the daily limit. Nothing was "
+      "charged. The host must install that zone's data, or choose another ⟦time_zone⟧.",
+      rules.time_zone()));
+}
+
+absl::Status RequireACapOnJoining(const v1::Rules& rules) {
+  if (rules.guard() != v1::GUARD_GAUSSIAN || rules.join_code().empty() || rules.has_max_teams() ||
+      rules.has_total_epsilon())
+    return absl::OkStatus();
+  return WrongSetting("join_code",
+                      "lets anyone add teams, and under noise each team spends some of the rows' "
+                      "privacy. Cap that with ⟦max_teams⟧ or ⟦total_epsilon⟧");
+}
+
 absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
   if (!v1::Guard_IsValid(rules.guard())) return Invalid("The guard is unknown.");
   if (rules.guard() == v1::GUARD_UNSPECIFIED) rules.set_guard(v1::GUARD_GAUSSIAN);
@@ -212,21 +229,11 @@ absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
                    Moment(FromTimestamp(rules.deadline()), ZoneOf(rules)));
   }
 
-  const bool clips =
-      absl::c_any_of(tasks, [](const Task& each) { return each.metric->bound == Bound::kClip; });
-  if (rules.match() == v1::MATCH_UNSPECIFIED && metric->input != Input::kNumber &&
-      metric->input < Input::kText) {
-    rules.set_match(v1::MATCH_VALUE);
-  }
   if (rules.guard() == v1::GUARD_EXACT) {
     rules.clear_policy();
   } else if (rules.guard() == v1::GUARD_LADDER) {
     if (!rules.policy().has_confidence())
       rules.mutable_policy()->set_confidence(kDefaultConfidence);
-  } else if (clips && !rules.has_clip()) {
-    rules.set_clip(kDefaultClip);
-  } else if (metric->bound == Bound::kRange && !rules.has_range()) {
-    rules.mutable_range()->set_high(1);
   }
   return rules;
 }

@@ -16,8 +16,14 @@ absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now);
 // The same for those that an update can change. It puts the join code in its normal form.
 absl::Status CheckChangeableRules(v1::Rules& rules);
 
-// UTC if none is named.
+// For showing a time with its zone. It is UTC if none is named, or if this machine lacks that one.
 absl::TimeZone ZoneOf(const v1::Rules& rules);
+
+// FAILED_PRECONDITION in the latter case, where it cannot be known when a day ends.
+absl::Status RequireZone(const v1::Rules& rules);
+
+// Under noise, each team that joins with the code spends privacy, so their number needs a cap.
+absl::Status RequireACapOnJoining(const v1::Rules& rules);
 
 inline int64_t FileQuotaOf(const v1::Rules& rules) {
   return rules.has_file_quota() ? rules.file_quota() : int64_t{1} << 30;

@@ -15,7 +15,7 @@
 namespace holdout {
 namespace {
 
-constexpr int64_t kMaxFailures = 1000;  // Of a team. They are free, but each is stored.
+constexpr int64_t kMaxFailures = 1000;  // Of a team, where they are free.
 
 // The place of the submission that this would only repeat, if there is one.
 absl::StatusOr<std::optional<size_t>> AdmitToTheQueue(const Entrant& entrant,
@@ -75,18 +75,20 @@ class JobQuestion final : public TeamQuestion {
   Table values_;
 };
 
-absl::Status RecordFailure(Transaction& transaction, const CompetitionRecord& record,
-                           const JobRecord& job, const v1::ReportJobRequest& request) {
-  ASSIGN_OR_RETURN(auto submissions, SubmissionsOf(transaction, job.team_id));
-  std::erase_if(submissions, [&](const SubmissionRecord& each) { return each.job != job.job; });
-  v1::Submission& submission = submissions.at(0).submission;
-  submission.set_state(v1::SUBMISSION_STATE_FAILED);
-  submission.set_error(request.team_error().empty()
-                           ? "The scorer failed on it, and the owner can see why."
-                           : Excerpt(request.team_error(), 1000));
-  submission.set_owner_error(Excerpt(request.owner_error(), 2000));
-  RETURN_IF_ERROR(RemoveJob(transaction, record.id, job.job));
-  return SaveSubmissions(transaction, submissions);
+absl::Status RecordFailure(const Context& context, Transaction& transaction,
+                           const CompetitionRecord& record, const TeamRecord& team,
+                           const v1::ReportJobRequest& request) {
+  ASSIGN_OR_RETURN(auto submissions, SubmissionsOf(transaction, team.id));
+  std::erase_if(submissions,
+                [&](const SubmissionRecord& each) { return each.job != request.job(); });
+  RETURN_IF_ERROR(FailSubmission(transaction, record, submissions.at(0),
+                                 request.team_error().empty()
+                                     ? "The scorer failed on it, and the owner can see why."
+                                     : Excerpt(request.team_error(), 1000),
+                                 Excerpt(request.owner_error(), 2000)));
+  return RecordChange(
+      context, transaction, record.description.name(), team.details.name(),
+      absl::StrCat("The scorer failed on submission ", submissions[0].submission.number(), "."));
 }
 
 absl::StatusOr<CompetitionRecord> RequireScored(Transaction& transaction, const Caller& caller,
@@ -97,6 +99,16 @@ absl::StatusOr<CompetitionRecord> RequireScored(Transaction& transaction, const 
 }
 
 }  // namespace
+
+absl::Status FailSubmission(Transaction& transaction, const CompetitionRecord& competition,
+                            SubmissionRecord record, const std::string& error,
+                            const std::string& owner_error) {
+  record.submission.set_state(v1::SUBMISSION_STATE_FAILED);
+  record.submission.set_error(error);
+  record.submission.set_owner_error(owner_error);
+  RETURN_IF_ERROR(RemoveJob(transaction, competition.id, record.job));
+  return SaveSubmissions(transaction, {record});
+}
 
 absl::StatusOr<Table> ReadScorersValues(absl::string_view csv, const Ids& ids) {
   ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(PiecesOf(csv), {.name = "The scorer's values",
@@ -243,7 +255,7 @@ absl::StatusOr<v1::ReportJobResponse> ReportJob(const Context& context, const Ca
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     RETURN_IF_ERROR(find(transaction));
     if (!job) return absl::OkStatus();
-    if (job->rescoring == 0) return RecordFailure(transaction, record, *job, request);
+    if (job->rescoring == 0) return RecordFailure(context, transaction, record, team, request);
     ASSIGN_OR_RETURN(job->result, failed ? JobRecord::kFailed : values.Publish(transaction));
     return SaveJob(transaction, record.id, *job);
   }));

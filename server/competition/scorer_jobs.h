@@ -11,7 +11,8 @@
 
 namespace holdout {
 
-// Stores it as pending. It holds one of the team's submissions, and is charged once it has a score.
+// Stores it as pending. It holds one of the team's submissions, which it keeps if the scorer fails
+// on it.
 absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, const Caller& caller,
                                                      const TeamSeat& seat,
                                                      const std::string& request_id,
@@ -27,6 +28,11 @@ absl::StatusOr<v1::ReadFileResponse> ReadSolutionForAScorer(const Context& conte
 absl::StatusOr<v1::ReportJobResponse> ReportJob(const Context& context, const Caller& caller,
                                                 const v1::ReportJobRequest& request,
                                                 const Upload& upload);
+
+// Ends a pending submission's job without a score.
+absl::Status FailSubmission(Transaction& transaction, const CompetitionRecord& competition,
+                            SubmissionRecord record, const std::string& error,
+                            const std::string& owner_error);
 
 // From the table `id,score` that a scorer has sent, to predictions.
 absl::StatusOr<Table> ReadScorersValues(absl::string_view csv, const Ids& ids);

@@ -48,7 +48,7 @@ void SetCells(const std::string& sketch, bool amounts, Sketched& sketched) {
 }
 
 // It gives up, with 0, once that must be below 0.99.
-double Agreement(const Sketched& a, const Sketched& b) {
+double ShareAlike(const Sketched& a, const Sketched& b) {
   const size_t cells = a.cells.size();
   const float tolerance = std::min(a.tolerance, b.tolerance);
   size_t differing = 0;
@@ -140,7 +140,7 @@ absl::StatusOr<v1::ListSimilarResponse> ListSimilar(const Context& context,
   }
   ThreadPool::Shared().ForEach(distinct.size(), [&](size_t later) {
     for (size_t i = 0; i < later; ++i)
-      note(*distinct[i], *distinct[later], Agreement(*distinct[i], *distinct[later]));
+      note(*distinct[i], *distinct[later], ShareAlike(*distinct[i], *distinct[later]));
   });
   for (const auto& entry : closest) *response.add_pairs() = entry.second;
   absl::c_stable_sort(*response.mutable_pairs(), [](const auto& a, const auto& b) {

@@ -6,11 +6,13 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "server/access/earlier_rows.h"
 #include "server/base/problem.h"
+#include "server/competition/certificate.h"
 #include "server/competition/solution_targets.h"
-#include "server/privacy/sampler.h"
 #include "server/store/competitions.h"
 #include "server/store/tables.h"
+#include "server/testset/independence.h"
 
 namespace holdout {
 namespace {
@@ -34,25 +36,40 @@ absl::StatusOr<Column> ReadUsage(const Sheet& sheet, size_t column) {
 
 class SolutionReader {
  public:
-  SolutionReader(Sheet sheet, RandomSource* random, v1::Competition& competition,
-                 Warnings& warnings)
-      : sheet_(std::move(sheet)),
-        random_(random),
+  // Without a `context`, it reads a mended solution.
+  SolutionReader(const Context* context, v1::Competition& competition, Warnings& warnings)
+      : context_(context),
         competition_(competition),
         rules_(*competition.mutable_rules()),
         input_(TaskOf(competition).metric->input),
         warnings_(warnings) {}
 
-  absl::StatusOr<Table> Run(const std::string& id_column) {
-    RETURN_IF_ERROR(FindColumns(id_column));
+  const std::string& fingerprint() const { return fingerprint_; }
+
+  absl::StatusOr<Table> Run(Upload upload) {
+    ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(upload.options, kMaxDatasetBytes));
+    options.keep_cells = true;
+    options.all_numbers = input_ != Input::kAnything;
+    ASSIGN_OR_RETURN(sheet_, ReadSheet(std::move(upload.bytes), options));
+    warnings_ = std::move(sheet_.warnings);
+    RETURN_IF_ERROR(FindColumns(options.id_column));
     RETURN_IF_ERROR(PublishTargets());
     ASSIGN_OR_RETURN(Column usage, Split());
     std::vector<bool> ignored(usage.size());
     for (size_t row = 0; row < usage.size(); ++row) ignored[row] = usage[row] == kIgnoredRow;
     Task task = StrictestTask();
     if (!IsMending()) {
-      RETURN_IF_ERROR(SettleAnswers(sheet_, roles_, ignored, rules_.guard() == v1::GUARD_GAUSSIAN,
-                                    task, warnings_));
+      RETURN_IF_ERROR(CheckIndependence());
+      // Teams send one column for two classes, so any metric of numbers needs the positive one.
+      const bool needs_positive = absl::c_any_of(TasksOf(competition_), [](const Task& each) {
+        return each.metric->classes == Classes::kTwo || each.metric->input != Input::kLabel;
+      });
+      const ClassDemands demands = {.protects_rows = rules_.guard() == v1::GUARD_GAUSSIAN,
+                                    .needs_positive = needs_positive,
+                                    .match_chosen = rules_.match() != v1::MATCH_UNSPECIFIED};
+      if (!demands.match_chosen && input_ != Input::kNumber && input_ < Input::kText)
+        task.match = Match::kValue;
+      RETURN_IF_ERROR(SettleAnswers(sheet_, roles_, ignored, demands, task, warnings_));
       RETURN_IF_ERROR(PublishPredictions(task));
     }
     RETURN_IF_ERROR(KeepTargets(roles_, ignored, task, sheet_, texts_));
@@ -63,25 +80,30 @@ class SolutionReader {
   }
 
  private:
-  bool IsMending() const { return random_ == nullptr; }
+  bool IsMending() const { return context_ == nullptr; }
   const std::string& NameOf(size_t column) const { return sheet_.schema.names()[column]; }
 
   absl::Status FindColumns(const std::string& id_column) {
-    NamedRoles named = {id_column.empty() ? competition_.id_column() : id_column,
-                        {rules_.target_columns().begin(), rules_.target_columns().end()},
-                        rules_.usage_column(),
-                        rules_.weight_column(),
-                        rules_.group_column(),
-                        rules_.has_public_fraction(),
-                        rules_.expression(),
-                        input_ == Input::kForAScorer};
+    NamedRoles named = {
+        .id = id_column.empty() ? competition_.id_column() : id_column,
+        .targets = {rules_.target_columns().begin(), rules_.target_columns().end()},
+        .usage = rules_.usage_column(),
+        .weight = rules_.weight_column(),
+        .group = rules_.group_column(),
+        .ignored = {rules_.ignored_columns().begin(), rules_.ignored_columns().end()},
+        .mentions = rules_.expression(),
+        .uses_all = input_ == Input::kForAScorer || IsMending(),
+        .of_numbers = input_ == Input::kNumber};
+    if (IsMending())
+      std::erase_if(named.ignored,
+                    [&](const std::string& name) { return !sheet_.schema.Find(name); });
     if (named.targets.empty() && !rules_.target_column().empty())
       named.targets = {rules_.target_column()};
     if (named.targets.empty() && input_ == Input::kForAScorer &&
         !rules_.prediction_columns().empty())
       named.targets = {"*"};
     if (IsMending() && !sheet_.schema.Find(named.usage)) named.usage.clear();
-    ASSIGN_OR_RETURN(roles_, FindRoles(sheet_, named, warnings_));
+    ASSIGN_OR_RETURN(roles_, FindRoles(sheet_, named));
     if (!IsMending()) competition_.set_id_column(NameOf(roles_.id));
     if (sheet_.id_column != roles_.id) sheet_.ids = std::exchange(sheet_.cells[roles_.id], {});
     if (input_ != Input::kForAScorer) return absl::OkStatus();
@@ -89,6 +111,18 @@ class SolutionReader {
     ASSIGN_OR_RETURN(texts_, GroupRowsById(roles_, sheet_, names));
     names[0] = competition_.id_column();
     competition_.mutable_solution_columns()->Assign(names.begin(), names.end());
+    return absl::OkStatus();
+  }
+
+  // An exact score or the Ladder's is right on any rows. Noise and intervals count each row apart.
+  absl::Status CheckIndependence() const {
+    if (rules_.independent_rows() ||
+        (rules_.guard() != v1::GUARD_GAUSSIAN && !(rules_.has_step() && TeamsInPool(rules_))))
+      return absl::OkStatus();
+    for (const size_t column : roles_.others)
+      RETURN_IF_ERROR(RefuseRepeatedUnits(sheet_, column,
+                                          "Keep one row for each value, or pass ⟦guard⟧ ladder "
+                                          "without a ⟦step⟧, which promises no interval"));
     return absl::OkStatus();
   }
 
@@ -121,20 +155,34 @@ class SolutionReader {
     rules_.set_usage_column(roles_.usage ? NameOf(*roles_.usage) : "");
     if (roles_.usage) {
       if (rules_.has_public_fraction() && !IsMending())
-        return Invalid("⟦public_fraction⟧ does not apply, as the solution has a usage column.");
+        return Invalid(
+            "⟦public_fraction⟧ does not apply, as column %s says which rows are Public. To draw "
+            "them at random all the same, pass ⟦ignored_columns⟧ %s.",
+            Backquoted(rules_.usage_column()), Quoted(rules_.usage_column()));
       ASSIGN_OR_RETURN(usage, ReadUsage(sheet_, *roles_.usage));
     } else if (!IsMending()) {
       if (!rules_.has_public_fraction()) rules_.set_public_fraction(0.3);
-      const auto chosen = RandomSubset(
-          usage.size(), std::llround(rules_.public_fraction() * static_cast<double>(usage.size())),
-          *random_);
-      for (size_t row = 0; row < usage.size(); ++row)
-        usage[row] = chosen[row] ? kPublicRow : kPrivateRow;
+      RETURN_IF_ERROR(Draw(usage));
     }
     competition_.set_public_rows(absl::c_count(usage, kPublicRow));
     competition_.set_private_rows(absl::c_count(usage, kPrivateRow));
     if (competition_.public_rows() == 0) return Invalid("%s: no row is Public.", sheet_.name);
     return usage;
+  }
+
+  // Rows that have been split before are drawn with the same seed, so those that teams could probe
+  // do not become Private.
+  absl::Status Draw(Column& usage) {
+    const RowFingerprint rows(sheet_, sheet_.ids, roles_.id, roles_.targets[0]);
+    ASSIGN_OR_RETURN(const auto earlier, FindEarlierRows(*context_, rows, competition_.name()));
+    RowHistory history = {competition_.name(), {SeedFor(earlier, context_->random)}};
+    const std::vector<bool> chosen = ChooseUnits(
+        sheet_.ids, std::llround(rules_.public_fraction() * static_cast<double>(usage.size())),
+        history.key);
+    for (size_t row = 0; row < usage.size(); ++row)
+      usage[row] = chosen[row] ? kPublicRow : kPrivateRow;
+    fingerprint_ = rows.Encoded(history, usage);
+    return absl::OkStatus();
   }
 
   // Of the metric that asks the most of the targets.
@@ -186,25 +234,30 @@ class SolutionReader {
   }
 
   Sheet sheet_;
-  RandomSource* random_;
+  const Context* context_;
   v1::Competition& competition_;
   v1::Rules& rules_;
   const Input input_;
   Warnings& warnings_;
   Roles roles_;
   TextColumn texts_;
+  std::string fingerprint_;
 };
 
 }  // namespace
 
-absl::StatusOr<Table> ReadSolution(Upload upload, RandomSource* random,
-                                   v1::Competition& competition, Warnings& warnings) {
-  ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(upload.options, kMaxDatasetBytes));
-  options.keep_cells = true;
-  options.all_numbers = TaskOf(competition).metric->input != Input::kAnything;
-  ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
-  warnings = std::move(sheet.warnings);
-  return SolutionReader(std::move(sheet), random, competition, warnings).Run(options.id_column);
+absl::StatusOr<Table> ReadSolution(const Context& context, Upload upload,
+                                   v1::Competition& competition, std::string& fingerprint,
+                                   Warnings& warnings) {
+  SolutionReader reader(&context, competition, warnings);
+  absl::StatusOr<Table> solution = reader.Run(std::move(upload));
+  fingerprint = reader.fingerprint();
+  return solution;
+}
+
+absl::StatusOr<Table> ReadMendedSolution(Upload upload, v1::Competition& competition,
+                                         Warnings& warnings) {
+  return SolutionReader(nullptr, competition, warnings).Run(std::move(upload));
 }
 
 }  // namespace holdout

@@ -5,11 +5,15 @@
 #include <numeric>
 
 #include "absl/strings/str_cat.h"
+#include "server/base/problem.h"
 #include "server/base/status.h"
 #include "server/competition/sample_submission.h"
 #include "server/metric/bounds.h"
+#include "server/query/bounds.h"
 #include "server/store/competitions.h"
 #include "server/table/records.h"
+#include "server/testset/classes.h"
+#include "server/testset/independence.h"
 
 namespace holdout {
 namespace {
@@ -27,10 +31,11 @@ Spread SpreadOf(const Column& values) {
   return spread;
 }
 
-Column ScoredTargets(const Table& solution) {
+Column ScoredTargets(const Table& solution, size_t column = 0) {
   Column targets;
   for (int64_t row = 0; row < solution.rows; ++row) {
-    if (solution.columns.back()[row] != kIgnoredRow) targets.push_back(solution.columns[0][row]);
+    if (solution.columns.back()[row] != kIgnoredRow)
+      targets.push_back(solution.columns[column][row]);
   }
   return targets;
 }
@@ -97,6 +102,44 @@ absl::Status RequireVariety(const Task& task, const Table& solution) {
   return absl::OkStatus();
 }
 
+absl::Status RequireBounds(const Task& task, const Table& solution) {
+  const bool needs_range = task.metric->bound == Bound::kErrorCapAndRange && !task.range;
+  if (!needs_range && (!task.metric->TakesACap() || task.error_cap)) return absl::OkStatus();
+  Column targets = ScoredTargets(solution);
+  for (size_t row = 0; task.metric->TakesTexts() && row < targets.size(); ++row)
+    targets[row] = static_cast<double>(solution.texts[row].size());
+  if (task.metric->in_logarithms) {
+    for (double& target : targets) target = std::log1p(target);
+  }
+  const Spread spread = SpreadOf(targets);
+  const double unit = RoundFigure(spread.deviation / 2);
+  const std::string range = absl::StrFormat(
+      " ⟦range⟧ %g:%g", std::floor((spread.mean - 3 * spread.deviation) / unit) * unit,
+      std::ceil((spread.mean + 3 * spread.deviation) / unit) * unit);
+  return Invalid(
+      "A noisy score needs a cap on each row's error%s. The noise grows with it, and the private "
+      "score ignores it. Try ⟦error_cap⟧ %g%s, or ⟦guard⟧ ladder, which needs no cap.",
+      needs_range ? ", and R2 the range of the target" : "",
+      task.error_cap.value_or(RoundFigure(spread.deviation)), needs_range ? range : "");
+}
+
+// The owner's expression gets the range 0:1 only if its form keeps it there.
+absl::Status RequireAShare(const v1::Competition& competition, const Table& solution) {
+  ASSIGN_OR_RETURN(const Table typical, TypicalPredictions(competition, solution));
+  const Task task = TaskOf(competition);
+  const Scorer scorer(task, solution, typical, {0});
+  ASSIGN_OR_RETURN(const std::vector<BoundedProgram> programs, scorer.Programs(task));
+  const Schema& schema = scorer.targets().schema;
+  const Bounds bounds = BoundsOf(programs[0].program, [&](size_t column) {
+    const bool boolean = column < schema.size() && schema.type(column) == ColumnType::kBoolean;
+    return boolean ? Bounds{0, 1} : Bounds{-INFINITY, INFINITY};
+  });
+  if (bounds.least >= 0 && bounds.greatest <= 1) return absl::OkStatus();
+  return WrongSetting("range",
+                      "must say what a row's value can be, as the expression may leave 0:1 and "
+                      "noise needs a bound");
+}
+
 }  // namespace
 
 absl::StatusOr<Scorer> TrySolution(const v1::Competition& competition, const Table& solution) {
@@ -117,25 +160,45 @@ double RoundFigure(double value) {
   return 10 * power;
 }
 
-absl::Status RequireBounds(const Task& task, const Table& solution) {
-  const bool needs_range = task.metric->bound == Bound::kErrorCapAndRange && !task.range;
-  if (!needs_range && (!task.metric->TakesACap() || task.error_cap)) return absl::OkStatus();
-  Column targets = ScoredTargets(solution);
-  for (size_t row = 0; task.metric->TakesTexts() && row < targets.size(); ++row)
-    targets[row] = static_cast<double>(solution.texts[row].size());
-  if (task.metric->in_logarithms) {
-    for (double& target : targets) target = std::log1p(target);
+absl::Status SettleBounds(const Table& solution, v1::Competition& competition) {
+  v1::Rules& rules = *competition.mutable_rules();
+  for (const Task& task : TasksOf(competition)) {
+    RETURN_IF_ERROR(RequireBounds(task, solution));
+    if (task.metric->bound == Bound::kRange && !task.range) {
+      RETURN_IF_ERROR(RequireAShare(competition, solution));
+      rules.mutable_range()->set_high(1);
+    }
+    if (task.metric->bound != Bound::kClip || task.clip) continue;
+    for (size_t target = 0; target < task.targets; ++target) {
+      const std::optional<double> clip = ClipForRareClasses(ScoredTargets(solution, target));
+      if (!clip) continue;
+      return Invalid(
+          "A noisy log loss clips probabilities, and some classes are so rare that the default of "
+          "%g "
+          "would give a good model and a useless one the same score. Try ⟦clip⟧ %g, which adds "
+          "more "
+          "noise, or ⟦guard⟧ ladder, which needs no clip.",
+          kDefaultClip, *clip);
+    }
+    rules.set_clip(kDefaultClip);
   }
-  const Spread spread = SpreadOf(targets);
-  const double unit = RoundFigure(spread.deviation / 2);
-  const std::string range = absl::StrFormat(
-      " ⟦range⟧ %g:%g", std::floor((spread.mean - 3 * spread.deviation) / unit) * unit,
-      std::ceil((spread.mean + 3 * spread.deviation) / unit) * unit);
-  return Invalid(
-      "A noisy score needs a cap on each row's error%s. The noise grows with it, and the private "
-      "score ignores it. Try ⟦error_cap⟧ %g%s.",
-      needs_range ? ", and R2 the range of the target" : "",
-      task.error_cap.value_or(RoundFigure(spread.deviation)), needs_range ? range : "");
+  return absl::OkStatus();
+}
+
+absl::Status CheckOrderOfIds(const std::string& file, const v1::Competition& competition,
+                             const Table& solution) {
+  const v1::Rules& rules = competition.rules();
+  const Task task = TaskOf(competition);
+  for (size_t target = 0; target < task.targets && !rules.ordered_ids(); ++target) {
+    size_t column = task.metric->input == Input::kList ? 1 : target;
+    if (task.metric->input == Input::kAnything)
+      column = *solution.schema.Find(rules.target_column());
+    RETURN_IF_ERROR(RefuseTellingIds(
+        file,
+        task.targets > 1 ? rules.target_columns(static_cast<int>(target)) : rules.target_column(),
+        ScoredTargets(solution, column)));
+  }
+  return absl::OkStatus();
 }
 
 absl::Status WarnIfTheCapBites(const v1::Competition& competition, const Scorer& constant,
@@ -163,20 +226,6 @@ absl::Status WarnIfTheCapBites(const v1::Competition& competition, const Scorer&
 void WarnOfWeaknesses(const v1::Competition& competition, const Table& solution,
                       Warnings& warnings) {
   const v1::Rules& rules = competition.rules();
-  Column targets = ScoredTargets(solution);
-  const Input input = TaskOf(competition).metric->input;
-  if (input == Input::kAnything || input == Input::kList) {
-    targets =
-        solution
-            .columns[*solution.schema.Find(input == Input::kList ? "y0" : rules.target_column())];
-  }
-  // Ranks tame outliers, and make fingerprints comparable.
-  for (double& target : targets) target = std::isnan(target) ? 0 : target;
-  if (FollowsOrder(Ranks(targets))) {
-    warnings.emplace_back(
-        "the order of the ids predicts the target, and teams see the ids. Give the rows random "
-        "ids.");
-  }
   if (!rules.usage_column().empty() && FollowsOrder(solution.columns.back())) {
     warnings.emplace_back(
         "the order of the ids predicts the usage, so teams can tell which rows are Public. Give "
@@ -188,14 +237,6 @@ void WarnOfWeaknesses(const v1::Competition& competition, const Table& solution,
         "teams can overfit.",
         rules.guard() == v1::GUARD_GAUSSIAN ? " Epsilon protects those rows only until the close."
                                             : ""));
-  }
-  if (rules.guard() == v1::GUARD_GAUSSIAN && competition.can_join()) {
-    warnings.push_back(absl::StrCat(
-        "each team that joins gets a budget of its own, and so spends from the total of the Public "
-        "rows.",
-        rules.has_max_teams()
-            ? ""
-            : " Nothing limits that, unless you pass ⟦max_teams⟧ or ⟦total_epsilon⟧."));
   }
   if (rules.guard() == v1::GUARD_EXACT) {
     warnings.emplace_back("exact scores guarantee nothing: a team can recover labels from them.");

@@ -11,8 +11,13 @@ namespace holdout {
 // The least of 1, 2 and 5 times a power of ten that is at least `value`.
 double RoundFigure(double value);
 
-// Bounds are published, so the owner must choose them. The suggestions are rounded to say little.
-absl::Status RequireBounds(const Task& task, const Table& solution);
+// Under noise: gives the rules the default bounds that change no score by much. Bounds are
+// published, so the owner must choose any other. The suggestions are rounded to say little.
+absl::Status SettleBounds(const Table& solution, v1::Competition& competition);
+
+// If the ids give the target away.
+absl::Status CheckOrderOfIds(const std::string& file, const v1::Competition& competition,
+                             const Table& solution);
 
 // Refuses a solution on which a metric has no value. Returns the Public rows of the first target
 // with typical predictions: the truth for classes, and the mean for numbers.
@@ -22,7 +27,7 @@ absl::StatusOr<Scorer> TrySolution(const v1::Competition& competition, const Tab
 absl::Status WarnIfTheCapBites(const v1::Competition& competition, const Scorer& constant,
                                Warnings& warnings);
 
-// Ids whose order tells of the rows, and guards that protect none.
+// Ids whose order tells which rows are Public, and guards that protect none.
 void WarnOfWeaknesses(const v1::Competition& competition, const Table& solution,
                       Warnings& warnings);
 

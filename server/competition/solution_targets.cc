@@ -9,7 +9,6 @@
 #include "server/base/status.h"
 #include "server/table/cells.h"
 #include "server/table/text.h"
-#include "server/testset/classes.h"
 #include "server/testset/predictions.h"
 #include "server/testset/slips.h"
 
@@ -178,7 +177,7 @@ void FoldOneHot(Roles& roles, Sheet& sheet) {
 }
 
 absl::Status SettleAnswers(const Sheet& sheet, const Roles& roles, const std::vector<bool>& ignored,
-                           bool noisy, Task& task, Warnings& warnings) {
+                           const ClassDemands& demands, Task& task, Warnings& warnings) {
   const Input input = task.metric->input;
   const bool lists = input == Input::kList || input == Input::kSet;
   const bool texts = task.prediction_type == ColumnType::kText;
@@ -191,23 +190,22 @@ absl::Status SettleAnswers(const Sheet& sheet, const Roles& roles, const std::ve
   }
   if (texts) task.match = Match::kText;  // As the query language compares.
   if (!lists && !texts)
-    RETURN_IF_ERROR(SettleLabels(sheet, roles.targets[0], cells, noisy, task, warnings));
+    RETURN_IF_ERROR(SettleLabels(sheet, roles.targets[0], cells, demands, task, warnings));
   task.refuses_slips = task.labels.empty() && !ResembleSlips(cells, lists);
-  if (!lists) return absl::OkStatus();
+  if (!lists || demands.match_chosen) return absl::OkStatus();
   std::vector<absl::string_view> items;
   for (const absl::string_view cell : cells) {
     for (const absl::string_view item : ItemsOfList(cell, task.match)) items.push_back(item);
   }
-  WarnOfMerges(items, task.match, warnings);
+  RETURN_IF_ERROR(RefuseTwinCodes(sheet.name, items));
   const auto joined = std::find_if(items.begin(), items.end(), [](absl::string_view item) {
     return item.find_first_of(";|") != absl::string_view::npos;
   });
-  if (joined != items.end()) {
-    warnings.push_back(absl::StrFormat(
-        "%s is read as one label. Only spaces and commas part the labels of a list.",
-        Quoted(*joined)));
-  }
-  return absl::OkStatus();
+  if (joined == items.end()) return absl::OkStatus();
+  return Invalid(
+      "%s: %s may be one label or several. Part the labels of a list with spaces or commas. If it "
+      "is one label, pass ⟦match⟧ text.",
+      sheet.name, Quoted(*joined));
 }
 
 absl::Status KeepTargets(const Roles& roles, const std::vector<bool>& ignored, const Task& task,

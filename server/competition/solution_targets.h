@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/metric/task.h"
+#include "server/testset/classes.h"
 #include "server/testset/roles.h"
 
 namespace holdout {
@@ -23,7 +24,7 @@ void FoldOneHot(Roles& roles, Sheet& sheet);
 
 // Settles what the competition publishes of its labels, answers or lists.
 absl::Status SettleAnswers(const Sheet& sheet, const Roles& roles, const std::vector<bool>& ignored,
-                           bool noisy, Task& task, Warnings& warnings);
+                           const ClassDemands& demands, Task& task, Warnings& warnings);
 
 // Replaces the sheet's columns with those that the metric names, and then any weights and groups. A
 // metric of texts has those in `texts`.

@@ -37,8 +37,9 @@ absl::Status CheckChoice(const v1::Competition& competition,
   for (const int64_t number : numbers) {
     if (number < 1 || number > std::ssize(submissions))
       return Invalid("The team has no submission %d.", number);
-    if (submissions[number - 1].HasFailed() || submissions[number - 1].submission.late())
-      return Invalid("Submission %d failed or was late, and so cannot be final.", number);
+    const SubmissionRecord& each = submissions[number - 1];
+    if (each.HasFailed() || each.submission.late() || each.submission.stale())
+      return Invalid("Submission %d failed, was late or is stale, and so cannot be final.", number);
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,7 @@
 #include "server/competition/team_changes.h"
 
 #include "server/access/catalog.h"
+#include "server/competition/certificate.h"
 #include "server/competition/changes.h"
 #include "server/competition/ranking.h"
 #include "server/competition/teams.h"
@@ -64,7 +65,7 @@ absl::Status MergeSpending(Transaction& transaction, const v1::Competition& comp
                     policy.delta())));
   }
   if (rules.guard() != v1::GUARD_LADDER) return absl::OkStatus();
-  if (competition.guarantee() == v1::GUARANTEE_CERTIFIED)
+  if (HasIntervals(competition))
     response.add_warnings(
         "the merged team has climbed two ladders, so its later scores have no interval.");
   if (from.BestLoss(competition) >= into.BestLoss(competition)) return absl::OkStatus();

@@ -87,13 +87,14 @@ class Updater {
       changed.push_back(field);
     }
     RETURN_IF_ERROR(CheckChangeableRules(rules()));
+    if (absl::c_any_of(changed, [](const std::string& field) {
+          return field == "join_code" || field == "max_teams" || field == "total_epsilon";
+        }))
+      RETURN_IF_ERROR(RequireACapOnJoining(rules()));
     for (const std::string& field : changed) response_.add_changes(NewsOf(field, rules()));
     if (absl::c_linear_search(changed, "deadline") && rules().has_deadline() &&
         FromTimestamp(rules().deadline()) <= context_.now())
       response_.add_warnings("that deadline has passed. What was submitted after it stays ranked.");
-    if (absl::c_linear_search(changed, "join_code") && !rules().join_code().empty() &&
-        rules().guard() == v1::GUARD_GAUSSIAN)
-      response_.add_warnings("each team that joins spends from the total of the Public rows.");
     return absl::OkStatus();
   }
 

@@ -107,8 +107,14 @@ absl::Status RunDaemon(const DaemonOptions& options) {
   SystemRandom random;
   FreshNoise fresh(random);
   StockedNoise noise(fresh);
-  RETURN_IF_ERROR(ServeUntilStopped(
-      options, endpoints, {*store, tables, queues, gate, random, noise, absl::Now}, stop_signals));
+  Context context = {*store, tables, queues, gate, random, noise, absl::Now};
+  if (!options.remember.empty()) {
+    const auto remembered = RowMemory::Open(options.remember);
+    if (!remembered.ok())
+      return Invalid("Cannot open %s. %s", options.remember, remembered.status().message());
+    context.remembered = *remembered;
+  }
+  RETURN_IF_ERROR(ServeUntilStopped(options, endpoints, context, stop_signals));
   Log(LogLevel::kInfo, "Stopped.");
   return absl::OkStatus();
 }

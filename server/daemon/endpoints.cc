@@ -42,7 +42,8 @@ absl::StatusOr<Endpoint> Checked(Endpoint endpoint, bool plaintext) {
   if (!plaintext) {
     return Invalid(
         "%s %s is open to other machines, and tokens would travel unencrypted. Give --tls-cert and "
-        "--tls-key or, if a proxy or a private network protects the traffic, --plaintext.",
+        "--tls-key or, if a proxy or a private network protects the traffic, --plaintext. "
+        "HOLDOUT_PLAINTEXT=yes in the environment does the same.",
         endpoint.flag, endpoint.address);
   }
   Log(LogLevel::kWarning, "Traffic is not encrypted, and is open to other machines.",

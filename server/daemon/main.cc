@@ -43,6 +43,8 @@ void DeclareFlags(CLI::App& app, DaemonOptions& options) {
   flag("--database", options.database, "URL",
        "postgresql://... for replicas, or an SQLite file. Default: DIR/holdout.db")
       ->envname("HOLDOUT_DATABASE");
+  flag("--remember", options.remember, "FILE",
+       "A file in which several servers keep the splits and purses of their benchmarks' rows");
   flag("--cache-memory", options.cache_bytes, "SIZE",
        "The memory for datasets' rows, such as 8GB. Default: half of the machine's")
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/false).description(""))
@@ -62,6 +64,7 @@ void DeclareFlags(CLI::App& app, DaemonOptions& options) {
   certificate->needs(flag("--tls-key", options.tls_key, "FILE", "The certificate's private key")
                          ->needs(certificate));
   app.add_flag("--plaintext", options.plaintext, "Listen beyond loopback without TLS")
+      ->envname("HOLDOUT_PLAINTEXT")
       ->excludes(certificate);
 
   flag("--max-in-flight", options.limits.in_flight, "N",

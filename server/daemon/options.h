@@ -14,6 +14,7 @@ struct DaemonOptions {
   std::string state = "holdout-state";
   std::string key_file;
   std::string database;
+  std::string remember;
   int64_t cache_bytes = int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE) / 2;
 
   std::string listen = "127.0.0.1:50051";

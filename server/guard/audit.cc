@@ -1,9 +1,11 @@
 #include "server/guard/audit.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "server/access/entries.h"
+#include "server/metric/open_score.h"
 #include "server/monitor/metrics.h"
 #include "server/store/datasets.h"
 #include "server/system/thread_pool.h"
@@ -11,21 +13,43 @@
 namespace holdout {
 namespace {
 
+// A move that no reader could see is not called a surprise, and the interval takes in the value.
+void SetInterval(const FigureClaim& claim, const Released& released,
+                 const std::optional<OpenScore>& final, v1::Score& score) {
+  const double moved = claim.InFiguresUnits(released.value);
+  score.set_surprise(released.finding.kind == Finding::Kind::kSurprise &&
+                     std::abs(moved - score.value()) >
+                         1e-3 * std::max(std::abs(moved), std::abs(score.value())));
+  if (score.surprise() || score.final()) score.set_value(final ? final->value : moved);
+  if (final && final->uncapped) score.set_uncapped(*final->uncapped);
+  const Range interval =
+      Within(*released.interval + Range{-claim.slack(), claim.slack()}, claim.open().Limits());
+  score.set_lower(std::min(claim.InFiguresUnits(interval.low), score.value()));
+  score.set_upper(std::max(claim.InFiguresUnits(interval.high), score.value()));
+}
+
 class AuditRun {
  public:
   AuditRun(const Context& context, const Caller& caller, const AuditRequest& request)
-      : context_(context), caller_(caller), request_(request), claims_(request.items.size()) {}
+      : context_(context),
+        caller_(caller),
+        request_(request),
+        claims_(request.items.size()),
+        finals_(request.items.size()) {}
 
   absl::StatusOr<AuditReceipt> Run() {
-    RETURN_IF_ERROR(context_.store.Read([&](Transaction& each) { return Admit(each); }));
-    if (wanted_.empty() && !request_.store_model) return std::move(receipt_);
+    RETURN_IF_ERROR(context_.store.Read(
+        [&](Transaction& each) { return remembered_.Within([&] { return Admit(each); }); }));
+    if (wanted_.empty() && recalled_.empty() && !request_.store_model) return std::move(receipt_);
     SumSealedRows();
     if (request_.before_commit) RETURN_IF_ERROR(request_.before_commit());
     RETURN_IF_ERROR(context_.store.WriteWithin(
-        DatasetScope(request_.benchmark.id), [&](Transaction& transaction) {
+        DatasetScope(request_.benchmark.purse_id), [&](Transaction& transaction) {
           RETURN_IF_ERROR(Authenticate(transaction, caller_.token_hash).status());
-          RETURN_IF_ERROR(Admit(transaction));
-          return Commit(transaction);
+          return remembered_.Within([&] {
+            RETURN_IF_ERROR(Admit(transaction));
+            return Commit(transaction);
+          });
         }));
     CountAnswers(receipt_.looks);
     return std::move(receipt_);
@@ -44,6 +68,7 @@ class AuditRun {
     receipt_ = {.grant = std::move(access.grant)};
     wanted_.clear();
     fresh_.clear();
+    recalled_.clear();
     for (size_t i = 0; i < request_.items.size(); ++i) {
       const AuditItem& item = request_.items[i];
       ASSIGN_OR_RETURN(
@@ -51,10 +76,14 @@ class AuditRun {
           FindScore(transaction, benchmark.id, item.record.subject, item.record.figure));
       const bool answered = kept && kept->looked;
       receipt_.records.push_back(answered ? *kept : item.record);
-      if (item.claim && !answered) wanted_.push_back(i);
       if (!kept) fresh_.push_back(i);
+      if (!item.claim || answered) continue;
+      ASSIGN_OR_RETURN(const bool recalled, remembered_.Recall(benchmark, receipt_.records[i]));
+      (recalled ? recalled_ : wanted_).push_back(i);
     }
-    ASSIGN_OR_RETURN(memory_.state, PurseState(transaction, benchmark.id));
+    ASSIGN_OR_RETURN(carried_, LaterPurse(context_, transaction, benchmark));
+    ASSIGN_OR_RETURN(memory_.state,
+                     carried_ ? *carried_ : PurseState(transaction, benchmark.purse_id));
     ASSIGN_OR_RETURN(purse_, Purse::Load(memory_.state, policy_.Beta()));
     return wanted_.empty() ? absl::OkStatus() : CheckMayLook(receipt_.grant, purse_);
   }
@@ -69,6 +98,9 @@ class AuditRun {
         const size_t i = group.second[place];
         claims_[i] = request_.items[i].claim->WithSealed(sealed);
         claims_[i].sign = request_.items[i].sign;
+        if (request_.final)
+          finals_[i] =
+              ScoreOpenRows(request_.items[i].claim->figure(), sealed, *policy_.confidence);
       });
     }
   }
@@ -84,40 +116,43 @@ class AuditRun {
       for (const size_t i : fresh_)
         RETURN_IF_ERROR(SaveScore(transaction, id, receipt_.records[i]));
     }
+    for (const size_t i : recalled_)
+      RETURN_IF_ERROR(SaveScore(transaction, id, receipt_.records[i]));
     for (const size_t i : wanted_) {
       if (!request_.final && !CheckMayLook(receipt_.grant, purse_).ok()) {
         ++receipt_.unanswered;
         continue;
       }
-      RETURN_IF_ERROR(TakeLook(request_.items[i], claims_[i], receipt_.records[i], entry));
+      RETURN_IF_ERROR(TakeLook(i, entry));
+      RETURN_IF_ERROR(remembered_.SaveReply(request_.benchmark, receipt_.records[i]));
       RETURN_IF_ERROR(SaveScore(transaction, id, receipt_.records[i]));
     }
     if (entry.looks().empty() && entry.model().empty()) return absl::OkStatus();
-    RETURN_IF_ERROR(SavePurse(transaction, id, memory_.state));
+    if (carried_) entry.set_carried_purse(carried_->bytes);
+    RETURN_IF_ERROR(SavePurse(transaction, request_.benchmark.purse_id, memory_.state));
+    RETURN_IF_ERROR(remembered_.SavePurse(request_.benchmark, memory_.state));
     RETURN_IF_ERROR(SaveBenchmarkGrant(transaction, id, caller_.analyst_id, receipt_.grant));
     entry.set_price(receipt_.looks);
     return AppendToLedger(transaction, entry);
   }
 
   // The charge is what the mechanism took from the purse.
-  absl::Status TakeLook(const AuditItem& item, const Claim& claim, ScoreRecord& record,
-                        v1::LedgerEntry& entry) {
+  absl::Status TakeLook(size_t i, v1::LedgerEntry& entry) {
+    const AuditItem& item = request_.items[i];
+    ScoreRecord& record = receipt_.records[i];
     const Look look = {
-        .claim = &claim, .bar = item.bar, .finals = request_.final ? std::ssize(wanted_) : 0};
+        .claim = &claims_[i],
+        .bar = item.bar ? std::optional(*item.bar + item.claim->slack()) : std::nullopt,
+        .finals = request_.final ? std::ssize(wanted_) : 0};
     ASSIGN_OR_RETURN(const Released released, Release(policy_, look, memory_, context_.noise));
     const Finding& finding = released.finding;
     v1::Score& score = record.score;
     record.looked = true;
-    score.set_surprise(finding.kind == Finding::Kind::kSurprise);
+
     score.set_final(request_.final);
     if (released.interval || finding.kind == Finding::Kind::kShown)
       score.set_guarantee(v1::GUARANTEE_CERTIFIED);
-    if (released.interval) {
-      score.set_lower(item.claim->InFiguresUnits(released.interval->low));
-      score.set_upper(item.claim->InFiguresUnits(released.interval->high));
-      if (score.surprise() || score.final())
-        score.set_value(item.claim->InFiguresUnits(released.value));
-    }
+    if (released.interval) SetInterval(*item.claim, released, finals_[i], score);
     if (finding.kind == Finding::Kind::kForegone) return absl::OkStatus();
 
     const double debt_before = purse_.debt;
@@ -125,7 +160,7 @@ class AuditRun {
     v1::BenchmarkGrant& grant = receipt_.grant;
     grant.set_debt(grant.debt() + (purse_.debt - debt_before));
     grant.set_looks(grant.looks() + 1);
-    grant.set_surprises(grant.surprises() + (score.surprise() ? 1 : 0));
+    grant.set_surprises(grant.surprises() + (finding.kind == Finding::Kind::kSurprise ? 1 : 0));
     ++receipt_.looks;
 
     v1::Look& kept = *entry.add_looks();
@@ -144,13 +179,17 @@ class AuditRun {
   const Context& context_;
   const Caller& caller_;
   const AuditRequest& request_;
+  RowMemory& remembered_ = *context_.remembered;
   const Policy policy_ = {.mechanism = FindMechanism("audit"),
                           .confidence = request_.benchmark.description.rules().confidence()};
-  std::vector<Claim> claims_;  // By item. They hold sealed sums.
+  std::vector<Claim> claims_;                     // By item. They hold sealed sums.
+  std::vector<std::optional<OpenScore>> finals_;  // In a final, the exact sealed scores too.
 
   // As the last transaction read them.
   std::vector<size_t> wanted_;
-  std::vector<size_t> fresh_;  // Nothing is kept for these.
+  std::vector<size_t> fresh_;     // Nothing is kept for these.
+  std::vector<size_t> recalled_;  // Another server has paid for these.
+  std::optional<State> carried_;
   Memory memory_;
   Purse purse_;
   AuditReceipt receipt_;

@@ -42,6 +42,7 @@ struct Policy {
   std::optional<int64_t> max_answers, max_sessions, max_corrections;
   bool pooled = false;
   bool topped_up = false;
+  bool other_analysts = false;
   std::optional<double> joint_confidence;
   std::optional<AnalystModel> model;
 };

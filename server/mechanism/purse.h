@@ -38,6 +38,11 @@ struct Purse {
   // With the share that this outcome had. The shares of one look's outcomes add up to 1.
   Purse After(const Finding& finding) const;
 
+  // Of two states of one purse, whether this is the later.
+  bool IsSpentBeyond(const Purse& other) const {
+    return debt > other.debt || finals > other.finals;
+  }
+
   // How far each way a score's reply reaches beyond the forecast of the sealed interval.
   double Step(const Claim& claim) const;
 

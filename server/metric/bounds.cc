@@ -1,6 +1,7 @@
 #include "server/metric/bounds.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/str_format.h"
 #include "server/metric/formula.h"
@@ -17,6 +18,23 @@ std::string EffectOfBound(const Task& task) {
   if (task.clip) return absl::StrFormat("a probability counts as at least %g", *task.clip);
   if (task.error_cap) return absl::StrFormat("a row's error counts as at most %g", *task.error_cap);
   return absl::StrFormat("a row's value is kept within %g:%g", task.range->low, task.range->high);
+}
+
+bool ClipChangesTheLoss(double clip, const Table& predictions) {
+  double plain = 0;
+  double change = 0;
+  const auto add = [&](double p) {
+    if (p <= 0) return;
+    plain -= p * std::log(p);
+    change += p * std::abs(std::log(std::clamp(p, clip, 1 - clip) / p));
+  };
+  for (const Column& column : predictions.columns) {
+    for (const double p : column) {
+      add(p);
+      if (predictions.columns.size() == 1) add(1 - p);
+    }
+  }
+  return change > plain / 50;
 }
 
 void WarnOfClipping(const Task& task, const Table& predictions, Warnings& warnings) {

@@ -17,6 +17,10 @@ std::string BoundOf(const Task& task);
 // What that does to a row, as in "a row's error counts as at most 100". The task must have a bound.
 std::string EffectOfBound(const Task& task);
 
+// From the sender's own file: whether the clip would change the log loss by a fiftieth, if its
+// probabilities were the true ones.
+bool ClipChangesTheLoss(double clip, const Table& predictions);
+
 // From the sender's own file: if the clip changes any of its probabilities.
 void WarnOfClipping(const Task& task, const Table& predictions, Warnings& warnings);
 

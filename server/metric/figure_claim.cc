@@ -29,7 +29,7 @@ class FigureClaim::Reader {
   PartValues Read(const Term& term) {
     top_ = Shares(term.plus.top, term.plus.model);
     bottom_ = term.plus.bottom ? Shares({*term.plus.bottom}, term.plus.model) : Column();
-    if (bottom_.empty() && (figure_.segment || !side_.clusters.empty()))
+    if (bottom_.empty() && (figure_.segment || !side_.clusters.empty() || side_.weighted()))
       bottom_.assign(top_.size(), 1);
     if (term.minus) {
       const Column other = Shares(term.minus->top, term.minus->model);
@@ -37,11 +37,16 @@ class FigureClaim::Reader {
         top_[row] = (top_[row] - other[row] + (bottom_.empty() ? 1 : bottom_[row])) / 2;
     }
     if (figure_.segment) {
-      const Column& segments = side_.targets.columns[1];
+      const Column& segments = side_.segments();
       for (size_t row = 0; row < top_.size(); ++row)
         bottom_[row] *= static_cast<double>(segments[row] == *figure_.segment);
     }
     for (size_t row = 0; row < bottom_.size(); ++row) top_[row] = std::min(top_[row], bottom_[row]);
+    const Column& weights = side_.weights();
+    for (size_t row = 0; row < weights.size(); ++row) {
+      top_[row] *= weights[row];
+      bottom_[row] *= weights[row];
+    }
     if (!side_.clusters.empty()) {
       for (Column* values : {&top_, &bottom_}) {
         *values = ByCluster(*values, side_);
@@ -66,11 +71,12 @@ class FigureClaim::Reader {
   Table Ranked(const Table& model) const {
     Table ranked = {.schema = model.schema, .rows = model.rows};
     if (!figure_.segment) {
-      ranked.columns.push_back(Ranks(model.columns[0]));
+      ranked.columns.push_back(Ranks(model.columns[0], side_.weights()));
       return ranked;
     }
     const RowOrder rows = RowsOf(figure_, side_);
-    const Column within = Ranks(Gather(model.columns[0], rows));
+    const Column within = Ranks(Gather(model.columns[0], rows),
+                                side_.weighted() ? Gather(side_.weights(), rows) : Column());
     Column& ranks = ranked.columns.emplace_back(model.rows);
     for (size_t i = 0; i < rows.size(); ++i) ranks[rows[i]] = within[i];
     return ranked;
@@ -145,6 +151,8 @@ FigureClaim::Sum FigureClaim::SumOfModel(size_t model, const Side& open, Reader&
     }
     sum.terms.push_back(term);
   }
+  if (parts.averaged)
+    slack_ += 1 - static_cast<double>(sum.terms.size()) / static_cast<double>(parts.parts.size());
   for (Term& term : sum.terms)
     term.plus.weight /= parts.averaged ? static_cast<double>(sum.terms.size()) : 1;
   return sum;
@@ -174,15 +182,16 @@ FigureClaim::Sum FigureClaim::Difference(const Sum& first, const Sum& second) {
 
 PartForm FigureClaim::FormOf(const Term& term) const {
   const bool has_bottom = term.plus.bottom || figure_.segment;
-  if (split_.largest_cluster == 0) {
+  if (split_.largest_cluster == 0 && split_.sealed_weight == 0) {
     if (!has_bottom) return {term.plus.weight};
     return {term.plus.weight,
             term.plus.whole ? PartForm::Bottom::kZeroOrOne : PartForm::Bottom::kAny};
   }
   if (has_bottom) return {term.plus.weight, PartForm::Bottom::kAny};
-  return {term.plus.weight, PartForm::Bottom::kKnown,
-          static_cast<double>(split_.sealed_rows) /
-              static_cast<double>(split_.sealed_units * split_.largest_cluster)};
+  return {
+      term.plus.weight, PartForm::Bottom::kKnown,
+      (split_.sealed_weight > 0 ? split_.sealed_weight : static_cast<double>(split_.sealed_rows)) /
+          static_cast<double>(split_.sealed_units * std::max<int64_t>(split_.largest_cluster, 1))};
 }
 
 }  // namespace holdout

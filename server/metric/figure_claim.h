@@ -30,6 +30,12 @@ class FigureClaim {
   // A claim may be about a number of which the figure is a rising function, as RMSE is of MSE.
   double InFiguresUnits(double number) const { return link_ != nullptr ? link_(number) : number; }
 
+  // The claim averages over the classes that the open rows have. A figure that takes in the other
+  // published classes too lies at most this far from it.
+  double slack() const { return slack_; }
+
+  const Figure& figure() const { return figure_; }
+
  private:
   // One part of one model's score.
   struct Source {
@@ -63,6 +69,7 @@ class FigureClaim {
   Split split_;
   std::vector<Sum> sums_;  // One for each of the claim's scores.
   double (*link_)(double) = nullptr;
+  double slack_ = 0;
   Claim claim_;
 };
 

@@ -129,7 +129,7 @@ struct Metric {
   Parts (*parts)(const Shape&) = nullptr;
 
   // Each row's part in the score's error, where the means' own do not give it.
-  Column (*influence)(const Column& y, const Column& p) = nullptr;
+  Column (*influence)(const Pairs& pairs) = nullptr;
 
   // What takes the place of `p`, where no expression can give it. If a row's value depends on other
   // rows' targets, the metric `couples_rows`, and noise cannot guard it.

@@ -13,10 +13,13 @@ namespace {
 // Adds `sign` times each row's part in the score's error. Those parts add up to 0.
 void AddInfluence(const Task& task, const Scorer& scorer, std::vector<double> means, double sign,
                   Column& influence) {
-  const auto rows = static_cast<double>(influence.size());
+  const Pairs pairs = {scorer.targets().columns[0], scorer.predictions().columns[0],
+                       scorer.weights()};
+  const double rows = pairs.weights.empty()
+                          ? static_cast<double>(influence.size())
+                          : std::reduce(pairs.weights.begin(), pairs.weights.end());
   if (task.metric->influence != nullptr) {
-    const Column own =
-        task.metric->influence(scorer.targets().columns[0], scorer.predictions().columns[0]);
+    const Column own = task.metric->influence(pairs);
     for (size_t row = 0; row < own.size(); ++row) influence[row] += sign * own[row];
     return;
   }
@@ -24,7 +27,8 @@ void AddInfluence(const Task& task, const Scorer& scorer, std::vector<double> me
   for (size_t i = 0; i < programs.size(); ++i) {
     Column gaps = scorer.Rows(programs[i]);
     const double mean = means[i];
-    for (double& gap : gaps) gap = (gap - mean) / rows;
+    for (size_t row = 0; row < gaps.size(); ++row)
+      gaps[row] = pairs.Weight(row) * (gaps[row] - mean) / rows;
     const double step =
         1e-3 * std::sqrt(std::inner_product(gaps.begin(), gaps.end(), gaps.begin(), 0.0));
     if (!(step > 1e-13 * std::abs(mean))) continue;
@@ -45,7 +49,8 @@ double NormalQuantile(double confidence) {
 
 std::optional<OpenScore> ScoreOpenRows(const Figure& figure, const Side& open, double confidence) {
   const RowOrder rows = RowsOf(figure, open);
-  if (rows.empty()) return std::nullopt;
+  const auto counts = [&](size_t row) { return !open.weighted() || open.weights()[row] > 0; };
+  if (std::none_of(rows.begin(), rows.end(), counts)) return std::nullopt;
   OpenScore score;
   Range limits = Exactly(0);
   Column influence(rows.size());

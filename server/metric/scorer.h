@@ -40,6 +40,7 @@ class Scorer {
 
   const Table& targets() const { return targets_; }
   const Table& predictions() const { return predictions_; }
+  const Column& weights() const { return weights_; }  // Empty if there are none.
 
   // Each fails only for the owner's wrong expression.
   absl::StatusOr<std::vector<BoundedProgram>> Programs(const Task& task) const;

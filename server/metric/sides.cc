@@ -6,10 +6,19 @@
 
 namespace holdout {
 
+const Column& Side::weights() const {
+  static const Column none;
+  return weighted() ? targets.columns[1] : none;
+}
+
 Side SideOf(const Table& benchmark, double usage, const std::vector<const Table*>& models,
             const Column* segments) {
   const RowOrder rows = RowsWithUsage(benchmark, usage);
   Side side = {.targets = SelectRows(benchmark, 1, rows), .units = std::ssize(rows)};
+  if (const std::optional<size_t> column = benchmark.schema.Find(kWeightColumn)) {
+    side.targets.schema.Add(" weight", ColumnType::kNumber);
+    side.targets.columns.push_back(Gather(benchmark.columns[*column], rows));
+  }
   side.targets.schema.Add("", ColumnType::kNumber);
   side.targets.columns.push_back(segments != nullptr ? Gather(*segments, rows)
                                                      : Column(rows.size()));
@@ -27,7 +36,7 @@ RowOrder RowsOf(const Figure& figure, const Side& side) {
   RowOrder rows;
   rows.reserve(side.targets.rows);
   for (int64_t row = 0; row < side.targets.rows; ++row) {
-    if (!figure.segment || side.targets.columns[1][row] == *figure.segment) rows.push_back(row);
+    if (!figure.segment || side.segments()[row] == *figure.segment) rows.push_back(row);
   }
   return rows;
 }

@@ -12,9 +12,11 @@
 namespace holdout {
 
 // A stored benchmark's table starts with the target `y`, which is 0 where there is none. It may
-// have the column kClusterColumn, which numbers the clusters of each side from 0. Its last column
-// is kSideColumn, with kPublicRow for an open row and kPrivateRow for a sealed one.
+// have the column kClusterColumn, which numbers the clusters of each side from 0, and
+// kWeightColumn, whose largest is 1. Its last column is kSideColumn, with kPublicRow for an open
+// row and kPrivateRow for a sealed one.
 inline constexpr const char* kClusterColumn = "cluster";
+inline constexpr const char* kWeightColumn = "weight";
 inline constexpr const char* kSideColumn = " side";  // A file's names are trimmed.
 
 // The public facts of a split. A unit is a cluster if there are clusters, and otherwise a row.
@@ -23,10 +25,16 @@ struct Split {
   int64_t sealed_units = 0;
   int64_t sealed_rows = 0;
   int64_t largest_cluster = 0;  // In rows. It is 0 without clusters.
+  double sealed_weight = 0;     // It is 0 without weights.
 };
 
 struct Side {
-  // The column `y`, and then the number of each row's segment.
+  const Column& segments() const { return targets.columns.back(); }
+  bool weighted() const { return targets.columns.size() > 2; }
+  // Empty if there are none.
+  const Column& weights() const;
+
+  // The column `y`, any weights, and then the number of each row's segment.
   Table targets;
   // What one model, or each of two, holds for these rows.
   std::vector<Table> models;

@@ -40,6 +40,7 @@ struct Task {
   const Metric* metric = nullptr;
   std::vector<std::string> labels = {};
   bool hide_labels = false;
+  bool labels_unordered = false;
   Match match = Match::kValue;
   int k = 0;
   double beta = 1;

@@ -12,6 +12,7 @@
 #include "server/natural/truncated.h"
 #include "server/query/compile.h"
 #include "server/question/advice.h"
+#include "server/question/missing_cells.h"
 #include "server/question/requirement.h"
 
 namespace holdout {
@@ -93,8 +94,17 @@ absl::Status Review(const v1::HostedAnalyst& analyst, Scope scope, ValidRun& run
   ValidQuery all = {.programs = std::move(compiled.programs), .own = std::move(run.own)};
   written.MergeFrom(run.scores.expressions);
   all.programs.insert(all.programs.end(), run.scores.programs.begin(), run.scores.programs.end());
-  RETURN_IF_ERROR(RequireRanges(written, all, scope.dataset));
-  Advise(written, scope.dataset, all);
+  Inspector inspector(all, scope.dataset);
+  RETURN_IF_ERROR(RequireRanges(written, all, inspector));
+  // A regression has a rule of its own for a missing feature or target.
+  for (int i = analyst.has_system() ? 0 : written.size() - analyst.scores_size();
+       i < written.size(); ++i) {
+    if (const absl::Status status =
+            RefuseMissingCells(all.programs[i].program, {}, scope.dataset, all);
+        !status.ok())
+      return Invalid("In %s, %s", Quoted(written[i].text()), status.message());
+  }
+  Advise(written, inspector, all);
   run.plan.mutable_warnings()->Add(all.warnings.begin(), all.warnings.end());
   run.own = std::move(all.own);
   return absl::OkStatus();

@@ -136,7 +136,10 @@ class Runner {
         analyst_(run.system, run.plan) {
     *result_.mutable_plan() = run.plan;
     result_.set_request_id(header_.request_id);
-    result_.set_guarantee(run.plan.has_half_width() ? v1::GUARANTEE_CERTIFIED : v1::GUARANTEE_NONE);
+    result_.set_guarantee(
+        run.plan.has_half_width()
+            ? (run.policy.other_analysts ? v1::GUARANTEE_ASSUMED : v1::GUARANTEE_CERTIFIED)
+            : v1::GUARANTEE_NONE);
   }
 
   absl::StatusOr<v1::RunResult> Run(absl::FunctionRef<bool(const v1::RunResponse&)> send) {

@@ -41,15 +41,6 @@ absl::uint128 UniformBelow(absl::uint128 bound, RandomSource& random) {
   }
 }
 
-std::vector<bool> RandomSubset(size_t count, size_t wanted, RandomSource& random) {
-  std::vector<bool> chosen(count);
-  for (size_t i = 0; i < count; ++i) {
-    chosen[i] = UniformBelow(count - i, random) < wanted;
-    wanted -= chosen[i] ? 1 : 0;
-  }
-  return chosen;
-}
-
 bool BernoulliExp(absl::uint128 numerator, absl::uint128 denominator, RandomSource& random) {
   for (; numerator > denominator; numerator -= denominator) {
     if (!BernoulliExpOfFraction(1, 1, random)) return false;

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "absl/numeric/int128.h"
 #include "server/base/random_source.h"
@@ -18,9 +17,6 @@ inline constexpr int64_t kMaxNoiseScale = int64_t{1} << 52;
 
 // Uniform on 0..bound-1, for bound >= 1.
 absl::uint128 UniformBelow(absl::uint128 bound, RandomSource& random);
-
-// Marks `wanted` of `count` things. Every such choice is equally likely.
-std::vector<bool> RandomSubset(size_t count, size_t wanted, RandomSource& random);
 
 // True with probability exp(-numerator/denominator), for denominator >= 1.
 bool BernoulliExp(absl::uint128 numerator, absl::uint128 denominator, RandomSource& random);

@@ -1,26 +1,40 @@
 #pragma once
 
+#include <map>
+
 #include "holdout/v1/analyst_service.pb.h"
+#include "server/query/bounds.h"
 #include "server/question/validate.h"
 
 namespace holdout {
 
-// What may make a valid query's answers mean something else than was intended: a range that does
-// not suit an expression, and missing cells in the analyst's own columns. Of the dataset it sees
-// only the schema. It adds to the query's warnings, and sets its `clamping`.
-void Advise(const Expressions& expressions, const Schema& dataset, ValidQuery& query);
+// Bounds on expressions, from the schema and the analyst's own columns. Both must outlive it.
+class Inspector {
+ public:
+  Inspector(const ValidQuery& query, const Schema& dataset) : query_(query), dataset_(dataset) {}
+
+  Bounds Of(const Program& program);
+
+  // The range of an expression that was given none: 0:1 if it lies within that, and otherwise its
+  // bounds. An error's message reads on from "Expression 1, ".
+  absl::StatusOr<Range> RangeByForm(const Program& program);
+
+ private:
+  const ValidQuery& query_;
+  const Schema& dataset_;
+  std::map<size_t, Bounds> own_;
+};
+
+// Sets a valid query's `clamping`, and warns of a range that is needlessly wide.
+void Advise(const Expressions& expressions, Inspector& inspector, ValidQuery& query);
 
 // The released answers that tell little, and what would help. It reads nothing but those answers.
 // `clamping` has one for each, or is empty.
 void AdviseOnAnswers(const google::protobuf::RepeatedPtrField<v1::Answer>& answers,
                      const std::vector<Clamping>& clamping, Warnings& warnings);
 
-// Where a warning would come too late: refuses an expression that has no range, and may leave 0:1.
+// For a hosted run, whose formulas take an expression without a range as lying in 0:1.
 absl::Status RequireRanges(const Expressions& expressions, const ValidQuery& query,
-                           const Schema& dataset);
-
-// The same for those with a requirement, as a program that reads a verdict reads no warning.
-absl::Status RequireRangesOfRequirements(const Expressions& expressions, const ValidQuery& query,
-                                         const Schema& dataset);
+                           Inspector& inspector);
 
 }  // namespace holdout

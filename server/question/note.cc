@@ -20,6 +20,11 @@ std::string NoteOn(v1::Guarantee guarantee, const Policy& policy, Holds holds) {
       "With %.10g%% confidence, all of your intervals %s hold their population means at once, %s.",
       100 * *policy.confidence, policy.topped_up ? "since your last top-up" : "on this dataset",
       policy.pooled ? "even if analysts share answers" : "if you see no other analyst's answers");
+  if (policy.other_analysts) {
+    note +=
+        " Other analysts hold grants on these rows, so that is assumed: the server cannot see "
+        "whether you share answers.";
+  }
   if (policy.topped_up) {
     absl::StrAppendFormat(&note, " Together with your earlier ones, they hold with %.10g%%.",
                           100 * JointConfidence(policy));

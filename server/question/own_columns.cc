@@ -5,7 +5,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 
 #include "absl/container/flat_hash_map.h"
 #include "server/base/status.h"
@@ -28,30 +27,6 @@ class OwnColumnChecker {
  public:
   OwnColumnChecker(const Table& own, const Schema& dataset)
       : own_(own), first_own_(dataset.size()) {}
-
-  absl::Status RefuseGaps(const Program& program) const {
-    // Whether a missing value here reaches `coalesce` or `is_missing`. A condition swallows it.
-    std::vector<bool> caught(program.size());
-    std::set<size_t> exposed;
-    std::set<size_t> handled;
-    for (size_t i = program.size(); i-- > 0;) {
-      const Instruction& step = program[i];
-      if (step.op == Op::kCoalesce || step.op == Op::kIsMissing) caught[step.operands[0]] = true;
-      for (size_t j = 0; caught[i] && !IsCondition(step.op) && j < OperandCount(step.op); ++j)
-        caught[step.operands[j]] = true;
-      if (const auto column = Loaded(step)) (caught[i] ? handled : exposed).insert(*column);
-    }
-    for (const size_t column : exposed) {
-      const Column& cells = own_.columns[column];
-      const int64_t missing =
-          std::count_if(cells.begin(), cells.end(), [](double cell) { return std::isnan(cell); });
-      if (missing == 0 || handled.contains(column)) continue;
-      return Invalid(
-          "your column %s has %s. Fill them in, or say with `coalesce` what they count as.",
-          Name(column), Count(missing, "missing cell"));
-    }
-    return absl::OkStatus();
-  }
 
   // In (new == y) - (old == y), a label that is spelt otherwise is never right.
   absl::Status CheckSpellings(const Program& program, Warnings& warnings) {
@@ -125,8 +100,7 @@ absl::Status CheckOwnColumns(const Expressions& expressions, ValidQuery& query,
   OwnColumnChecker checker(*query.own, dataset);
   for (int i = 0; i < expressions.size(); ++i) {
     if (!HasRequirement(expressions[i])) continue;
-    absl::Status status = checker.RefuseGaps(query.programs[i].program);
-    status.Update(checker.CheckSpellings(query.programs[i].program, query.warnings));
+    const absl::Status status = checker.CheckSpellings(query.programs[i].program, query.warnings);
     if (!status.ok())
       return Invalid("Expression %d has a requirement, but %s", i + 1, status.message());
   }

@@ -1,5 +1,6 @@
 #include "server/question/validate.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "server/guard/path.h"
 #include "server/query/compile.h"
 #include "server/question/advice.h"
+#include "server/question/missing_cells.h"
 #include "server/question/own_columns.h"
 #include "server/question/requirement.h"
 #include "server/table/join.h"
@@ -22,8 +24,8 @@ namespace {
 constexpr double kMaxQueryWork = 1e12;
 
 // What the policy's mechanism needs of an expression besides its text.
-absl::Status CheckForMechanism(const v1::Expression& expression, const Mechanism& mechanism) {
-  const Range range = RangeOf(expression);
+absl::Status CheckForMechanism(const v1::Expression& expression, Range range,
+                               const Mechanism& mechanism) {
   if (mechanism.Input() == Reads::kLoss && (range.low != 0 || range.high != 1))
     return Invalid("range %g:%g: the Ladder compares losses in 0:1. Divide yours to fit.",
                    range.low, range.high);
@@ -58,7 +60,7 @@ void ReadGuesses(const Expressions& expressions, const Policy& policy, int64_t r
     if (expression.has_tolerance() && !tolerances) ignored = "tolerances";
     if (expression.has_guess() && !guesses) ignored = "guesses";
     if (!guesses) continue;
-    const Range range = RangeOf(expression);
+    const Range range = query.programs[query.guesses.size()].range;
     Guess& guess = query.guesses.emplace_back(
         Guess{expression.guess(), IfSet(expression.has_tolerance(), expression.tolerance())});
     // It tests the requirement itself, unless there is a guess which foresees that this would fail.
@@ -94,12 +96,21 @@ absl::StatusOr<ReadOptions> OwnFileOptions(const Upload& upload, const SecretTab
   return ToOwnFileOptions(upload, dataset.id_column, dataset.rows);
 }
 
+absl::StatusOr<Table> JoinOwnColumns(Sheet sheet, const SecretTable& dataset) {
+  ASSIGN_OR_RETURN(Table own, JoinOnId(std::move(sheet), *dataset.ids));
+  for (size_t i = 0; i < own.columns.size(); ++i) {
+    own.schema.Publish(i, {std::any_of(own.columns[i].begin(), own.columns[i].end(),
+                                       [](double cell) { return std::isnan(cell); })});
+  }
+  return own;
+}
+
 absl::StatusOr<Table> ReadOwnColumns(Upload upload, const SecretTable& dataset,
                                      Warnings& warnings) {
   ASSIGN_OR_RETURN(const ReadOptions options, OwnFileOptions(upload, dataset));
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(upload.bytes), options));
   warnings = std::move(sheet.warnings);
-  return JoinOnId(std::move(sheet), *dataset.ids);
+  return JoinOwnColumns(std::move(sheet), dataset);
 }
 
 absl::StatusOr<BoundedProgram> CompileBounded(const v1::Expression& expression,
@@ -111,24 +122,34 @@ absl::StatusOr<BoundedProgram> CompileBounded(const v1::Expression& expression,
 }
 
 absl::Status ValidateExpressions(const Expressions& expressions, const SecretTable& dataset,
-                                 const Policy& policy, Usage used, ValidQuery& query) {
+                                 const Policy& policy, Usage used, ValidQuery& query,
+                                 const Program& where) {
   const Scope scope = {dataset.schema, query.own ? &query.own->schema : nullptr};
+  Inspector inspector(query, dataset.schema);
+  const auto check = [&](const v1::Expression& expression) -> absl::StatusOr<BoundedProgram> {
+    ASSIGN_OR_RETURN(BoundedProgram bounded, CompileBounded(expression, scope));
+    if (!expression.has_range()) {
+      ASSIGN_OR_RETURN(bounded.range, inspector.RangeByForm(bounded.program));
+    }
+    RETURN_IF_ERROR(RefuseMissingCells(bounded.program, where, dataset.schema, query,
+                                       /*texts_too=*/HasRequirement(expression)));
+    RETURN_IF_ERROR(CheckForMechanism(expression, bounded.range, *policy.mechanism));
+    return bounded;
+  };
   for (const v1::Expression& expression : expressions) {
-    absl::StatusOr<BoundedProgram> bounded = CompileBounded(expression, scope);
-    const absl::Status status =
-        bounded.ok() ? CheckForMechanism(expression, *policy.mechanism) : bounded.status();
-    if (!status.ok()) {
+    absl::StatusOr<BoundedProgram> bounded = check(expression);
+    if (!bounded.ok()) {
       const std::string number = absl::StrCat(query.programs.size() + 1);
       return Because(kWrongExpression, {{"number", number}},
-                     Invalid("Expression %s, %s", number, status.message()));
+                     Invalid("Expression %s, %s", number, bounded.status().message()));
     }
     query.programs.push_back(*std::move(bounded));
   }
   RETURN_IF_ERROR(CheckWork(query.programs, dataset.rows));
   ReadGuesses(expressions, policy, dataset.rows, used, query);
-  RETURN_IF_ERROR(RequireRangesOfRequirements(expressions, query, dataset.schema));
+
   RETURN_IF_ERROR(CheckOwnColumns(expressions, query, dataset.schema));
-  Advise(expressions, dataset.schema, query);
+  Advise(expressions, inspector, query);
   for (int i = 0; i < expressions.size(); ++i) {
     // A missing value counts as the low end of the range, which would help to meet `at_most`.
     if (expressions[i].has_at_most())

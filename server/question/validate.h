@@ -39,16 +39,18 @@ Range RangeOf(const v1::Expression& expression);
 // How to read a file that must cover the dataset's ids.
 absl::StatusOr<ReadOptions> OwnFileOptions(const Upload& upload, const SecretTable& dataset);
 
-// The analyst's columns, in the dataset's row order.
+// The analyst's columns, in the dataset's row order. Their schema says which have missing cells.
+absl::StatusOr<Table> JoinOwnColumns(Sheet sheet, const SecretTable& dataset);
 absl::StatusOr<Table> ReadOwnColumns(Upload upload, const SecretTable& dataset, Warnings& warnings);
 
 // An error's message reads on from "Expression 1, ".
 absl::StatusOr<BoundedProgram> CompileBounded(const v1::Expression& expression, const Scope& scope);
 
 // Compiles and checks the expressions of a query that has its `own` columns already. `used` is what
-// the session has.
+// the session has, and `where` is the condition of the rows that count, if there is one.
 absl::Status ValidateExpressions(const Expressions& expressions, const SecretTable& dataset,
-                                 const Policy& policy, Usage used, ValidQuery& query);
+                                 const Policy& policy, Usage used, ValidQuery& query,
+                                 const Program& where = {});
 
 // Refuses a scan that would take too long.
 absl::Status CheckWork(const std::vector<BoundedProgram>& programs, int64_t rows);

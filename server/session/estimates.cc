@@ -10,7 +10,6 @@
 #include "server/metric/bounds.h"
 #include "server/question/requirement.h"
 #include "server/session/metrics.h"
-#include "server/table/join.h"
 #include "server/testset/predictions.h"
 #include "server/wire/policies.h"
 
@@ -44,7 +43,7 @@ absl::StatusOr<OwnFile> ReadOwnFile(const Upload& upload, const v1::QueryRequest
   if (metrics < request.expressions_size() || !request.where().empty() || !request.by().empty()) {
     options.keep_cells = !request.by().empty();
     ASSIGN_OR_RETURN(file.columns, ReadSheet(upload.bytes, options));
-    ASSIGN_OR_RETURN(query.own, JoinOnId(*file.columns, *dataset.ids));
+    ASSIGN_OR_RETURN(query.own, JoinOwnColumns(*file.columns, dataset));
     if (metrics == 0) query.warnings = file.columns->warnings;
   }
   if (metrics > 0) {
@@ -87,12 +86,13 @@ absl::StatusOr<Estimates> Estimates::Plan(const v1::QueryRequest& request,
   if (upload) {
     ASSIGN_OR_RETURN(file, ReadOwnFile(*upload, request, metrics, dataset, query));
   }
-  RETURN_IF_ERROR(ValidateExpressions(plain, dataset, policy, {}, query));
-  const std::vector<BoundedProgram> compiled = std::exchange(query.programs, {});
-  const std::vector<Clamping> clamping = std::exchange(query.clamping, {});
   ASSIGN_OR_RETURN(const std::vector<Segment> segments,
                    SegmentsOf(request, {dataset.schema, query.own ? &query.own->schema : nullptr},
                               file.columns ? &*file.columns : nullptr));
+  // Segments differ only in a constant, so one stands for all.
+  RETURN_IF_ERROR(ValidateExpressions(plain, dataset, policy, {}, query, segments[0].counts));
+  const std::vector<BoundedProgram> compiled = std::exchange(query.programs, {});
+  const std::vector<Clamping> clamping = std::exchange(query.clamping, {});
 
   std::vector<Result> wanted;
   size_t next = 0;

@@ -13,6 +13,7 @@
 #include "server/metric/bounds.h"
 #include "server/metric/scorer.h"
 #include "server/query/compile.h"
+#include "server/question/missing_cells.h"
 #include "server/testset/classes.h"
 #include "server/testset/labels.h"
 #include "server/testset/predictions.h"
@@ -73,8 +74,8 @@ std::vector<size_t> SpareColumns(const Sheet& file, const std::vector<Segment>& 
 
 // The dataset's classes are secret, so they come from the request or from the analyst's own file.
 absl::Status InferClasses(const Sheet& file, const std::vector<size_t>& spare,
-                          std::optional<size_t> column, ColumnType type, Task& task,
-                          Warnings& warnings) {
+                          std::optional<size_t> column, ColumnType type, absl::string_view target,
+                          Task& task) {
   const size_t given = task.labels.size();
   const bool predicts_labels = task.metric->input == Input::kLabel;
   std::vector<absl::string_view> cells;
@@ -108,13 +109,18 @@ absl::Status InferClasses(const Sheet& file, const std::vector<size_t>& spare,
         "predictions do not show them, and the target's values are secret");
   }
   task.labels = found;
-  if (type != ColumnType::kBoolean && task.metric->classes != Classes::kAnyOrFreeAnswers) {
-    warnings.push_back(absl::StrFormat(
-        "%s takes the target's classes to be these%s: a row is %s. ⟦labels⟧ names others.",
-        task.metric->name, found.size() == 2 ? ", with the second as positive" : " alone",
-        Labels(task).expected()));
+  if (type == ColumnType::kBoolean || task.metric->classes == Classes::kAnyOrFreeAnswers)
+    return absl::OkStatus();
+  if (predicts_labels && task.metric->classes != Classes::kTwo) {
+    return WrongSetting("labels",
+                        "must name every class of the target, in order. This metric counts a class "
+                        "that you never predict too, and the target's values are secret");
   }
-  return absl::OkStatus();
+  if (task.metric->classes != Classes::kTwo || !predicts_labels || found.size() != 2 ||
+      HaveAPlainOrder(found, target))
+    return absl::OkStatus();
+  return WrongSetting("labels", absl::StrFormat("must name the positive class, %s or %s",
+                                                Quoted(found[0]), Quoted(found[1])));
 }
 
 // The place of the target's class among the labels. A row of no class is missing, unless the task
@@ -179,8 +185,12 @@ absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
     return WrongSetting("target_column", "must name the column that is predicted");
   const std::optional<size_t> named = dataset.schema.Find(request.target());
   std::string target = named ? NameInAnExpression(request.target()) : request.target();
-  if (const absl::Status status = Compile(target, {dataset.schema}).status();
-      !named && !status.ok())
+  const absl::StatusOr<Program> truth =
+      named ? Program{{.op = Op::kColumn, .column = *named}} : Compile(target, {dataset.schema});
+  if (const absl::Status status =
+          truth.ok() ? RefuseMissingCells(*truth, segments[0].counts, dataset.schema, query)
+                     : truth.status();
+      !status.ok())
     return Because(kWrongSetting, {{"setting", "target_column"}},
                    Invalid("⟦target_column⟧, %s", status.message()));
   const ColumnType type = named ? dataset.schema.type(*named) : ColumnType::kNumber;
@@ -193,7 +203,9 @@ absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
     return Invalid("%s: it needs one column of predictions, or one that is called %s.", file.name,
                    Backquoted(request.target()));
   if (task.metric->HasClasses()) {
-    RETURN_IF_ERROR(InferClasses(file, spare, column, type, task, query.warnings));
+    const bool bits = named && dataset.schema.facts(*named).only_bits;
+    RETURN_IF_ERROR(InferClasses(file, spare, column, bits ? ColumnType::kBoolean : type,
+                                 request.target(), task));
     const bool against_all = request.labels_size() == 1 ||
                              (task.labels.size() == 2 && task.metric->input != Input::kLabel);
     ASSIGN_OR_RETURN(target, PlaceOfClass("(" + target + ")", type, task, against_all));
@@ -204,6 +216,14 @@ absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
   if (task.metric->input == Input::kProbability && task.labels.size() > 2)
     task.prediction_columns = task.labels;
   ASSIGN_OR_RETURN(Table predictions, ReadPredictions(task, *dataset.ids, file));
+  if (task.clip && !request.has_clip() && ClipChangesTheLoss(*task.clip, predictions)) {
+    return WrongSetting(
+        "clip",
+        absl::StrFormat(
+            "must be chosen, as so many of your probabilities are within %g of 0 or 1 that this "
+            "default would change their log loss. A smaller one, such as 0.0001, adds more noise",
+            *task.clip));
+  }
   WarnOfClipping(task, predictions, query.warnings);
   if (task.metric->input == Input::kRanking)
     RETURN_IF_ERROR(RankWithinSegments(segments, dataset.schema, own, predictions.columns[0]));

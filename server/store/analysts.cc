@@ -1,6 +1,7 @@
 #include "server/store/analysts.h"
 
 #include "absl/strings/str_cat.h"
+#include "server/store/teams.h"
 
 namespace holdout {
 namespace {
@@ -44,6 +45,12 @@ absl::StatusOr<AnalystRecord> InsertAnalyst(Transaction& transaction, const std:
 absl::Status SetTokenHash(Transaction& transaction, int64_t analyst_id, absl::string_view hash) {
   RETURN_IF_ERROR(transaction.Execute(
       "UPDATE analysts SET token_hash = NULL, origin = 0 WHERE merged_into = $1", {analyst_id}));
+  // A team is ranked only while it has a token, which may be that of an earlier phase.
+  ASSIGN_OR_RETURN(const auto teams,
+                   transaction.Select("SELECT id FROM analysts WHERE competition_id <> 0 AND id = "
+                                      "$1 UNION SELECT id FROM analysts WHERE origin = $1",
+                                      {analyst_id}));
+  for (const SqlRow& team : teams) RETURN_IF_ERROR(TouchTeam(transaction, team[0].integer));
   return transaction.Execute("UPDATE analysts SET token_hash = $2, origin = 0 WHERE id = $1",
                              {analyst_id, hash.empty() ? SqlParameter() : Blob{hash}});
 }

@@ -8,11 +8,13 @@ namespace {
 
 std::string SelectBenchmarks(absl::string_view rest) {
   return absl::StrCat(
-      "SELECT id, benchmark FROM datasets WHERE deleted = 0 AND benchmark IS NOT NULL ", rest);
+      "SELECT id, benchmark, purse_id, split_seed, scoring_digest FROM datasets "
+      "WHERE deleted = 0 AND benchmark IS NOT NULL ",
+      rest);
 }
 
 absl::StatusOr<BenchmarkRecord> ReadBenchmark(const SqlRow& row) {
-  BenchmarkRecord benchmark = {.id = row[0].integer};
+  BenchmarkRecord benchmark = {row[0].integer, {}, row[2].integer, row[3].bytes, row[4].bytes};
   RETURN_IF_ERROR(Decode(row[1], benchmark.description));
   return benchmark;
 }
@@ -26,8 +28,11 @@ absl::StatusOr<v1::BenchmarkGrant> ReadBenchmarkGrant(const SqlRow& row) {
 }  // namespace
 
 absl::Status SaveBenchmark(Transaction& transaction, const BenchmarkRecord& benchmark) {
-  return transaction.Execute("UPDATE datasets SET benchmark = $2 WHERE id = $1",
-                             {benchmark.id, Blob{benchmark.description.SerializeAsString()}});
+  return transaction.Execute(
+      "UPDATE datasets SET benchmark = $2, purse_id = $3, split_seed = $4, scoring_digest = $5 "
+      "WHERE id = $1",
+      {benchmark.id, Blob{benchmark.description.SerializeAsString()}, benchmark.purse_id,
+       benchmark.split_seed, Blob{benchmark.scoring_digest}});
 }
 
 absl::StatusOr<std::optional<BenchmarkRecord>> FindBenchmark(Transaction& transaction,
@@ -50,16 +55,21 @@ absl::Status SaveFingerprint(Transaction& transaction, int64_t id, absl::string_
 
 absl::StatusOr<std::vector<FingerprintRecord>> AllFingerprints(Transaction& transaction) {
   ASSIGN_OR_RETURN(const std::vector<SqlRow> rows,
-                   transaction.Select("SELECT id, name, deleted, sealed_fingerprint FROM datasets "
+                   transaction.Select("SELECT id, name, purse_id, sealed_fingerprint FROM datasets "
                                       "WHERE sealed_fingerprint IS NOT NULL ORDER BY id",
                                       {}));
   std::vector<FingerprintRecord> records;
   for (const SqlRow& row : rows) {
     ASSIGN_OR_RETURN(std::string bytes,
                      transaction.Unseal(FingerprintLabel(row[0].integer), row[3]));
-    records.push_back({row[1].bytes, row[2].integer != 0, std::move(bytes)});
+    records.push_back({row[1].bytes, row[2].integer, std::move(bytes)});
   }
   return records;
+}
+
+absl::StatusOr<std::vector<int64_t>> SharersOfPurse(Transaction& transaction, int64_t purse_id) {
+  const auto read = [](const SqlRow& row) -> absl::StatusOr<int64_t> { return row[0].integer; };
+  return transaction.All(+read, "SELECT id FROM datasets WHERE purse_id = $1", {purse_id});
 }
 
 absl::Status SavePurse(Transaction& transaction, int64_t id, const State& state) {
@@ -77,7 +87,7 @@ absl::StatusOr<State> PurseState(Transaction& transaction, int64_t id) {
 }
 
 absl::StatusOr<Purse> PurseOf(Transaction& transaction, const BenchmarkRecord& benchmark) {
-  ASSIGN_OR_RETURN(const State state, PurseState(transaction, benchmark.id));
+  ASSIGN_OR_RETURN(const State state, PurseState(transaction, benchmark.purse_id));
   return Purse::Load(state, 1 - benchmark.description.rules().confidence());
 }
 

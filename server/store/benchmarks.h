@@ -16,6 +16,10 @@ namespace holdout {
 struct BenchmarkRecord {
   int64_t id = 0;             // Its dataset's.
   v1::Benchmark description;  // Without its purse and its grants.
+  int64_t purse_id = 0;       // The id of the first benchmark on these rows.
+  // What a RowMemory knows it by: the seed of its split, and a digest of its rules and its table.
+  std::string split_seed = {};
+  std::string scoring_digest = {};
 };
 
 // Makes a dataset a benchmark, which hides it from datasets.h, or updates its description.
@@ -28,16 +32,20 @@ absl::StatusOr<std::optional<BenchmarkRecord>> FindBenchmark(Transaction& transa
 absl::StatusOr<std::vector<BenchmarkRecord>> AllBenchmarks(Transaction& transaction,
                                                            int64_t analyst_id = 0);
 
-// What recognizes the rows of a benchmark, even of a deleted one.
+// What recognizes the rows of a benchmark or a competition, even of a deleted one.
 struct FingerprintRecord {
   std::string name;
-  bool deleted = false;
+  int64_t purse_id = 0;  // It is 0 for a competition, and for another server's benchmark.
   std::string bytes;
 };
+
 absl::Status SaveFingerprint(Transaction& transaction, int64_t id, absl::string_view bytes);
 absl::StatusOr<std::vector<FingerprintRecord>> AllFingerprints(Transaction& transaction);
 
-// The audit's state. It is empty until one is saved.
+// The benchmarks that have shared a purse, deleted ones included.
+absl::StatusOr<std::vector<int64_t>> SharersOfPurse(Transaction& transaction, int64_t purse_id);
+
+// The audit's state, by a `purse_id`. It is empty until one is saved.
 absl::Status SavePurse(Transaction& transaction, int64_t id, const State& state);
 absl::StatusOr<State> PurseState(Transaction& transaction, int64_t id);
 absl::StatusOr<Purse> PurseOf(Transaction& transaction, const BenchmarkRecord& benchmark);

@@ -17,7 +17,10 @@ std::string SelectCompetitions(absl::string_view rest) {
 
 absl::StatusOr<CompetitionRecord> ReadCompetition(const SqlRow& row) {
   CompetitionRecord competition = {.id = row[0].integer};
-  RETURN_IF_ERROR(Decode(row[1], competition.description));
+  v1::Competition& description = competition.description;
+  RETURN_IF_ERROR(Decode(row[1], description));
+  if (description.guarantee() == v1::GUARANTEE_CERTIFIED)
+    description.set_guarantee(GuaranteeOf(description.rules()));
   return competition;
 }
 
@@ -74,6 +77,11 @@ Task ReadingOf(const v1::Competition& competition) {
   if (competition.takes_probabilities()) return TaskFor(competition, v1::METRIC_BRIER);
   const bool logs = absl::c_linear_search(competition.rules().also(), v1::METRIC_RMSLE);
   return logs ? TaskFor(competition, v1::METRIC_RMSLE) : TaskOf(competition);
+}
+
+v1::Guarantee GuaranteeOf(const v1::Rules& rules) {
+  return rules.policy().pooled() || rules.max_teams() == 1 ? v1::GUARANTEE_CERTIFIED
+                                                           : v1::GUARANTEE_ASSUMED;
 }
 
 Policy TeamPolicyOf(const v1::Rules& rules) {

@@ -52,4 +52,7 @@ absl::Status AppendChange(Transaction& transaction, int64_t id, const v1::Change
 absl::StatusOr<std::vector<v1::Change>> ChangesOf(Transaction& transaction, int64_t id,
                                                   int64_t skipped, int64_t most);
 
+// Of the intervals that a competition has. Outside a pool they rest on teams not sharing scores.
+v1::Guarantee GuaranteeOf(const v1::Rules& rules);
+
 }  // namespace holdout

@@ -215,9 +215,18 @@ constexpr const char* kFormat2 = R"sql(
   ) STRICT;
 )sql";
 
+constexpr const char* kFormat3 = R"sql(
+  -- Of a benchmark. BenchmarkRecord explains them. A purse now outlives its benchmark, and a
+  -- competition whose split was drawn has a fingerprint too.
+  ALTER TABLE datasets ADD COLUMN purse_id INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE datasets ADD COLUMN split_seed TEXT;
+  ALTER TABLE datasets ADD COLUMN scoring_digest BLOB;
+  UPDATE datasets SET purse_id = id WHERE sealed_fingerprint IS NOT NULL;
+)sql";
+
 }  // namespace
 
-std::vector<std::string> Migrations() { return {kFormat1, kFormat2}; }
+std::vector<std::string> Migrations() { return {kFormat1, kFormat2, kFormat3}; }
 
 std::string PartLabel(int64_t dataset_id, int64_t column_index, int64_t part) {
   return absl::StrFormat("part %d of column %d of dataset %d", part, column_index, dataset_id);

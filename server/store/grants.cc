@@ -17,7 +17,9 @@ absl::StatusOr<GrantRecord> ReadGrant(const SqlRow& row) {
                        row[4].integer != 0};
   grant.terms.set_analyst(row[5].bytes);
   grant.terms.set_dataset(row[6].bytes);
-  RETURN_IF_ERROR(Decode(row[7], *grant.terms.mutable_policy()));
+  v1::Policy& terms = *grant.terms.mutable_policy();
+  RETURN_IF_ERROR(Decode(row[7], terms));
+  terms.set_other_analysts(!terms.pooled() && row[10].type != SqlValue::Type::kNull);
   absl::StatusOr<Policy> policy = ReadPolicy(grant.terms.policy());
   if (!policy.ok()) return DamagedStore("policy");
   grant.policy = *std::move(policy);

@@ -19,6 +19,7 @@ absl::StatusOr<ScoreRecord> ReadScore(const SqlRow& row) {
 absl::StatusOr<Standing> ReadStanding(const SqlRow& row) {
   Standing standing = {row[0].bytes};
   RETURN_IF_ERROR(Decode(row[1], standing.score));
+  RETURN_IF_ERROR(Decode(row[2], standing.model));
   return standing;
 }
 
@@ -117,8 +118,8 @@ absl::StatusOr<std::vector<Standing>> Standings(Transaction& transaction, int64_
       ReadStanding,
       "SELECT m.name, coalesce("
       "(SELECT score FROM scores WHERE dataset_id = $1 AND subject = m.subject AND figure = $3), "
-      "(SELECT score FROM scores WHERE dataset_id = $1 AND subject = m.subject AND figure = $2)) "
-      "FROM models m WHERE m.dataset_id = $1 AND m.hidden <= $4 ORDER BY m.number",
+      "(SELECT score FROM scores WHERE dataset_id = $1 AND subject = m.subject AND figure = $2)), "
+      "m.description FROM models m WHERE m.dataset_id = $1 AND m.hidden <= $4 ORDER BY m.number",
       {benchmark_id, Blob{figure}, Blob{preferred}, int64_t{with_hidden}});
 }
 

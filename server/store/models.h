@@ -58,6 +58,7 @@ absl::StatusOr<std::vector<ScoreRecord>> ScoresOf(Transaction& transaction, int6
 struct Standing {
   std::string name;
   v1::Score score;
+  v1::Model model = {};
 };
 
 // In the order in which they were sent. A score of `preferred` takes the place of one of `figure`.

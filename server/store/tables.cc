@@ -69,6 +69,8 @@ absl::StatusOr<SecretTable> LoadRows(Within within, int64_t dataset_id, int64_t 
     const std::optional<ColumnType> type = FromProto(column.type());
     if (!type || !v1::ColumnWidth_IsValid(column.width())) return DamagedStore("column");
     table.schema.Add(column.name(), *type);
+    table.schema.Publish(table.columns.size(),
+                         {column.may_be_missing(), IsOfBits(static_cast<Width>(column.width()))});
     Column& wide = table.columns.emplace_back();
     NarrowColumn& narrow = table.narrow.emplace_back();
     if (column.width() <= v1::COLUMN_WIDTH_FLOAT64) {
@@ -99,6 +101,7 @@ v1::Dataset DescribeTable(const Table& table) {
     column.set_name(table.schema.names()[i]);
     column.set_type(ToProto(table.schema.type(i)));
     column.set_width(static_cast<v1::ColumnWidth>(table.WidthOf(i)));
+    column.set_may_be_missing(table.schema.facts(i).may_be_missing);
   }
   for (const std::string& spelling : table.schema.missing()) description.add_missing(spelling);
   return description;

@@ -144,7 +144,10 @@ absl::StatusOr<ColumnReading> ColumnSurvey::AsNumbers(const ColumnContext& conte
 
   // Only where semicolons separate cells is "1.234" likely to be a thousand and more.
   const bool comma = absl::StrContains(two_readings_.cell, ',');
-  const bool point_likely = context.separator == ',' || (!comma && context.separator != ';');
+  // Between commas, a column with 18 beside "1,234" has thousands, but one with only the latter may
+  // not.
+  const bool point_likely = context.separator == ',' ? !comma || two_readings_.count < cells_
+                                                     : !comma && context.separator != ';';
   if (!context.file_mark && !point_likely) {
     return Invalid(
         "in column %s, %s on line %d could mark either decimals or thousands. Name the decimal "

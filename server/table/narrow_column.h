@@ -40,6 +40,8 @@ struct NarrowColumn {
   LongVector<uint8_t> bytes = {};
 };
 
+inline bool IsOfBits(Width width) { return width == Width::kBit || width == Width::kTwoBits; }
+
 size_t BytesOf(Width width, size_t rows);
 
 // Unset if some cell would change. Only kFloat32 rounds.

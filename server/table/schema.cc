@@ -10,6 +10,7 @@ bool Schema::Add(const std::string& name, ColumnType type) {
   if (!fresh) folded->second.reset();
   names_.push_back(name);
   types_.push_back(type);
+  facts_.emplace_back();
   return true;
 }
 

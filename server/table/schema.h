@@ -12,6 +12,12 @@ namespace holdout {
 
 enum class ColumnType { kNumber, kBoolean, kText };
 
+// What a dataset's owner has published of a column, beside its type.
+struct PublishedFacts {
+  bool may_be_missing = false;
+  bool only_bits = false;  // Its cells are 0 or 1.
+};
+
 // What is public about a table's columns. Queries are checked against this and nothing else.
 class Schema {
  public:
@@ -22,6 +28,7 @@ class Schema {
   // Appends a column, unless the name is taken.
   bool Add(const std::string& name, ColumnType type);
   void SetType(size_t column, ColumnType type) { types_[column] = type; }
+  void Publish(size_t column, PublishedFacts facts) { facts_[column] = facts; }
 
   // The column with this name, or else the only one that differs from it in letter case alone.
   std::optional<size_t> Find(absl::string_view name) const;
@@ -33,11 +40,13 @@ class Schema {
   size_t size() const { return names_.size(); }
   const std::vector<std::string>& names() const { return names_; }
   ColumnType type(size_t column) const { return types_[column]; }
+  PublishedFacts facts(size_t column) const { return facts_[column]; }
   const std::vector<std::string>& missing() const { return missing_; }
 
  private:
   std::vector<std::string> names_;
   std::vector<ColumnType> types_;
+  std::vector<PublishedFacts> facts_;
   std::vector<std::string> missing_;
   absl::flat_hash_map<std::string, size_t> by_name_;
   absl::flat_hash_map<std::string, std::optional<size_t>> by_folded_name_;  // Empty if shared.

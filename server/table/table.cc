@@ -52,7 +52,8 @@ absl::StatusOr<Table> MakeTable(Sheet sheet) {
   return table;
 }
 
-absl::Status NarrowColumns(const std::map<std::string, Width>& declared, Table& table) {
+absl::Status NarrowColumns(const std::map<std::string, Width>& declared, bool by_cells,
+                           Table& table) {
   std::vector<std::optional<Width>> widths(table.columns.size());
   for (const auto& entry : declared) {
     const std::optional<size_t> column = table.schema.Find(entry.first);
@@ -62,6 +63,8 @@ absl::Status NarrowColumns(const std::map<std::string, Width>& declared, Table& 
   std::vector<std::optional<NarrowColumn>> narrow(widths.size());
   ThreadPool::Shared().ForEach(widths.size(), [&](size_t i) {
     Column& column = table.columns[i];
+    if (!widths[i] && !by_cells)
+      widths[i] = table.schema.type(i) == ColumnType::kBoolean ? Width::kTwoBits : Width::kFloat64;
     narrow[i] = widths[i] ? Narrowed(column, table.schema.type(i), *widths[i])
                           : Narrowest(column, table.schema.type(i));
     if (narrow[i] && narrow[i]->width != Width::kFloat64) column = Column();
@@ -69,10 +72,11 @@ absl::Status NarrowColumns(const std::map<std::string, Width>& declared, Table& 
   for (size_t i = 0; i < narrow.size(); ++i) {
     if (!narrow[i]) {
       return Invalid(
-          "Column %s has a cell that does not fit the width in ⟦types⟧. Leave that out, "
-          "to get the narrowest that does.",
+          "Column %s has a cell that does not fit the width in ⟦types⟧. Declare a wider one, or "
+          "none.",
           Backquoted(table.schema.names()[i]));
     }
+    table.schema.Publish(i, {table.schema.facts(i).may_be_missing, IsOfBits(narrow[i]->width)});
     table.narrow.push_back(*std::move(narrow[i]));
   }
   return absl::OkStatus();

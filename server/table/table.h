@@ -52,8 +52,10 @@ struct SecretTable {
 // A dataset's table, sorted by id if it has ids. Empty and repeated ids are refused, by line.
 absl::StatusOr<Table> MakeTable(Sheet sheet);
 
-// Gives each column its declared width, or else the narrowest that fits.
-absl::Status NarrowColumns(const std::map<std::string, Width>& declared, Table& table);
+// Gives each column its declared width, or else one that follows from its type alone. With
+// `by_cells` that is the narrowest that fits, which one row can decide.
+absl::Status NarrowColumns(const std::map<std::string, Width>& declared, bool by_cells,
+                           Table& table);
 
 using RowOrder = LongVector<size_t>;
 

@@ -96,6 +96,23 @@ bool IsClutter(absl::string_view path) {
   return absl::StartsWith(path, "__MACOSX/") || absl::StartsWith(name, ".") || name == "Thumbs.db";
 }
 
+// The path of the next file that a person put there, or "".
+absl::StatusOr<std::string> NextFileOf(archive* reader) {
+  // The library spells names in the thread's locale, and loses those that it cannot.
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const absl::Cleanup restore = [before = uselocale(utf8)] { uselocale(before); };
+  archive_entry* entry = nullptr;
+  for (int step = 0; (step = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
+    if (step < ARCHIVE_WARN) return Damaged(archive_error_string(reader));
+    if (archive_entry_is_encrypted(entry) != 0)
+      return Invalid("the archive has a password. Send the file inside it.");
+    const char* name = archive_entry_pathname(entry);
+    std::string path = name != nullptr && *name != '\0' ? name : "?";
+    if (archive_entry_filetype(entry) == AE_IFREG && !IsClutter(path)) return path;
+  }
+  return "";
+}
+
 // Any other packing in memory, read from its start.
 class Archive {
  public:
@@ -118,22 +135,7 @@ class Archive {
     return opened ? absl::OkStatus() : Failure();
   }
 
-  // The path of the next file that a person put there, or "".
-  absl::StatusOr<std::string> NextFile() {
-    // The library spells names in the thread's locale, and loses those that it cannot.
-    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const absl::Cleanup restore = [before = uselocale(utf8)] { uselocale(before); };
-    archive_entry* entry = nullptr;
-    for (int step = 0; (step = archive_read_next_header(reader_.get(), &entry)) != ARCHIVE_EOF;) {
-      if (step < ARCHIVE_WARN) return Failure();
-      if (archive_entry_is_encrypted(entry) != 0)
-        return Invalid("the archive has a password. Send the file inside it.");
-      const char* name = archive_entry_pathname(entry);
-      std::string path = name != nullptr && *name != '\0' ? name : "?";
-      if (archive_entry_filetype(entry) == AE_IFREG && !IsClutter(path)) return path;
-    }
-    return "";
-  }
+  absl::StatusOr<std::string> NextFile() { return NextFileOf(reader_.get()); }
 
   // Of that file.
   absl::StatusOr<std::string> NextPiece() {
@@ -210,6 +212,47 @@ absl::StatusOr<Pieces> Unpack(Pieces bytes, int64_t max_bytes) {
   }
   RETURN_IF_ERROR(RefuseBinary(head));
   return Preceded(std::move(head), std::move(bytes));
+}
+
+absl::Status ForEachFileIn(
+    const std::string& name, const Pieces& bytes,
+    absl::FunctionRef<absl::Status(const std::string&, const Pieces&)> visit) {
+  struct Source {
+    const Pieces& bytes;
+    absl::StatusOr<std::string> piece = "";
+  } source = {bytes};
+  const auto read = [](archive* /*reader*/, void* context, const void** data) -> la_ssize_t {
+    Source& from = *static_cast<Source*>(context);
+    from.piece = from.bytes();
+    if (!from.piece.ok()) return ARCHIVE_FATAL;
+    *data = from.piece->data();
+    return std::ssize(*from.piece);
+  };
+  const std::shared_ptr<archive> reader(archive_read_new(), archive_read_free);
+  for (const auto support :
+       {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
+        archive_read_support_filter_xz, archive_read_support_filter_zstd,
+        archive_read_support_format_zip_streamable, archive_read_support_format_tar,
+        archive_read_support_format_raw, archive_read_support_format_empty})
+    support(reader.get());
+  const auto failure = [&] {
+    return source.piece.ok() ? Damaged(archive_error_string(reader.get())) : source.piece.status();
+  };
+  const Pieces content = [&]() -> absl::StatusOr<std::string> {
+    std::string piece(kPieceBytes, '\0');
+    const la_ssize_t size = archive_read_data(reader.get(), piece.data(), piece.size());
+    if (size < 0) return failure();
+    piece.resize(size);
+    return piece;
+  };
+  if (archive_read_open(reader.get(), &source, nullptr, read, nullptr) != ARCHIVE_OK)
+    return failure();
+  while (true) {
+    ASSIGN_OR_RETURN(const std::string path, NextFileOf(reader.get()));
+    if (path.empty()) return absl::OkStatus();
+    RETURN_IF_ERROR(
+        visit(archive_format(reader.get()) == ARCHIVE_FORMAT_RAW ? name : path, content));
+  }
 }
 
 }  // namespace holdout

@@ -48,7 +48,7 @@ FreeAnswer ReadAnswer(absl::string_view cell, const AnswerRules& rules) {
   const std::vector<std::string> words = NormalizedWords(text, rules);
   const double number = ParseNumber(text, DecimalMark::kPoint).value_or(NAN);
   // An answer such as "A" or "?" normalizes to nothing, and must not match every other that does.
-  FreeAnswer answer = {Fingerprint(LabelKey(text, Match::kValue)), Fingerprint(text),
+  FreeAnswer answer = {Fingerprint(LabelKey(text, rules.match)), Fingerprint(text),
                        Fingerprint(!words.empty() ? absl::StrJoin(words, " ")
                                                   : (rules.keep_case ? text : FoldCase(text))),
                        std::isfinite(number) ? number : NAN};

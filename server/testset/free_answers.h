@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "server/metric/answers.h"
+#include "server/metric/task.h"
 
 namespace holdout {
 
@@ -17,6 +18,7 @@ struct AnswerRules {
 
   bool tokens = false;         // Whether token F1 is wanted.
   std::string separator = {};  // Between accepted answers.
+  Match match = Match::kValue;
 };
 
 // An empty cell matches nothing.

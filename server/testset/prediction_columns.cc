@@ -102,9 +102,12 @@ absl::StatusOr<std::vector<size_t>> WantedColumns(const Task& task, Sheet& sheet
   if (task.targets > 1 || task.named_predictions) return EachByName(task.prediction_columns, sheet);
   const std::string& target = task.prediction_columns[0];
   const bool one = task.prediction_columns.size() == 1;
-  if (const auto column = sheet.schema.Find(target); one && column && column != sheet.id_column)
+  // Of two numbers, a bare column is for the greater, as everywhere. Words have no such custom.
+  const bool needs_a_name = task.labels_unordered && task.labels.size() == 2 &&
+                            input != Input::kLabel && !LabelNumber(task.labels[0]);
+  if (const auto column = sheet.schema.Find(target);
+      one && column && column != sheet.id_column && !needs_a_name)
     return std::vector{*column};
-
   // In place of lists, it may have a number for each class, as predict_proba gives.
   if (input == Input::kList && std::cmp_greater(sheet.schema.size(), std::max(task.k + 1, 2))) {
     std::vector<size_t> all;
@@ -125,6 +128,14 @@ absl::StatusOr<std::vector<size_t>> WantedColumns(const Task& task, Sheet& sheet
     if (!classes[i]) absent.Add([&] { return Backquoted(task.labels[i]); });
   }
   if (!classes.empty() && absent.empty()) return found;
+  if (needs_a_name && classes[1]) return found;
+  if (needs_a_name) {
+    return Invalid(
+        "%s: nothing says whether its numbers are for %s or for %s. Send a column that is named "
+        "for "
+        "each class, or ask the owner to name the positive one with ⟦labels⟧.",
+        sheet.name, Quoted(task.labels[0]), Quoted(task.labels[1]));
+  }
   if (!one || sheet.schema.size() != 2) {
     return Invalid("%s: it has no column %s.", sheet.name,
                    one ? Backquoted(target) : absent.ToString());
@@ -138,9 +149,6 @@ absl::StatusOr<std::vector<size_t>> WantedColumns(const Task& task, Sheet& sheet
         "Send that one's column, or both.",
         sheet.name, Backquoted(name), Quoted(task.labels[0]), Quoted(task.labels[1]));
   }
-  sheet.warnings.push_back(absl::StrFormat(
-      "%s: column %s was taken for %s%s.", sheet.name, Backquoted(name), Backquoted(target),
-      classes.empty() ? "" : ", which is for the positive class, " + Quoted(task.labels[1])));
   return std::vector{column};
 }
 

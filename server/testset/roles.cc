@@ -5,37 +5,30 @@
 #include <tuple>
 #include <vector>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
 #include "server/metric/scorer.h"
 #include "server/table/cells.h"
+#include "server/testset/other_columns.h"
 
 namespace holdout {
 namespace {
 
-// The column that `flag` names, or the first usual name that is there, or the only one that `fits`.
-template <typename Fits>
-absl::StatusOr<size_t> Pick(const Sheet& sheet, const char* flag, const std::string& given,
-                            std::initializer_list<const char*> usual, Fits fits) {
-  const std::vector<std::string>& names = sheet.schema.names();
-  if (!given.empty()) {
-    if (const std::optional<size_t> column = sheet.schema.Find(given)) return *column;
-    return Invalid("%s: it has no column %s for %s.%s", sheet.name, Backquoted(given), flag,
-                   DidYouMean(given, names));
-  }
+// The first of the `usual` names that is among the candidates, or else the only candidate.
+absl::StatusOr<size_t> Pick(const Sheet& sheet, const char* term,
+                            std::initializer_list<const char*> usual,
+                            const std::vector<size_t>& candidates, bool takes_the_only = true) {
   for (const char* name : usual) {
-    if (const auto column = sheet.schema.Find(name); column && fits(*column)) return *column;
+    const std::optional<size_t> column = sheet.schema.Find(name);
+    if (column && absl::c_linear_search(candidates, *column)) return *column;
   }
-  std::vector<size_t> fitting;
+  if (takes_the_only && candidates.size() == 1) return candidates[0];
   Examples all;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (fits(i)) fitting.push_back(i);
-    all.Add([&] { return Backquoted(names[i]); });
-  }
-  if (fitting.size() == 1) return fitting[0];
-  return Invalid("%s: pass %s to say which column that is. It has %s.", sheet.name, flag,
+  for (const std::string& name : sheet.schema.names()) all.Add([&] { return Backquoted(name); });
+  return Invalid("%s: pass %s to say which column that is. It has %s.", sheet.name, term,
                  all.ToString());
 }
 
@@ -65,6 +58,33 @@ bool IsOneHot(const Sheet& sheet, const std::vector<size_t>& columns) {
   return columns.size() > 1;
 }
 
+// Takes the targets out of `roles.others`.
+absl::Status FindTargets(const Sheet& sheet, const NamedRoles& named, Roles& roles) {
+  if (named.targets == std::vector<std::string>{"*"} && !sheet.schema.Find("*")) {
+    roles.targets = roles.others;
+  } else if (!named.targets.empty()) {
+    for (const std::string& name : named.targets) {
+      ASSIGN_OR_RETURN(roles.targets.emplace_back(), RequireColumn(sheet, "⟦target_column⟧", name));
+    }
+  } else if (named.target != NamedRoles::Target::kNone) {
+    const bool required = named.target == NamedRoles::Target::kRequired;
+    const absl::StatusOr<size_t> target =
+        Pick(sheet, "⟦target_column⟧", {"target", "expected", "label", "y", "answer", "answers"},
+             roles.others, /*takes_the_only=*/required);
+    if (target.ok()) roles.targets = {*target};
+    if (!target.ok() && required) {
+      if (named.has_features || !IsOneHot(sheet, roles.others)) return target.status();
+      roles.targets = roles.others;
+    }
+  }
+  const std::set<size_t> targets(roles.targets.begin(), roles.targets.end());
+  const size_t taken =
+      std::erase_if(roles.others, [&](size_t each) { return targets.contains(each); });
+  if (taken == roles.targets.size() && (taken > 0 || named.targets.empty()))
+    return absl::OkStatus();
+  return Invalid("%s: a target must be a column of its own, with no other role.", sheet.name);
+}
+
 }  // namespace
 
 std::optional<double> UsageOf(absl::string_view cell) {
@@ -79,86 +99,56 @@ bool IsNamedLikeAnId(absl::string_view name) {
          absl::EndsWith(name, "Id") || absl::EndsWith(name, "ID");
 }
 
+absl::StatusOr<size_t> RequireColumn(const Sheet& sheet, const char* term,
+                                     const std::string& name) {
+  if (const std::optional<size_t> column = sheet.schema.Find(name)) return *column;
+  return Invalid("%s: it has no column %s for %s.%s", sheet.name, Backquoted(name), term,
+                 DidYouMean(name, sheet.schema.names()));
+}
+
 absl::StatusOr<size_t> FindIdColumn(const Sheet& sheet, const std::string& named) {
-  return Pick(sheet, "⟦id_column⟧", named, {"id"},
-              [&](size_t column) { return IsNamedLikeAnId(sheet.schema.names()[column]); });
+  if (!named.empty()) return RequireColumn(sheet, "⟦id_column⟧", named);
+  std::vector<size_t> named_so;
+  for (size_t i = 0; i < sheet.schema.size(); ++i) {
+    if (IsNamedLikeAnId(sheet.schema.names()[i])) named_so.push_back(i);
+  }
+  return Pick(sheet, "⟦id_column⟧", {"id"}, named_so);
 }
 
-absl::StatusOr<size_t> FindTargetColumn(const Sheet& sheet, const std::string& named,
-                                        const std::vector<size_t>& candidates) {
-  return Pick(sheet, "⟦target_column⟧", named, {"target", "expected", "label", "y"},
-              [&](size_t column) {
-                return std::binary_search(candidates.begin(), candidates.end(), column);
-              });
-}
-
-absl::StatusOr<Roles> FindRoles(const Sheet& sheet, const NamedRoles& named, Warnings& warnings) {
-  const std::vector<std::string>& names = sheet.schema.names();
-  Roles roles = {.usage = sheet.schema.Find("usage")};
-  const auto by_name = [&](const char* term, const std::string& name) {
-    return Pick(sheet, term, name, {}, [](size_t /*column*/) { return false; });
-  };
+absl::StatusOr<Roles> FindRoles(const Sheet& sheet, const NamedRoles& named) {
+  Roles roles;
+  ASSIGN_OR_RETURN(roles.id, FindIdColumn(sheet, named.id));
+  std::set<size_t> taken = {roles.id};
   for (const auto& [term, name, role] : {std::tuple("⟦usage_column⟧", named.usage, &roles.usage),
                                          std::tuple("⟦weight_column⟧", named.weight, &roles.weight),
-                                         std::tuple("⟦group_column⟧", named.group, &roles.group)}) {
+                                         std::tuple(named.group_term, named.group, &roles.group)}) {
     if (name.empty()) continue;
-    ASSIGN_OR_RETURN(*role, by_name(term, name));
+    ASSIGN_OR_RETURN(*role, RequireColumn(sheet, term, name));
+    if (!taken.insert(**role).second)
+      return Invalid("%s: %s names %s, which has another role.", sheet.name, term,
+                     Backquoted(name));
   }
-  ASSIGN_OR_RETURN(roles.id, FindIdColumn(sheet, named.id));
-
-  std::vector<size_t> others;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (i != roles.id && i != roles.usage && i != roles.weight && i != roles.group)
-      others.push_back(i);
+  for (const std::string& name : named.ignored) {
+    ASSIGN_OR_RETURN(const size_t column, RequireColumn(sheet, "⟦ignored_columns⟧", name));
+    taken.insert(column);
   }
-  const bool all_others = named.targets == std::vector<std::string>{"*"} && !sheet.schema.Find("*");
-  const auto pick_target = [&] {
-    return FindTargetColumn(sheet, named.targets.empty() ? "" : named.targets[0], others);
-  };
-  const auto split =
-      std::find_if(others.begin(), others.end(), [&, target = pick_target()](size_t column) {
-        return !roles.usage && !named.drawn_at_random && !(target.ok() && *target == column) &&
-               LooksLikeUsage(sheet.cells[column]);
-      });
-  if (split != others.end()) {
-    roles.usage = *split;
-    others.erase(split);
-    warnings.push_back(absl::StrFormat(
-        "%s: column %s says which rows are public and private, so it was taken for the usage. "
-        "⟦public_fraction⟧ draws the Public rows at random instead.",
-        sheet.name, Backquoted(names[*roles.usage])));
+  const std::optional<size_t> called_usage = sheet.schema.Find("usage");
+  for (size_t i = 0; i < sheet.schema.size(); ++i) {
+    if (taken.contains(i)) continue;
+    const bool is_usage = named.takes_usage && !roles.usage && sheet.schema.size() > 2 &&
+                          !absl::c_linear_search(named.targets, sheet.schema.names()[i]) &&
+                          (called_usage ? i == called_usage : LooksLikeUsage(sheet.cells[i]));
+    if (is_usage) roles.usage = i;
+    if (!is_usage) roles.others.push_back(i);
   }
-  if (named.targets.empty()) {
-    const absl::StatusOr<size_t> target = pick_target();
-    if (!target.ok() && !IsOneHot(sheet, others)) return target.status();
-    roles.targets = target.ok() ? std::vector{*target} : others;
-  }
-  for (const std::string& name : all_others ? std::vector<std::string>() : named.targets) {
-    ASSIGN_OR_RETURN(roles.targets.emplace_back(), by_name("⟦target_column⟧", name));
-  }
-  if (all_others) roles.targets = others;
-  const std::set<size_t> targets(roles.targets.begin(), roles.targets.end());
-  if (targets.empty() || targets.size() < roles.targets.size() || roles.usage == roles.id ||
-      !std::includes(others.begin(), others.end(), targets.begin(), targets.end())) {
-    return Invalid(
-        "%s: the ids, each target, the usage and any weights or groups must be different columns.",
-        sheet.name);
-  }
+  RETURN_IF_ERROR(FindTargets(sheet, named, roles));
   roles.one_hot = IsOneHot(sheet, roles.targets);
-
-  Examples unused;
-  for (const size_t column : named.uses_all ? std::vector<size_t>() : others) {
-    if (!targets.contains(column) && !absl::StrContains(named.mentions, names[column]))
-      unused.Add([&] { return Backquoted(names[column]); });
-  }
-  if (!unused.empty()) {
-    warnings.push_back(
-        absl::StrFormat("%s: %s will not be used. Only %s is scored%s. ⟦target_column⟧, "
-                        "⟦weight_column⟧ and ⟦usage_column⟧ name other columns.",
-                        sheet.name, unused.ToString(),
-                        targets.size() > 1 ? "each target" : Backquoted(names[roles.targets[0]]),
-                        roles.weight ? "" : ", and every row has the same weight"));
-  }
+  std::erase_if(roles.others, [&](size_t column) {
+    return named.uses_all || absl::StrContains(named.mentions, sheet.schema.names()[column]);
+  });
+  RETURN_IF_ERROR(RefuseUnusedRoles(sheet, roles, named));
+  if (named.targets.empty() && roles.targets.size() == 1)
+    RETURN_IF_ERROR(RefuseRivalTargets(sheet, roles, named));
   return roles;
 }
 

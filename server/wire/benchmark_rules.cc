@@ -102,14 +102,14 @@ absl::StatusOr<v1::BenchmarkRules> CheckBenchmarkRules(v1::BenchmarkRules rules)
   if (!rules.has_open_fraction()) rules.set_open_fraction(1.0 / 3);
   if (!rules.has_confidence()) rules.set_confidence(0.95);
   if (!rules.has_surprises()) rules.set_surprises(10);
-  if (!rules.has_clip()) rules.set_clip(kDefaultClip);
+
   if (!rules.has_range()) rules.mutable_range()->set_high(1);
   if (!IsShare(rules.open_fraction()))
     return WrongSetting("open_fraction", "must be above 0 and below 1");
   if (!IsShare(rules.confidence()))
     return WrongSetting("confidence", "must be above 0 and below 1, as 0.95 is");
   if (rules.surprises() < 0) return WrongSetting("surprises", "must be 0 or more");
-  if (!(rules.clip() >= 1e-15 && rules.clip() < 0.5))
+  if (rules.has_clip() && !(rules.clip() >= 1e-15 && rules.clip() < 0.5))
     return WrongSetting("clip", "must be at least 1e-15 and below 0.5");
   if (rules.has_error_cap() && !(rules.error_cap() >= 1e-60 && rules.error_cap() <= 1e60))
     return WrongSetting("error_cap", "must be a number above 0");
@@ -119,11 +119,21 @@ absl::StatusOr<v1::BenchmarkRules> CheckBenchmarkRules(v1::BenchmarkRules rules)
   if (!(rules.tolerance() >= 0 && rules.relative_tolerance() >= 0 &&
         std::isfinite(rules.tolerance() + rules.relative_tolerance())))
     return WrongSetting("tolerance", "and ⟦relative_tolerance⟧ must be finite, and 0 or more");
+  if (!v1::Match_IsValid(rules.match())) return WrongSetting("match", "must be value or text");
   for (const std::string& kept : rules.keep()) {
     if (kept != "case" && kept != "punctuation" && kept != "articles")
       return WrongSetting("keep", "takes case, punctuation or articles, not " + Quoted(kept));
   }
   return rules;
+}
+
+bool NeedsAnOrder(const Metric& metric, int classes) {
+  if (metric.classes == Classes::kGrades) return classes > 2;
+  return metric.classes == Classes::kTwo && metric.name != "auc";
+}
+
+Match MatchOf(const v1::BenchmarkRules& rules) {
+  return rules.match() == v1::MATCH_TEXT ? Match::kText : Match::kValue;
 }
 
 std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
@@ -132,8 +142,10 @@ std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
   const v1::TargetKind needed = TargetOfMetric(metric);
   const v1::ModelInput input = model.input();
   if (input == v1::MODEL_INPUT_SCORES) {
-    const bool plain =
-        rules.range().low() == 0 && rules.range().high() == 1 && !rules.lower_is_better();
+    // Where there is a target, accuracy is what the server computes, and not what a sender says.
+    const bool plain = benchmark.target_kind() == v1::TARGET_KIND_NONE &&
+                       rules.range().low() == 0 && rules.range().high() == 1 &&
+                       !rules.lower_is_better();
     if (needed != v1::TARGET_KIND_NONE && !(metric == "accuracy" && plain))
       return "it has a score for each item, and no predictions";
     if (PassCount(metric) <= model.runs()) return "";
@@ -150,6 +162,8 @@ std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
   }
   const Metric& found = *FindMetric(metric);
   if (found.classes == Classes::kTwo && rules.labels_size() != 2) return "that needs two classes";
+  if (benchmark.labels_unordered() && NeedsAnOrder(found, rules.labels_size()))
+    return "that depends on the order of the classes, and the benchmark was made without ⟦labels⟧";
   if (found.input == Input::kProbability && input != v1::MODEL_INPUT_PROBABILITIES)
     return "that needs probabilities";
   if (found.input == Input::kRanking && input == v1::MODEL_INPUT_LABELS)
@@ -163,7 +177,7 @@ Task TaskOf(const v1::Benchmark& benchmark, const v1::Model& model, const std::s
             const Side& open) {
   const v1::BenchmarkRules& rules = benchmark.rules();
   if (model.input() == v1::MODEL_INPUT_ANSWERS || model.input() == v1::MODEL_INPUT_SCORES) {
-    Task mean = {.metric = FindMetric("expression"), .range = Range()};
+    Task mean = {.metric = FindMetric("expression"), .weighted = open.weighted(), .range = Range()};
     if (const int k = PassCount(metric); k > 0) {
       mean.expression = PassExpression(k);
     } else if (model.input() == v1::MODEL_INPUT_ANSWERS) {
@@ -176,7 +190,8 @@ Task TaskOf(const v1::Benchmark& benchmark, const v1::Model& model, const std::s
     return mean;
   }
   Task task = {.metric = FindMetric(metric),
-               .labels = {rules.labels().begin(), rules.labels().end()}};
+               .labels = {rules.labels().begin(), rules.labels().end()},
+               .weighted = open.weighted()};
   if (model.has_threshold()) task.threshold = model.threshold();
   if (task.metric->bound == Bound::kClip) task.clip = rules.clip();
   if (task.metric->bound == Bound::kErrorCap) {
@@ -192,9 +207,10 @@ std::optional<double> RowCapOf(const Task& task) {
 
 Split SplitOf(const v1::Benchmark& benchmark) {
   if (benchmark.largest_cluster() == 0)
-    return {benchmark.open_rows(), benchmark.sealed_rows(), benchmark.sealed_rows()};
+    return {benchmark.open_rows(), benchmark.sealed_rows(), benchmark.sealed_rows(), 0,
+            benchmark.sealed_weight()};
   return {benchmark.open_clusters(), benchmark.sealed_clusters(), benchmark.sealed_rows(),
-          benchmark.largest_cluster()};
+          benchmark.largest_cluster(), benchmark.sealed_weight()};
 }
 
 int64_t OpenUnits(int64_t units, const v1::BenchmarkRules& rules) {
@@ -234,6 +250,7 @@ absl::StatusOr<v1::PlanBenchmarkResponse> PlanBenchmark(const v1::PlanBenchmarkR
   if (rules.metrics().empty()) {
     for (const char* metric : {"accuracy", "auc", "log-loss", "f1"}) rules.add_metrics(metric);
   }
+  if (!rules.has_clip()) rules.set_clip(kDefaultClip);
   rules.clear_labels();
   for (const char* label : {"0", "1"}) rules.add_labels(label);
   v1::PlanBenchmarkResponse plan;

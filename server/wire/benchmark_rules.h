@@ -28,6 +28,12 @@ v1::TargetKind TargetOfMetric(const std::string& metric);
 // With the defaults that need no file. It refuses a wrong value.
 absl::StatusOr<v1::BenchmarkRules> CheckBenchmarkRules(v1::BenchmarkRules rules);
 
+// Whether the metric changes if the classes are taken in another order. AUC does not, as long as a
+// file says which class its numbers are for.
+bool NeedsAnOrder(const Metric& metric, int classes);
+
+Match MatchOf(const v1::BenchmarkRules& rules);
+
 // Why a model cannot be scored by a metric, or "" if it can.
 std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
                    const std::string& metric);

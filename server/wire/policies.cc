@@ -123,7 +123,8 @@ absl::StatusOr<Policy> ReadPolicy(const v1::Policy& message) {
 Policy FromProto(const v1::Policy& message) {
   Policy plain = {.mechanism = MechanismsByValue().at(message.mechanism()),
                   .pooled = message.pooled(),
-                  .topped_up = message.topped_up()};
+                  .topped_up = message.topped_up(),
+                  .other_analysts = message.other_analysts()};
   HOLDOUT_POLICY_FIELDS(HOLDOUT_READ)
   if (message.accountant() != v1::ACCOUNTANT_UNSPECIFIED)
     plain.accountant =
@@ -147,12 +148,14 @@ v1::Policy ToProto(const Policy& plain) {
   if (plain.accountant) message.set_accountant(ToProto(*plain.accountant));
   message.set_pooled(plain.pooled);
   message.set_topped_up(plain.topped_up);
+  message.set_other_analysts(plain.other_analysts);
   if (plain.model) *message.mutable_analyst_model() = ToProto(*plain.model);
   return message;
 }
 
 v1::Guarantee GuaranteeOf(const Policy& policy) {
-  return IsAssumed(policy) ? v1::GUARANTEE_ASSUMED : v1::GUARANTEE_CERTIFIED;
+  return IsAssumed(policy) || policy.other_analysts ? v1::GUARANTEE_ASSUMED
+                                                    : v1::GUARANTEE_CERTIFIED;
 }
 
 absl::StatusOr<v1::MakePlanResponse> MakePlan(const v1::MakePlanRequest& request) {

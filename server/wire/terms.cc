@@ -14,6 +14,7 @@ std::string OnTheCommandLine(absl::string_view term) {
   static const std::map<absl::string_view, absl::string_view> flags = {
       {"group_column", "group"},
       {"id_column", "id"},
+      {"ignored_columns", "ignore"},
       {"late_submissions", "late"},
       {"prediction_columns", "prediction"},
       {"start_time", "start"},

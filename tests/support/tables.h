@@ -36,7 +36,7 @@ inline std::string EveryWidthCsv(int rows) {
 
 inline Table TableOfEveryWidth(int rows) {
   Table table = TableOf(EveryWidthCsv(rows));
-  Must(NarrowColumns({}, table));
+  Must(NarrowColumns({}, true, table));
   return table;
 }
 

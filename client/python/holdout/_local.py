@@ -23,10 +23,21 @@ _HOW_TO_GET = (
 )
 
 
+def _memory() -> Path:
+    """The file in which all of this user's local servers keep their rows' splits and purses."""
+    folder = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state", "holdout")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        advice = "Set XDG_STATE_HOME to a folder that lasts, and that you can write to."
+        raise Unavailable(f"Cannot make {folder}: {error.strerror}. {advice}") from None
+    return folder / "rows.db"
+
+
 class LocalServer(Client):
     """The owner's client of a server that stops with it. `address` and `token` reach that too."""
 
-    def __init__(self, folder: str | os.PathLike[str] | None) -> None:
+    def __init__(self, folder: str | os.PathLike[str] | None, *, remember: bool = True) -> None:
         places = Path(__file__).parent / "bin", Path(sys.prefix, "bin"), os.environ.get("PATH", "")
         program = shutil.which("holdoutd", path=os.pathsep.join(map(str, places)))
         if program is None:
@@ -34,6 +45,8 @@ class LocalServer(Client):
         state = Path(tempfile.mkdtemp(prefix="holdout-") if folder is None else folder)
         command = [program, "--state", str(state.expanduser()), "--listen", "127.0.0.1:0"]
         command += ["--log-level", "error", "--drain-timeout", "1", "--stop-with-input"]
+        if remember:
+            command += ["--remember", str(_memory())]
         if folder is None:  # A shell removes it, and so that happens even if Python is killed.
             command = ["/bin/sh", "-c", '"$@"; rm -rf "$0"', str(state), *command]
         with tempfile.TemporaryFile("w+") as log:
@@ -76,8 +89,9 @@ class LocalServer(Client):
 def local(folder: str | os.PathLike[str] | None = None) -> LocalServer:
     """Starts a private server, which stops when it is closed or when Python ends, in any way.
 
-    With a folder, it keeps everything there, and a later call goes on from it. Without one, nothing
-    is kept, so the next call starts with a fresh budget on rows that you may have worn out already.
+    With a folder, it keeps everything there, and a later call goes on from it. Without one, no row
+    and no model is kept. Either way, a benchmark's rows keep their split and their debt from one
+    call to the next, in ~/.local/state/holdout.
 
     This guards against your own overfitting. It does not guard against someone who reads the
     folder, or the rows that you put in.
@@ -97,7 +111,7 @@ def plan(rows: Any = None, policy: Policy | None = None, **options: Any) -> Plan
     """
     if policy is not None and "metrics" in options:
         raise TypeError("A benchmark has no policy. Give either `metrics` or `policy`.")
-    with local() as server:
+    with LocalServer(None, remember=False) as server:
         if "metrics" in options:
             return server.owner.plan_benchmark(rows, **options)
         return server.owner.plan(rows, policy, **options)

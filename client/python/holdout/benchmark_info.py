@@ -32,6 +32,12 @@ class BenchmarkRules(Record):
     relative_tolerance: float | None
     answer_separator: str
     publish_board: bool
+    weight_column: str
+    ignored_columns: tuple[str, ...]
+    independent_rows: bool
+    ordered_ids: bool
+    match: str | None
+    new_split: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,6 +119,9 @@ class BenchmarkInfo(Record, message="Benchmark"):
     purse: Purse
     grants: tuple[BenchmarkGrant, ...]
     note: str
+    labels_unordered: bool
+    sealed_weight: float
+    continues: str
 
     def _repr_html_(self) -> str:
         rows = f"{self.name}: {self.open_rows} open and {self.sealed_rows} sealed rows"

@@ -81,7 +81,7 @@ class Competition(Hosting):
         ids: those of the rows in order, unless they are a column or a named index. The columns of
             an array are in the order of `info().prediction_columns`, or are predict_proba's two.
         wait: the seconds to wait for the owner's own scorer, if it has one. After that the result
-            is PENDING. If the scorer fails, this raises InvalidInput, and costs nothing.
+            is PENDING. If the scorer fails, this raises InvalidInput, and counts as a submission.
         """
         first = api.SubmitRequest(
             competition=self.name, description=description, request_id=or_random(request_id)
@@ -129,7 +129,7 @@ class Competition(Hosting):
         return Allowance._from_proto(reply.allowance)
 
     def choose(self, numbers: Iterable[int]) -> list[Submission]:
-        """Replaces your choice of final submissions. Your best public ones fill the rest."""
+        """Replaces your choice of final submissions. `is_final` marks all that count."""
         request = filled(api.ChooseFinalsRequest(competition=self.name), numbers=numbers)
         reply = self._connection.call(request, api.ChooseFinalsResponse)
         return [Submission._from_proto(each) for each in reply.submissions]

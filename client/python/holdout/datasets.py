@@ -13,6 +13,7 @@ class Column(Record):
     name: str
     type: str  # NUMBER, BOOLEAN or TEXT.
     width: str | None = field(default=None, compare=False)  # Such as INT8 or CATEGORY.
+    may_be_missing: bool = False
 
 
 @dataclass(frozen=True, repr=False)

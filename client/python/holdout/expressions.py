@@ -11,7 +11,7 @@ Range = tuple[float, float]
 class Expression(Record):
     """A function of one row, such as "age > 40", whose mean over the rows is wanted.
 
-    range: each row's value is clamped to it. The default is (0, 1).
+    range: each row's value is clamped to it. It is needed unless the text's form bounds it.
     guess: the mean that you expect, such as on training data, for the mechanisms that take one.
     tolerance: under guess and check, the half-width with which to confirm the guess.
     at_least, at_most: a requirement on the mean. The answer's `verdict` says if it is met.

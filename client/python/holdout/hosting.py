@@ -86,11 +86,16 @@ class Hosting:
             self._connection.call(request, api.UpdateCompetitionResponse, once=True).changes
         )
 
-    def add_file(self, path: str | os.PathLike[str], *, name: str = "") -> DataFile:
-        """Offers any file to the teams. It warns if that seems to hold the solution's targets."""
+    def add_file(
+        self, path: str | os.PathLike[str], *, name: str = "", data_checked: bool = False
+    ) -> DataFile:
+        """Offers any file to the teams.
+
+        One that holds the solution's targets, or cannot be searched for them, needs `data_checked`.
+        """
         source = Path(path).expanduser()
         options = file_pb2.FileOptions(name=name or source.name, size=source.stat().st_size)
-        first = api.AddDataFileRequest(competition=self.name)
+        first = api.AddDataFileRequest(competition=self.name, data_checked=data_checked)
         file = Upload(options, lambda: source.open("rb"))
         return DataFile._from_proto(
             self._connection.upload(first, file, api.AddDataFileResponse).file
@@ -113,9 +118,12 @@ class Hosting:
             self._connection.call(request, api.MergeTeamsResponse, once=True).team
         )
 
-    def rescore(self, solution: Table, *, id: str | None = None, yes: bool = False) -> Rescoring:
+    def rescore(
+        self, solution: Table, *, id: str | None = None, yes: bool = False, drop_stale: bool = False
+    ) -> Rescoring:
         """Says how a mended solution would move the ranks, and with `yes` changes all scores.
 
+        drop_stale: goes on although some submissions cannot be rescored, and does not rank those.
         After a failure, calling it again goes on from where it stopped.
         """
         first = api.MendSolutionRequest(competition=self.name)
@@ -123,7 +131,10 @@ class Hosting:
             first, to_upload(solution, id_column=id), api.MendSolutionResponse
         )
         request = api.RescoreRequest(
-            competition=self.name, solution_version=mended.solution_version, apply=yes
+            competition=self.name,
+            solution_version=mended.solution_version,
+            apply=yes,
+            drop_stale=drop_stale,
         )
         done, last_news = -1, time.monotonic()
         while (reply := self._connection.call(request, api.RescoreResponse)).remaining:

@@ -1,6 +1,6 @@
 """The audit log."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from holdout._record import Record
@@ -36,3 +36,4 @@ class LedgerEntry(Record):
     estimates: tuple[Answer, ...] = ()
     model: str = ""
     looks: tuple[Look, ...] = ()
+    carried_purse: bytes = field(default=b"", repr=False)

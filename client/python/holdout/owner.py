@@ -51,14 +51,24 @@ class Owner:
         *,
         id: str | None = None,
         total_epsilon: float | None = None,
+        may_be_missing: Names = (),
+        narrow: bool = False,
+        independent_rows: bool = False,
+        ordered_ids: bool = False,
     ) -> Dataset:
         """Stores a table, with the default policy of its grants.
 
         id: publishes this column's values, so that analysts can join their own columns.
         total_epsilon: a cap on all grants together.
+        may_be_missing: the columns of numbers or booleans that may have missing cells, or "*".
+        narrow: stores each column in the narrowest width that fits, which analysts then see.
+        independent_rows: although a column repeats as a person's id does.
+        ordered_ids: although the rows were sorted by a column and then numbered.
         """
         dataset = {"name": name, "policy": policy, "total_epsilon": total_epsilon}
         first = filled(api.AddDatasetRequest(), dataset=dataset)
+        filled(first.dataset, may_be_missing=listed(may_be_missing), narrow=narrow)
+        filled(first.dataset, independent_rows=independent_rows, ordered_ids=ordered_ids)
         file = to_upload(table, id_column=id, use="dataset")
         reply = self._connection.upload(first, file, api.AddDatasetResponse, once=True)
         return Dataset._from_proto(reply.dataset)
@@ -155,7 +165,7 @@ class Owner:
         id, target: found by their names if they are left out. A list of items needs no target.
         cluster: a column whose equal values mark rows that are alike, such as one person's.
         rules: any other field of BenchmarkRules in benchmark.proto, such as `confidence`,
-            `surprises`, `open_fraction`, `labels`, `public_columns` or `publish_board`.
+            `surprises`, `open_fraction`, `labels`, `weight_column` or `publish_board`.
         """
         first = benchmarks.CreateBenchmarkRequest(name=name)
         if unknown := set(rules) - set(first.rules.DESCRIPTOR.fields_by_name):
@@ -193,9 +203,12 @@ class Owner:
         pages = self._connection.pages(request, competitions.ListTeamsResponse)
         return [Team._from_proto(team) for page in pages for team in page.teams]
 
-    def close_competition(self, name: str) -> Leaderboard:
-        """Ends it for good, and publishes the private scores."""
-        request = competitions.CloseCompetitionRequest(competition=name)
+    def close_competition(self, name: str, *, fail_pending: bool = False) -> Leaderboard:
+        """Ends it for good, and publishes the private scores.
+
+        fail_pending: counts the submissions that still wait for the scorer as failed.
+        """
+        request = competitions.CloseCompetitionRequest(competition=name, fail_pending=fail_pending)
         reply = self._connection.call(request, competitions.CloseCompetitionResponse)
         warn(reply.leaderboard.warnings)
         return Leaderboard._from_proto(reply.leaderboard)

@@ -47,6 +47,7 @@ class Policy(Record):
     topped_up: bool = False
     analyst_model: AnalystModel | None = None
     joint_confidence: float | None = None
+    other_analysts: bool = False
 
     def __str__(self) -> str:
         if self.max_answers is None or self.mechanism is None:  # The server has yet to solve it.

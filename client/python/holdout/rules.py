@@ -53,6 +53,9 @@ class Rules(Record):
     group_column: str = ""
     beta: float | None = None
     prediction_columns: Sequence[str] = ()
+    ignored_columns: Sequence[str] = ()
+    independent_rows: bool = False
+    ordered_ids: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -103,6 +106,7 @@ class CompetitionInfo(Record, message="Competition"):
     takes_probabilities: bool = False
     solution_version: int = 0
     solution_columns: tuple[str, ...] = ()
+    rules_version: int = 0
 
     def _repr_html_(self) -> str:
         facts = {

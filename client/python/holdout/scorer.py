@@ -7,7 +7,8 @@ is called once with the Public rows and once with the Private ones. Both frames 
 and the ids are text. It returns a number or, if the competition has a `range`, a value for each id.
 
 A team sees the message of a ParticipantVisibleError. Any other error is for the owner alone. Either
-way the submission costs nothing. The token is the scorer's, from `holdout competition add-scorer`.
+way it counts as one of the team's submissions. The token is the scorer's, from
+`holdout competition add-scorer`.
 """
 
 import argparse

@@ -170,6 +170,7 @@ class BoardEntry(Record):
     details: Model
     models_tried: int
     scores: tuple[Score, ...]
+    uncapped: float | None = None
 
 
 @dataclass(frozen=True, repr=False)

@@ -21,6 +21,7 @@ class Team(Record):
     former_names: tuple[str, ...] = ()
     forfeited: int = 0
     merged: bool = False
+    withdrawn: bool = False
 
 
 @dataclass(frozen=True, repr=False)

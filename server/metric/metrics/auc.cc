@@ -36,23 +36,28 @@ Parts AucParts(const Shape& /*shape*/) {
 }
 
 // That of DeLong, DeLong and Clarke-Pearson (1988): by the share of the other class below each row.
-Column AucInfluence(const Column& y, const Column& p) {
+Column AucInfluence(const Pairs& pairs) {
   std::array<RowOrder, 2> classes;
-  for (RowOrder& rows : classes) rows.reserve(y.size());
-  for (size_t row = 0; row < y.size(); ++row) classes[y[row] == 1 ? 1 : 0].push_back(row);
-  const auto all = static_cast<double>(y.size());
-  Column influence(y.size());
-  for (size_t c = 0; c < 2; ++c) {
+  std::array<double, 2> weights = {};
+  for (RowOrder& rows : classes) rows.reserve(pairs.y.size());
+  for (size_t row = 0; row < pairs.y.size(); ++row) {
+    classes[pairs.y[row] == 1 ? 1 : 0].push_back(row);
+    weights[pairs.y[row] == 1 ? 1 : 0] += pairs.Weight(row);
+  }
+  const double all = weights[0] + weights[1];
+  Column influence(pairs.y.size());
+  for (size_t c = 0; c < 2 && weights[0] * weights[1] > 0; ++c) {
     const RowOrder& rows = classes[c];
-    const auto own = static_cast<double>(rows.size());
-    Column below = Ranks(Gather(p, rows));
+    const double own = weights[c];
+    Column below = Ranks(Gather(pairs.p, rows),
+                         pairs.weights.empty() ? Column() : Gather(pairs.weights, rows));
     double mean = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
-      below[i] = (p[rows[i]] * all - below[i] * own) / std::max(all - own, 1.0);
-      mean += below[i] / own;
+      below[i] = (pairs.p[rows[i]] * all - below[i] * own) / (all - own);
+      mean += pairs.Weight(rows[i]) * below[i] / own;
     }
     for (size_t i = 0; i < rows.size(); ++i)
-      influence[rows[i]] = (c == 1 ? 1 : -1) * (below[i] - mean) / own;
+      influence[rows[i]] = (c == 1 ? 1 : -1) * pairs.Weight(rows[i]) * (below[i] - mean) / own;
   }
   return influence;
 }

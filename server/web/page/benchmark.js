@@ -14,6 +14,7 @@ function modelsTable(board, models) {
     ['Model', (m) => [named(m.model), m.may_be_best && Number(m.rank) > 1 && tag('tied with the best'),
       m.surprise && tag('surprise'), m.final && tag('final'), m.details.hidden && tag('hidden')], 'text'],
     [capped ? `${board.metric} (capped)` : board.metric, (m) => score(m.value, 4), 'main'],
+    ...capped ? [/** @type {[string, (m: Model) => string]} */ (['Without the cap', (m) => score(m.uncapped, 4)])] : [],
     ['Interval', (m) => [bar(m), h('span', { class: 'unseen' }, interval(m))]],
     ['Its ends', interval, 'minor'],
     ['Possible ranks', ranks, 'minor'],

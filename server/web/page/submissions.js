@@ -101,7 +101,7 @@ export async function submissionsView(visit) {
     show(list, own.submissions.length === 0 ? note('Your team has not submitted yet.') : [
       h('p', {}, finals.length > 0 && `The final ranking takes ${finals.length > 1 ? 'the best of submissions' : 'submission'} ` +
         `${new Intl.ListFormat('en').format(finals)}. `,
-      phase !== 'over' && `Tick up to ${competition.rules.max_finals}. Your best public scores fill the places that you leave.`),
+      phase !== 'over' && `Tick up to ${competition.rules.max_finals}. The places that you leave are filled for you, starting with your best public score.`),
       table('Your submissions', [
         ['No.', (s) => s.number, 'narrow'],
         ['File', fileCell, 'text'],

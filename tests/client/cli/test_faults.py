@@ -27,5 +27,4 @@ def test_a_file_gives_the_right_value_or_names_its_fault(server, case):
         return found == pytest.approx(expected["value"], abs=1e-8)
 
     ways = case["expect"] if isinstance(case["expect"], list) else [case["expect"]]
-    warned = "or_warning_naming" in case and case["or_warning_naming"] in said
-    assert any(map(holds, ways)) or (warned and done.returncode == 0), case["why"] + "\n" + said
+    assert any(map(holds, ways)), case["why"] + "\n" + said

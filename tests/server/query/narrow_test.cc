@@ -74,7 +74,7 @@ TEST(NarrowColumns, AWidthIsRefusedForOneCellThatItWouldChange) {
 
 TEST(NarrowColumns, ADeclaredFloat32IsComparedAsItWasWritten) {
   Table table = TableOf("x\n0.1\n0.7\n0.3\n");
-  Must(NarrowColumns({{"x", kFloat32}}, table));
+  Must(NarrowColumns({{"x", kFloat32}}, true, table));
   EXPECT_THAT(ValuesOf("(x == 0.1) + 2 * (0.7 <= x) + 4 * (x > 0.3)", table),
               testing::ElementsAre(1, 6, 0));
   EXPECT_EQ(ValuesOf("x + 0.1", table)[0], double{0.1F} + 0.1);

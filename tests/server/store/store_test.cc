@@ -34,7 +34,7 @@ TEST(Store, ATableOfManyPartsComesBackWhole) {
   core.Reopen();
   const auto loaded = Must(core.context().tables.Get(core.DatasetId("d")));
   Table original = TableOf(csv, "id");
-  Must(NarrowColumns({}, original));
+  Must(NarrowColumns({}, true, original));
   ASSERT_EQ(Reveal(loaded->cells).narrow.size(), 4);
   for (size_t i = 0; i < 4; ++i)
     EXPECT_TRUE(Reveal(loaded->cells).narrow[i].bytes == original.narrow[i].bytes) << i;

@@ -1,4 +1,5 @@
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from holdout.v1 import competition_pb2 as _competition_pb2
 from holdout.v1 import types_pb2 as _types_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -31,13 +32,15 @@ TARGET_KIND_NUMBERS: TargetKind
 TARGET_KIND_UNSPECIFIED: TargetKind
 
 class Benchmark(_message.Message):
-    __slots__ = ["accepts_other_labels", "columns", "create_time", "forecasts", "grants", "id_column", "largest_cluster", "name", "note", "open_clusters", "open_rows", "purse", "rules", "sealed_clusters", "sealed_rows", "target_kind"]
+    __slots__ = ["accepts_other_labels", "columns", "continues", "create_time", "forecasts", "grants", "id_column", "labels_unordered", "largest_cluster", "name", "note", "open_clusters", "open_rows", "purse", "rules", "sealed_clusters", "sealed_rows", "sealed_weight", "target_kind"]
     ACCEPTS_OTHER_LABELS_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    CONTINUES_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     FORECASTS_FIELD_NUMBER: _ClassVar[int]
     GRANTS_FIELD_NUMBER: _ClassVar[int]
     ID_COLUMN_FIELD_NUMBER: _ClassVar[int]
+    LABELS_UNORDERED_FIELD_NUMBER: _ClassVar[int]
     LARGEST_CLUSTER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
@@ -47,13 +50,16 @@ class Benchmark(_message.Message):
     RULES_FIELD_NUMBER: _ClassVar[int]
     SEALED_CLUSTERS_FIELD_NUMBER: _ClassVar[int]
     SEALED_ROWS_FIELD_NUMBER: _ClassVar[int]
+    SEALED_WEIGHT_FIELD_NUMBER: _ClassVar[int]
     TARGET_KIND_FIELD_NUMBER: _ClassVar[int]
     accepts_other_labels: bool
     columns: _containers.RepeatedCompositeFieldContainer[SegmentColumn]
+    continues: str
     create_time: _timestamp_pb2.Timestamp
     forecasts: _containers.RepeatedCompositeFieldContainer[WidthForecast]
     grants: _containers.RepeatedCompositeFieldContainer[BenchmarkGrant]
     id_column: str
+    labels_unordered: bool
     largest_cluster: int
     name: str
     note: str
@@ -63,8 +69,9 @@ class Benchmark(_message.Message):
     rules: BenchmarkRules
     sealed_clusters: int
     sealed_rows: int
+    sealed_weight: float
     target_kind: TargetKind
-    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[BenchmarkRules, _Mapping]] = ..., open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., open_clusters: _Optional[int] = ..., sealed_clusters: _Optional[int] = ..., largest_cluster: _Optional[int] = ..., id_column: _Optional[str] = ..., target_kind: _Optional[_Union[TargetKind, str]] = ..., accepts_other_labels: bool = ..., columns: _Optional[_Iterable[_Union[SegmentColumn, _Mapping]]] = ..., forecasts: _Optional[_Iterable[_Union[WidthForecast, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., purse: _Optional[_Union[Purse, _Mapping]] = ..., grants: _Optional[_Iterable[_Union[BenchmarkGrant, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[BenchmarkRules, _Mapping]] = ..., open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., open_clusters: _Optional[int] = ..., sealed_clusters: _Optional[int] = ..., largest_cluster: _Optional[int] = ..., id_column: _Optional[str] = ..., target_kind: _Optional[_Union[TargetKind, str]] = ..., accepts_other_labels: bool = ..., columns: _Optional[_Iterable[_Union[SegmentColumn, _Mapping]]] = ..., forecasts: _Optional[_Iterable[_Union[WidthForecast, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., purse: _Optional[_Union[Purse, _Mapping]] = ..., grants: _Optional[_Iterable[_Union[BenchmarkGrant, _Mapping]]] = ..., note: _Optional[str] = ..., labels_unordered: bool = ..., sealed_weight: _Optional[float] = ..., continues: _Optional[str] = ...) -> None: ...
 
 class BenchmarkGrant(_message.Message):
     __slots__ = ["analyst", "debt", "looks", "max_debt", "max_surprises", "models", "role", "surprises"]
@@ -87,17 +94,22 @@ class BenchmarkGrant(_message.Message):
     def __init__(self, analyst: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., max_surprises: _Optional[int] = ..., debt: _Optional[float] = ..., max_debt: _Optional[float] = ..., looks: _Optional[int] = ..., surprises: _Optional[int] = ..., models: _Optional[int] = ...) -> None: ...
 
 class BenchmarkRules(_message.Message):
-    __slots__ = ["answer_separator", "clip", "cluster_column", "confidence", "error_cap", "keep", "labels", "lower_is_better", "metrics", "open_fraction", "public_columns", "publish_board", "range", "relative_tolerance", "surprises", "target_column", "tolerance"]
+    __slots__ = ["answer_separator", "clip", "cluster_column", "confidence", "error_cap", "ignored_columns", "independent_rows", "keep", "labels", "lower_is_better", "match", "metrics", "new_split", "open_fraction", "ordered_ids", "public_columns", "publish_board", "range", "relative_tolerance", "surprises", "target_column", "tolerance", "weight_column"]
     ANSWER_SEPARATOR_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
     CLUSTER_COLUMN_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     ERROR_CAP_FIELD_NUMBER: _ClassVar[int]
+    IGNORED_COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    INDEPENDENT_ROWS_FIELD_NUMBER: _ClassVar[int]
     KEEP_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     LOWER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
+    MATCH_FIELD_NUMBER: _ClassVar[int]
     METRICS_FIELD_NUMBER: _ClassVar[int]
+    NEW_SPLIT_FIELD_NUMBER: _ClassVar[int]
     OPEN_FRACTION_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_IDS_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_COLUMNS_FIELD_NUMBER: _ClassVar[int]
     PUBLISH_BOARD_FIELD_NUMBER: _ClassVar[int]
     RANGE_FIELD_NUMBER: _ClassVar[int]
@@ -105,16 +117,22 @@ class BenchmarkRules(_message.Message):
     SURPRISES_FIELD_NUMBER: _ClassVar[int]
     TARGET_COLUMN_FIELD_NUMBER: _ClassVar[int]
     TOLERANCE_FIELD_NUMBER: _ClassVar[int]
+    WEIGHT_COLUMN_FIELD_NUMBER: _ClassVar[int]
     answer_separator: str
     clip: float
     cluster_column: str
     confidence: float
     error_cap: float
+    ignored_columns: _containers.RepeatedScalarFieldContainer[str]
+    independent_rows: bool
     keep: _containers.RepeatedScalarFieldContainer[str]
     labels: _containers.RepeatedScalarFieldContainer[str]
     lower_is_better: bool
+    match: _competition_pb2.Match
     metrics: _containers.RepeatedScalarFieldContainer[str]
+    new_split: bool
     open_fraction: float
+    ordered_ids: bool
     public_columns: _containers.RepeatedScalarFieldContainer[str]
     publish_board: bool
     range: _types_pb2.Range
@@ -122,10 +140,11 @@ class BenchmarkRules(_message.Message):
     surprises: int
     target_column: str
     tolerance: float
-    def __init__(self, metrics: _Optional[_Iterable[str]] = ..., target_column: _Optional[str] = ..., cluster_column: _Optional[str] = ..., open_fraction: _Optional[float] = ..., confidence: _Optional[float] = ..., surprises: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., public_columns: _Optional[_Iterable[str]] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., lower_is_better: bool = ..., keep: _Optional[_Iterable[str]] = ..., tolerance: _Optional[float] = ..., relative_tolerance: _Optional[float] = ..., answer_separator: _Optional[str] = ..., publish_board: bool = ...) -> None: ...
+    weight_column: str
+    def __init__(self, metrics: _Optional[_Iterable[str]] = ..., target_column: _Optional[str] = ..., cluster_column: _Optional[str] = ..., open_fraction: _Optional[float] = ..., confidence: _Optional[float] = ..., surprises: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., public_columns: _Optional[_Iterable[str]] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., lower_is_better: bool = ..., keep: _Optional[_Iterable[str]] = ..., tolerance: _Optional[float] = ..., relative_tolerance: _Optional[float] = ..., answer_separator: _Optional[str] = ..., publish_board: bool = ..., weight_column: _Optional[str] = ..., ignored_columns: _Optional[_Iterable[str]] = ..., independent_rows: bool = ..., ordered_ids: bool = ..., match: _Optional[_Union[_competition_pb2.Match, str]] = ..., new_split: bool = ...) -> None: ...
 
 class BoardEntry(_message.Message):
-    __slots__ = ["details", "final", "guarantee", "highest_rank", "lower", "lowest_rank", "may_be_best", "model", "models_tried", "rank", "scores", "surprise", "upper", "value"]
+    __slots__ = ["details", "final", "guarantee", "highest_rank", "lower", "lowest_rank", "may_be_best", "model", "models_tried", "rank", "scores", "surprise", "uncapped", "upper", "value"]
     DETAILS_FIELD_NUMBER: _ClassVar[int]
     FINAL_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
@@ -138,6 +157,7 @@ class BoardEntry(_message.Message):
     RANK_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
     SURPRISE_FIELD_NUMBER: _ClassVar[int]
+    UNCAPPED_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
     details: Model
@@ -152,9 +172,10 @@ class BoardEntry(_message.Message):
     rank: int
     scores: _containers.RepeatedCompositeFieldContainer[Score]
     surprise: bool
+    uncapped: float
     upper: float
     value: float
-    def __init__(self, model: _Optional[str] = ..., value: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., rank: _Optional[int] = ..., highest_rank: _Optional[int] = ..., lowest_rank: _Optional[int] = ..., may_be_best: bool = ..., surprise: bool = ..., final: bool = ..., details: _Optional[_Union[Model, _Mapping]] = ..., models_tried: _Optional[int] = ..., scores: _Optional[_Iterable[_Union[Score, _Mapping]]] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., value: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., rank: _Optional[int] = ..., highest_rank: _Optional[int] = ..., lowest_rank: _Optional[int] = ..., may_be_best: bool = ..., surprise: bool = ..., final: bool = ..., details: _Optional[_Union[Model, _Mapping]] = ..., models_tried: _Optional[int] = ..., scores: _Optional[_Iterable[_Union[Score, _Mapping]]] = ..., uncapped: _Optional[float] = ...) -> None: ...
 
 class Look(_message.Message):
     __slots__ = ["baseline", "better_by", "chance", "debt", "doublings", "finding", "model", "score", "shift"]

@@ -87,7 +87,7 @@ class Change(_message.Message):
     def __init__(self, time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Competition(_message.Message):
-    __slots__ = ["bound", "can_join", "closed", "create_time", "files", "forecast", "guarantee", "higher_is_better", "id_column", "name", "note", "one_hot", "prediction_columns", "prediction_type", "private_rows", "public_rows", "refuses_slips", "rules", "solution_columns", "solution_version", "takes_probabilities", "total"]
+    __slots__ = ["bound", "can_join", "closed", "create_time", "files", "forecast", "guarantee", "higher_is_better", "id_column", "name", "note", "one_hot", "prediction_columns", "prediction_type", "private_rows", "public_rows", "refuses_slips", "rules", "rules_version", "solution_columns", "solution_version", "takes_probabilities", "total"]
     BOUND_FIELD_NUMBER: _ClassVar[int]
     CAN_JOIN_FIELD_NUMBER: _ClassVar[int]
     CLOSED_FIELD_NUMBER: _ClassVar[int]
@@ -106,6 +106,7 @@ class Competition(_message.Message):
     PUBLIC_ROWS_FIELD_NUMBER: _ClassVar[int]
     REFUSES_SLIPS_FIELD_NUMBER: _ClassVar[int]
     RULES_FIELD_NUMBER: _ClassVar[int]
+    RULES_VERSION_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_COLUMNS_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_VERSION_FIELD_NUMBER: _ClassVar[int]
     TAKES_PROBABILITIES_FIELD_NUMBER: _ClassVar[int]
@@ -128,11 +129,12 @@ class Competition(_message.Message):
     public_rows: int
     refuses_slips: bool
     rules: Rules
+    rules_version: int
     solution_columns: _containers.RepeatedScalarFieldContainer[str]
     solution_version: int
     takes_probabilities: bool
     total: _types_pb2.DatasetTotal
-    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., public_rows: _Optional[int] = ..., private_rows: _Optional[int] = ..., id_column: _Optional[str] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., prediction_type: _Optional[_Union[_types_pb2.ColumnType, str]] = ..., higher_is_better: bool = ..., closed: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forecast: _Optional[_Union[Forecast, _Mapping]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., note: _Optional[str] = ..., bound: _Optional[str] = ..., total: _Optional[_Union[_types_pb2.DatasetTotal, _Mapping]] = ..., refuses_slips: bool = ..., files: _Optional[_Iterable[_Union[DataFile, _Mapping]]] = ..., can_join: bool = ..., one_hot: bool = ..., takes_probabilities: bool = ..., solution_version: _Optional[int] = ..., solution_columns: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., public_rows: _Optional[int] = ..., private_rows: _Optional[int] = ..., id_column: _Optional[str] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., prediction_type: _Optional[_Union[_types_pb2.ColumnType, str]] = ..., higher_is_better: bool = ..., closed: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forecast: _Optional[_Union[Forecast, _Mapping]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., note: _Optional[str] = ..., bound: _Optional[str] = ..., total: _Optional[_Union[_types_pb2.DatasetTotal, _Mapping]] = ..., refuses_slips: bool = ..., files: _Optional[_Iterable[_Union[DataFile, _Mapping]]] = ..., can_join: bool = ..., one_hot: bool = ..., takes_probabilities: bool = ..., solution_version: _Optional[int] = ..., solution_columns: _Optional[_Iterable[str]] = ..., rules_version: _Optional[int] = ...) -> None: ...
 
 class DataFile(_message.Message):
     __slots__ = ["name", "number", "size"]
@@ -237,7 +239,7 @@ class Measurements(_message.Message):
     def __init__(self, submissions: _Optional[_Iterable[_Union[Measurement, _Mapping]]] = ...) -> None: ...
 
 class Rules(_message.Message):
-    __slots__ = ["also", "beta", "clip", "deadline", "description", "error_cap", "expression", "file_quota", "group_column", "guard", "hide_labels", "hide_leaderboard", "join_code", "k", "labels", "late_submissions", "lower_is_better", "match", "max_daily_submissions", "max_finals", "max_submissions", "max_teams", "metric", "policy", "prediction_columns", "public_fraction", "range", "start_time", "step", "target_column", "target_columns", "teams_from", "time_zone", "title", "total_epsilon", "usage_column", "weight_column"]
+    __slots__ = ["also", "beta", "clip", "deadline", "description", "error_cap", "expression", "file_quota", "group_column", "guard", "hide_labels", "hide_leaderboard", "ignored_columns", "independent_rows", "join_code", "k", "labels", "late_submissions", "lower_is_better", "match", "max_daily_submissions", "max_finals", "max_submissions", "max_teams", "metric", "ordered_ids", "policy", "prediction_columns", "public_fraction", "range", "start_time", "step", "target_column", "target_columns", "teams_from", "time_zone", "title", "total_epsilon", "usage_column", "weight_column"]
     ALSO_FIELD_NUMBER: _ClassVar[int]
     BETA_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
@@ -250,6 +252,8 @@ class Rules(_message.Message):
     GUARD_FIELD_NUMBER: _ClassVar[int]
     HIDE_LABELS_FIELD_NUMBER: _ClassVar[int]
     HIDE_LEADERBOARD_FIELD_NUMBER: _ClassVar[int]
+    IGNORED_COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    INDEPENDENT_ROWS_FIELD_NUMBER: _ClassVar[int]
     JOIN_CODE_FIELD_NUMBER: _ClassVar[int]
     K_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
@@ -261,6 +265,7 @@ class Rules(_message.Message):
     MAX_SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
     MAX_TEAMS_FIELD_NUMBER: _ClassVar[int]
     METRIC_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_IDS_FIELD_NUMBER: _ClassVar[int]
     POLICY_FIELD_NUMBER: _ClassVar[int]
     PREDICTION_COLUMNS_FIELD_NUMBER: _ClassVar[int]
     PUBLIC_FRACTION_FIELD_NUMBER: _ClassVar[int]
@@ -287,6 +292,8 @@ class Rules(_message.Message):
     guard: Guard
     hide_labels: bool
     hide_leaderboard: bool
+    ignored_columns: _containers.RepeatedScalarFieldContainer[str]
+    independent_rows: bool
     join_code: str
     k: int
     labels: _containers.RepeatedScalarFieldContainer[str]
@@ -298,6 +305,7 @@ class Rules(_message.Message):
     max_submissions: int
     max_teams: int
     metric: Metric
+    ordered_ids: bool
     policy: _types_pb2.Policy
     prediction_columns: _containers.RepeatedScalarFieldContainer[str]
     public_fraction: float
@@ -312,7 +320,7 @@ class Rules(_message.Message):
     total_epsilon: float
     usage_column: str
     weight_column: str
-    def __init__(self, metric: _Optional[_Union[Metric, str]] = ..., guard: _Optional[_Union[Guard, str]] = ..., max_submissions: _Optional[int] = ..., max_daily_submissions: _Optional[int] = ..., max_finals: _Optional[int] = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., target_column: _Optional[str] = ..., usage_column: _Optional[str] = ..., public_fraction: _Optional[float] = ..., labels: _Optional[_Iterable[str]] = ..., hide_labels: bool = ..., k: _Optional[int] = ..., expression: _Optional[str] = ..., lower_is_better: bool = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., step: _Optional[float] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., max_teams: _Optional[int] = ..., total_epsilon: _Optional[float] = ..., hide_leaderboard: bool = ..., match: _Optional[_Union[Match, str]] = ..., title: _Optional[str] = ..., description: _Optional[str] = ..., start_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., time_zone: _Optional[str] = ..., join_code: _Optional[str] = ..., late_submissions: bool = ..., file_quota: _Optional[int] = ..., teams_from: _Optional[str] = ..., also: _Optional[_Iterable[_Union[Metric, str]]] = ..., target_columns: _Optional[_Iterable[str]] = ..., weight_column: _Optional[str] = ..., group_column: _Optional[str] = ..., beta: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, metric: _Optional[_Union[Metric, str]] = ..., guard: _Optional[_Union[Guard, str]] = ..., max_submissions: _Optional[int] = ..., max_daily_submissions: _Optional[int] = ..., max_finals: _Optional[int] = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., target_column: _Optional[str] = ..., usage_column: _Optional[str] = ..., public_fraction: _Optional[float] = ..., labels: _Optional[_Iterable[str]] = ..., hide_labels: bool = ..., k: _Optional[int] = ..., expression: _Optional[str] = ..., lower_is_better: bool = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., step: _Optional[float] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., max_teams: _Optional[int] = ..., total_epsilon: _Optional[float] = ..., hide_leaderboard: bool = ..., match: _Optional[_Union[Match, str]] = ..., title: _Optional[str] = ..., description: _Optional[str] = ..., start_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., time_zone: _Optional[str] = ..., join_code: _Optional[str] = ..., late_submissions: bool = ..., file_quota: _Optional[int] = ..., teams_from: _Optional[str] = ..., also: _Optional[_Iterable[_Union[Metric, str]]] = ..., target_columns: _Optional[_Iterable[str]] = ..., weight_column: _Optional[str] = ..., group_column: _Optional[str] = ..., beta: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., ignored_columns: _Optional[_Iterable[str]] = ..., independent_rows: bool = ..., ordered_ids: bool = ...) -> None: ...
 
 class Submission(_message.Message):
     __slots__ = ["also", "bound", "chosen", "description", "error", "exact_public_score", "file", "file_name", "guarantee", "is_final", "late", "lower", "means", "no_improvement", "noise", "number", "owner_error", "private_score", "request_id", "score", "stale", "state", "team", "time", "upper"]
@@ -369,7 +377,7 @@ class Submission(_message.Message):
     def __init__(self, team: _Optional[str] = ..., number: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., file_name: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., score: _Optional[float] = ..., noise: _Optional[float] = ..., no_improvement: bool = ..., chosen: bool = ..., is_final: bool = ..., private_score: _Optional[float] = ..., exact_public_score: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., bound: _Optional[str] = ..., state: _Optional[_Union[SubmissionState, str]] = ..., late: bool = ..., also: _Optional[_Iterable[_Union[AlsoScore, _Mapping]]] = ..., means: _Optional[_Iterable[float]] = ..., error: _Optional[str] = ..., owner_error: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., stale: bool = ...) -> None: ...
 
 class Team(_message.Message):
-    __slots__ = ["baseline", "disqualified", "forfeited", "former_names", "merged", "name", "revoked", "submissions", "token"]
+    __slots__ = ["baseline", "disqualified", "forfeited", "former_names", "merged", "name", "revoked", "submissions", "token", "withdrawn"]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
     FORFEITED_FIELD_NUMBER: _ClassVar[int]
@@ -379,6 +387,7 @@ class Team(_message.Message):
     REVOKED_FIELD_NUMBER: _ClassVar[int]
     SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
     TOKEN_FIELD_NUMBER: _ClassVar[int]
+    WITHDRAWN_FIELD_NUMBER: _ClassVar[int]
     baseline: bool
     disqualified: str
     forfeited: int
@@ -388,7 +397,8 @@ class Team(_message.Message):
     revoked: bool
     submissions: int
     token: str
-    def __init__(self, name: _Optional[str] = ..., revoked: bool = ..., submissions: _Optional[int] = ..., token: _Optional[str] = ..., baseline: bool = ..., disqualified: _Optional[str] = ..., former_names: _Optional[_Iterable[str]] = ..., forfeited: _Optional[int] = ..., merged: bool = ...) -> None: ...
+    withdrawn: bool
+    def __init__(self, name: _Optional[str] = ..., revoked: bool = ..., submissions: _Optional[int] = ..., token: _Optional[str] = ..., baseline: bool = ..., disqualified: _Optional[str] = ..., former_names: _Optional[_Iterable[str]] = ..., forfeited: _Optional[int] = ..., merged: bool = ..., withdrawn: bool = ...) -> None: ...
 
 class Metric(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

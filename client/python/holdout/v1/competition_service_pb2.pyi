@@ -47,10 +47,12 @@ class ChooseFinalsResponse(_message.Message):
     def __init__(self, submissions: _Optional[_Iterable[_Union[_competition_pb2.Submission, _Mapping]]] = ...) -> None: ...
 
 class CloseCompetitionRequest(_message.Message):
-    __slots__ = ["competition"]
+    __slots__ = ["competition", "fail_pending"]
     COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    FAIL_PENDING_FIELD_NUMBER: _ClassVar[int]
     competition: str
-    def __init__(self, competition: _Optional[str] = ...) -> None: ...
+    fail_pending: bool
+    def __init__(self, competition: _Optional[str] = ..., fail_pending: bool = ...) -> None: ...
 
 class CloseCompetitionResponse(_message.Message):
     __slots__ = ["leaderboard"]

@@ -8,14 +8,16 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class AddDataFileRequest(_message.Message):
-    __slots__ = ["chunk", "competition", "file"]
+    __slots__ = ["chunk", "competition", "data_checked", "file"]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    DATA_CHECKED_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     chunk: _file_pb2.FileChunk
     competition: str
+    data_checked: bool
     file: _file_pb2.FileOptions
-    def __init__(self, competition: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+    def __init__(self, competition: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ..., data_checked: bool = ...) -> None: ...
 
 class AddDataFileResponse(_message.Message):
     __slots__ = ["file", "warnings"]
@@ -148,14 +150,16 @@ class ReportJobResponse(_message.Message):
     def __init__(self) -> None: ...
 
 class RescoreRequest(_message.Message):
-    __slots__ = ["apply", "competition", "solution_version"]
+    __slots__ = ["apply", "competition", "drop_stale", "solution_version"]
     APPLY_FIELD_NUMBER: _ClassVar[int]
     COMPETITION_FIELD_NUMBER: _ClassVar[int]
+    DROP_STALE_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_VERSION_FIELD_NUMBER: _ClassVar[int]
     apply: bool
     competition: str
+    drop_stale: bool
     solution_version: int
-    def __init__(self, competition: _Optional[str] = ..., solution_version: _Optional[int] = ..., apply: bool = ...) -> None: ...
+    def __init__(self, competition: _Optional[str] = ..., solution_version: _Optional[int] = ..., apply: bool = ..., drop_stale: bool = ...) -> None: ...
 
 class RescoreResponse(_message.Message):
     __slots__ = ["applied", "done", "left_out", "moves", "note", "remaining"]

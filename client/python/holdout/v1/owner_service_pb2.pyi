@@ -175,14 +175,22 @@ class MakePlanResponse(_message.Message):
     def __init__(self, plan: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ...) -> None: ...
 
 class NewDataset(_message.Message):
-    __slots__ = ["name", "policy", "total_epsilon"]
+    __slots__ = ["independent_rows", "may_be_missing", "name", "narrow", "ordered_ids", "policy", "total_epsilon"]
+    INDEPENDENT_ROWS_FIELD_NUMBER: _ClassVar[int]
+    MAY_BE_MISSING_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    NARROW_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_IDS_FIELD_NUMBER: _ClassVar[int]
     POLICY_FIELD_NUMBER: _ClassVar[int]
     TOTAL_EPSILON_FIELD_NUMBER: _ClassVar[int]
+    independent_rows: bool
+    may_be_missing: _containers.RepeatedScalarFieldContainer[str]
     name: str
+    narrow: bool
+    ordered_ids: bool
     policy: _types_pb2.Policy
     total_epsilon: float
-    def __init__(self, name: _Optional[str] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., total_epsilon: _Optional[float] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., total_epsilon: _Optional[float] = ..., may_be_missing: _Optional[_Iterable[str]] = ..., narrow: bool = ..., independent_rows: bool = ..., ordered_ids: bool = ...) -> None: ...
 
 class ReplaceTokenRequest(_message.Message):
     __slots__ = ["analyst", "competition"]

@@ -134,14 +134,16 @@ class Budget(_message.Message):
     def __init__(self, answers_used: _Optional[int] = ..., answers_left: _Optional[int] = ..., epsilon_spent: _Optional[float] = ..., epsilon: _Optional[float] = ..., delta: _Optional[float] = ..., corrections_used: _Optional[int] = ..., corrections_left: _Optional[int] = ..., transcript_epsilon: _Optional[float] = ...) -> None: ...
 
 class Column(_message.Message):
-    __slots__ = ["name", "type", "width"]
+    __slots__ = ["may_be_missing", "name", "type", "width"]
+    MAY_BE_MISSING_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
     WIDTH_FIELD_NUMBER: _ClassVar[int]
+    may_be_missing: bool
     name: str
     type: ColumnType
     width: ColumnWidth
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[ColumnType, str]] = ..., width: _Optional[_Union[ColumnWidth, str]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[ColumnType, str]] = ..., width: _Optional[_Union[ColumnWidth, str]] = ..., may_be_missing: bool = ...) -> None: ...
 
 class Dataset(_message.Message):
     __slots__ = ["columns", "create_time", "dataset_id", "id_column", "missing", "name", "policy", "rows", "sampling_error", "total"]
@@ -224,7 +226,7 @@ class Grant(_message.Message):
     def __init__(self, analyst: _Optional[str] = ..., dataset: _Optional[str] = ..., policy: _Optional[_Union[Policy, _Mapping]] = ..., sessions_opened: _Optional[int] = ...) -> None: ...
 
 class Policy(_message.Message):
-    __slots__ = ["accountant", "analyst_model", "confidence", "delta", "epsilon", "half_width", "joint_confidence", "max_answers", "max_corrections", "max_sessions", "mechanism", "pooled", "sigma", "step", "threshold", "topped_up"]
+    __slots__ = ["accountant", "analyst_model", "confidence", "delta", "epsilon", "half_width", "joint_confidence", "max_answers", "max_corrections", "max_sessions", "mechanism", "other_analysts", "pooled", "sigma", "step", "threshold", "topped_up"]
     ACCOUNTANT_FIELD_NUMBER: _ClassVar[int]
     ANALYST_MODEL_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
@@ -236,6 +238,7 @@ class Policy(_message.Message):
     MAX_CORRECTIONS_FIELD_NUMBER: _ClassVar[int]
     MAX_SESSIONS_FIELD_NUMBER: _ClassVar[int]
     MECHANISM_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ANALYSTS_FIELD_NUMBER: _ClassVar[int]
     POOLED_FIELD_NUMBER: _ClassVar[int]
     SIGMA_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
@@ -252,12 +255,13 @@ class Policy(_message.Message):
     max_corrections: int
     max_sessions: int
     mechanism: Mechanism
+    other_analysts: bool
     pooled: bool
     sigma: float
     step: float
     threshold: float
     topped_up: bool
-    def __init__(self, mechanism: _Optional[_Union[Mechanism, str]] = ..., accountant: _Optional[_Union[Accountant, str]] = ..., epsilon: _Optional[float] = ..., delta: _Optional[float] = ..., sigma: _Optional[float] = ..., max_answers: _Optional[int] = ..., max_sessions: _Optional[int] = ..., confidence: _Optional[float] = ..., half_width: _Optional[float] = ..., pooled: bool = ..., max_corrections: _Optional[int] = ..., threshold: _Optional[float] = ..., step: _Optional[float] = ..., topped_up: bool = ..., analyst_model: _Optional[_Union[AnalystModel, _Mapping]] = ..., joint_confidence: _Optional[float] = ...) -> None: ...
+    def __init__(self, mechanism: _Optional[_Union[Mechanism, str]] = ..., accountant: _Optional[_Union[Accountant, str]] = ..., epsilon: _Optional[float] = ..., delta: _Optional[float] = ..., sigma: _Optional[float] = ..., max_answers: _Optional[int] = ..., max_sessions: _Optional[int] = ..., confidence: _Optional[float] = ..., half_width: _Optional[float] = ..., pooled: bool = ..., max_corrections: _Optional[int] = ..., threshold: _Optional[float] = ..., step: _Optional[float] = ..., topped_up: bool = ..., analyst_model: _Optional[_Union[AnalystModel, _Mapping]] = ..., joint_confidence: _Optional[float] = ..., other_analysts: bool = ...) -> None: ...
 
 class Problem(_message.Message):
     __slots__ = ["facts", "reason"]

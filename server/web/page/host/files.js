@@ -3,6 +3,7 @@
 import { h, named, note, section, show, table } from '../lib/dom.js';
 import { bytes } from '../lib/format.js';
 import { button, cautions, confirmed, field, form, picked } from '../lib/forms.js';
+import { LABELS } from '../lib/terms.js';
 import { scoreCell } from '../submissions.js';
 import { call, download, upload } from './calls.js';
 
@@ -10,6 +11,7 @@ import { call, download, upload } from './calls.js';
 export async function filesView({ name: competition }) {
   const list = h('div');
   const data = h('input', { type: 'file', required: true, multiple: true });
+  const checked = h('input', { type: 'checkbox' });
   const [baseline, predictions] = [h('input', { required: true }), h('input', { type: 'file', required: true })];
 
   /** @param {string} name */
@@ -31,13 +33,14 @@ export async function filesView({ name: competition }) {
 
   await refresh();
   return [
-    section('Data files', list, form(field('Files for the teams', data), 'Add the files', async () => {
+    section('Data files', list, form([field('Files for the teams', data),
+      field(LABELS.data_checked, checked, 'They are then published without a search for the solution’s answers.')], 'Add the files', async () => {
       const said = [];
       for (const file of data.files ?? []) {
-        said.push(`Teams can download ${file.name}.\n`, cautions((await upload('AddDataFile', { competition }, file)).warnings));
+        said.push(`Teams can download ${file.name}.\n`, cautions((await upload('AddDataFile', { competition, data_checked: checked.checked }, file)).warnings));
         await refresh();
       }
-      data.value = '';
+      [data.value, checked.checked] = ['', false];
       return said;
     })),
     section('Baselines', note('Your own predictions stand on the leaderboard, but take no rank.'),

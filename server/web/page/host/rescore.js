@@ -17,7 +17,7 @@ const report = ({ moves, left_out, note: price }) => [
     ['Final rank', (move) => moved(move.private_rank_before, move.private_rank_after).replace(/^0$/, '')],
     ['Final score', (move) => moved(score(move.private_score_before), score(move.private_score_after)), 'minor']], moves),
   note('These are by exact scores, which only you see.')],
-  left_out.length > 0 && h('p', {}, 'These cannot be scored again, and keep their scores: ',
+  left_out.length > 0 && h('p', {}, 'These cannot be scored again, and so would not be ranked: ',
     left_out.map((each) => `${each.team} ${each.number}`).join(', '), '.'),
   h('p', {}, price),
 ];
@@ -27,9 +27,9 @@ export async function rescoreView({ name: competition }) {
   const [solution, progress, preview] = [h('input', { type: 'file', required: true }), statusLine(), h('div', { tabindex: -1 })];
 
   /** @param {string} solution_version @param {boolean} apply @returns {Promise<Rescoring>} */
-  async function rescore(solution_version, apply) {
+  async function rescore(solution_version, apply, drop_stale = false) {
     for (; ; await pause(0.3)) {
-      const reply = await call('Rescore', { competition, solution_version, apply });
+      const reply = await call('Rescore', { competition, solution_version, apply, drop_stale });
       show(progress, reply.remaining !== '0' && `${count(reply.remaining, 'submission')} to go.`);
       if (reply.remaining === '0') return reply;
     }
@@ -43,8 +43,10 @@ export async function rescoreView({ name: competition }) {
       const { solution_version, warnings } = await sending.finally(() => { solution.value = ''; });
       const rescoring = await rescore(solution_version, false);
       show(preview, cautions(warnings), report(rescoring), !rescoring.applied && button('Change all scores', async () => {
-        if (!await confirmed(`${rescoring.note} This cannot be undone.`, 'Rescore')) return;
-        const { done } = await rescore(solution_version, true);
+        const stale = rescoring.left_out.length;
+        const dropped = stale > 0 ? ` ${count(stale, 'submission')} will not be ranked any more.` : '';
+        if (!await confirmed(`${rescoring.note}${dropped} This cannot be undone.`, 'Rescore')) return;
+        const { done } = await rescore(solution_version, true, stale > 0);
         show(preview, h('p', {}, `Rescored ${count(done, 'submission')}.`)).focus();
       }, '')).focus();
     }), progress, preview);

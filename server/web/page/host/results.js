@@ -3,6 +3,7 @@
 import { h, linkTo, named, note, save, section, table } from '../lib/dom.js';
 import { score, when } from '../lib/format.js';
 import { button, cautions, confirmed, field, form, picked } from '../lib/forms.js';
+import { LABELS } from '../lib/terms.js';
 import { scoreCell } from '../submissions.js';
 import { call, download, inBase64, listAll } from './calls.js';
 
@@ -46,12 +47,14 @@ async function similarPairs(competition) {
 }
 
 /** @param {Competition} competition */
-export async function resultsView({ name: competition, closed }) {
+export async function resultsView({ name: competition, closed, rules }) {
+  const pending = h('input', { type: 'checkbox' });
   return [
     !closed && section('Close', note('Closing ranks the teams by the private rows, and shows everyone those scores.'),
+      rules.metric === 'METRIC_SCORER' && field(LABELS.fail_pending, pending, 'Otherwise it cannot be closed until your scorer has finished.'),
       button('Close the competition', async () => {
         if (!await confirmed(`Close ${competition} for good, and publish its final scores?`, 'Close it')) return;
-        await call('CloseCompetition', { competition });
+        await call('CloseCompetition', { competition, fail_pending: pending.checked });
         location.assign(linkTo({ competition, view: 'leaderboard' }));
       }, '')),
     section('Grades', note('Each team’s rank, its scores and the baselines that it beat, joined to the rows of your roster.'), gradesForm(competition)),

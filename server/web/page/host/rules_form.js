@@ -24,6 +24,7 @@ const KINDS = {
     value: /** @param {string} text */ (text) => ({ low: text.split(':')[0].trim(), high: text.split(':')[1].trim() }),
   },
   metric: { input: () => menu({}, metricOptions()), value: String },
+  match: { input: () => menu({}, [['', 'Not chosen'], ['MATCH_VALUE', 'By value: 7 is 007'], ['MATCH_TEXT', 'By text: 7 is not 007']]), value: String },
   further: { input: () => menu({}, [['', 'None'], ...metricOptions()]), value: items },
 };
 

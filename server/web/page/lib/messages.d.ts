@@ -60,7 +60,7 @@ interface Benchmark {
   grants: { analyst: string; debt: number; max_debt?: number; looks: string; surprises: string }[];
 }
 interface Model extends Interval {
-  model: string; value?: number; rank: string; highest_rank: string; lowest_rank: string;
+  model: string; value?: number; uncapped?: number; rank: string; highest_rank: string; lowest_rank: string;
   may_be_best: boolean; surprise: boolean; final: boolean; models_tried: string;
   details: { analyst: string; time: string; hidden: boolean }; scores: { metric: string; cap?: number }[];
 }

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def owner(server):
+    return server.connect().owner
