@@ -20,7 +20,7 @@ std::string DescribeGuard(const v1::Competition& competition) {
         "The Ladder gives a new public score only for an improvement of more than ",
         rules.has_step() ? absl::StrCat(rules.step(), ",\nand rounds scores to multiples of that")
                          : "its standard error",
-        ".\n");
+        ".\nIt limits overfitting, but protects no row and has no epsilon.\n");
   }
   const v1::Policy& policy = rules.policy();
   std::string text = absl::StrFormat(

@@ -20,6 +20,12 @@
 namespace holdout {
 namespace {
 
+// What the owner granted. Whether there are other analysts changes with time.
+std::string Terms(v1::Policy policy) {
+  policy.clear_other_analysts();
+  return policy.SerializeAsString();
+}
+
 class Auditor {
  public:
   explicit Auditor(Transaction& transaction) : transaction_(transaction) {}
@@ -65,7 +71,7 @@ class Auditor {
         entry.event() == v1::EVENT_COMPETITION_DELETED)
       grants_.erase(entry.dataset());
     if (entry.event() == v1::EVENT_GRANTED || entry.event() == v1::EVENT_SESSIONS_ADDED) {
-      grants_[entry.dataset()][entry.analyst()].policy = entry.policy().SerializeAsString();
+      grants_[entry.dataset()][entry.analyst()].policy = Terms(entry.policy());
     }
     if (entry.event() == v1::EVENT_SESSION_OPENED) {
       sessions_[entry.session_id()];
@@ -130,7 +136,7 @@ class Auditor {
       const std::string name = CheckReserve(grant);
       const GrantBalance& balance = grants_[grant.terms.dataset()][analyst.name];
       Compare(name, "sessions opened", grant.terms.sessions_opened(), balance.sessions);
-      Expect(balance.policy == grant.terms.policy().SerializeAsString(), name,
+      Expect(balance.policy == Terms(grant.terms.policy()), name,
              "has another policy than the ledger's");
     }
     return absl::OkStatus();

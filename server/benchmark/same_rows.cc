@@ -10,8 +10,7 @@ absl::Status CannotKeep(const EarlierTestSet& earlier, const std::string& why) {
   return Invalid(
       "These are the same rows as those of the benchmark %s, so they must keep its split and share "
       "its purse, but %s. With a new split, a model that has learned the rows which were open "
-      "would "
-      "be certified. If no reply about these rows has shaped a model, pass ⟦new_split⟧.",
+      "would be certified. If no reply about these rows has shaped a model, pass ⟦new_split⟧.",
       earlier.name, why);
 }
 

@@ -72,8 +72,7 @@ std::string WhatIsPromised(const v1::Benchmark& benchmark, const Scores& scores,
   std::string note = absl::StrFormat(
       "With %.10g%% confidence, every certified interval and every verdict \"shown\" on this "
       "benchmark is right, however many models are tried. They are about the sealed %s with their "
-      "%s drawn "
-      "afresh",
+      "%s drawn afresh",
       100 * benchmark.rules().confidence(), benchmark.largest_cluster() > 0 ? "clusters" : "rows",
       benchmark.target_kind() == v1::TARGET_KIND_NONE ? "scores" : "targets");
   if (benchmark.sealed_weight() > 0) note += ", and their weights as they are";

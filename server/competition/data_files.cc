@@ -26,8 +26,7 @@ absl::Status CheckFileName(const std::string& name) {
     return absl::OkStatus();
   return Invalid(
       "%s cannot name a data file. Use up to 200 bytes of printable text, with no slash, and no "
-      "dot "
-      "at the start.",
+      "dot at the start.",
       Quoted(name));
 }
 

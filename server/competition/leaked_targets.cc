@@ -129,8 +129,8 @@ class LeakSearch {
         if (!HoldsTargets(sheet, column, rows, places)) continue;
         return Invalid(
             "Column %s of %s holds the solution's targets, so the file was not published. Remove "
-            "that "
-            "column, or the test rows. If teams may have it all the same, pass ⟦data_checked⟧.",
+            "that column, or the test rows. If teams may have it all the same, pass "
+            "⟦data_checked⟧.",
             Backquoted(sheet.schema.names()[column]), name);
       }
     }

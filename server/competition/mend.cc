@@ -25,8 +25,7 @@ absl::Status RequireSameIds(const std::string& file, const Ids& mended, const Id
   };
   return Invalid(
       "%s: a mended solution must have the same ids, spelled the same. Missing: %s. New: %s. To "
-      "drop "
-      "a row, give it the usage Ignored.",
+      "drop a row, give it the usage Ignored.",
       file, lacking(present, mended), lacking(mended, present));
 }
 

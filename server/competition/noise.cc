@@ -52,8 +52,8 @@ absl::Status SolvePolicy(int64_t answers, int64_t rows, v1::Rules& rules, Warnin
     if (policy->pooled && policy->half_width.value_or(1) > kUsefulHalfWidth) {
       warnings.push_back(absl::StrFormat(
           "⟦pooled⟧ counts %s of %s each, which is too many for useful intervals on %d Public "
-          "rows. "
-          "Use fewer of either, or ⟦hide_leaderboard⟧ in its place, which counts one team's alone.",
+          "rows. Use fewer of either, or ⟦hide_leaderboard⟧ in its place, which counts one team's "
+          "alone.",
           Count(*teams, "team"), Count(rules.max_submissions(), "submission"), rows));
     }
   }
@@ -74,11 +74,9 @@ absl::Status RefuseScramblingNoise(const v1::Competition& competition, const For
       "On %d Public rows the default noise is about %.2g in %s, which would hide a gap of %.2g "
       "between two teams. Choose a guard:\n"
       "  ⟦guard⟧ ladder ranks the teams well and limits probing, but keeps no row private. Choose "
-      "it "
-      "unless the labels are sensitive.\n"
+      "it unless the labels are sensitive.\n"
       "  ⟦guard⟧ gaussian keeps each Public row private, but its noise will shuffle the "
-      "leaderboard. "
-      "A lower ⟦max_submissions⟧ lessens that.\n"
+      "leaderboard. A lower ⟦max_submissions⟧ lessens that.\n"
       "  ⟦guard⟧ exact gives exact scores, from which a team can recover the Public labels.",
       competition.public_rows(), noise, formula.metric().name, gap);
 }

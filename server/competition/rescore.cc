@@ -204,10 +204,8 @@ class Rescorer {
     if (left_out == 0 || request_.drop_stale()) return absl::OkStatus();
     return Invalid(
         "%s cannot be scored again, as the file was not kept or the scorer failed. A stale score "
-        "is "
-        "not ranked, so its team would have to send the file again. Pass ⟦drop_stale⟧ to accept "
-        "that. "
-        "Nothing was changed.",
+        "is not ranked, so its team would have to send the file again. Pass ⟦drop_stale⟧ to accept "
+        "that. Nothing was changed.",
         Count(left_out, "submission"));
   }
 

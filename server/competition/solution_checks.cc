@@ -126,7 +126,8 @@ absl::Status RequireBounds(const Task& task, const Table& solution) {
 // The owner's expression gets the range 0:1 only if its form keeps it there.
 absl::Status RequireAShare(const v1::Competition& competition, const Table& solution) {
   ASSIGN_OR_RETURN(const Table typical, TypicalPredictions(competition, solution));
-  const Task task = TaskOf(competition);
+  Task task = TaskOf(competition);
+  task.range = Range();  // It decides what a missing value counts as.
   const Scorer scorer(task, solution, typical, {0});
   ASSIGN_OR_RETURN(const std::vector<BoundedProgram> programs, scorer.Programs(task));
   const Schema& schema = scorer.targets().schema;
@@ -174,10 +175,8 @@ absl::Status SettleBounds(const Table& solution, v1::Competition& competition) {
       if (!clip) continue;
       return Invalid(
           "A noisy log loss clips probabilities, and some classes are so rare that the default of "
-          "%g "
-          "would give a good model and a useless one the same score. Try ⟦clip⟧ %g, which adds "
-          "more "
-          "noise, or ⟦guard⟧ ladder, which needs no clip.",
+          "%g would give a good model and a useless one the same score. Try ⟦clip⟧ %g, which adds "
+          "more noise, or ⟦guard⟧ ladder, which needs no clip.",
           kDefaultClip, *clip);
     }
     rules.set_clip(kDefaultClip);
@@ -214,8 +213,7 @@ absl::Status WarnIfTheCapBites(const v1::Competition& competition, const Scorer&
   if (size < 1e100 && std::abs(plain.back() - bounded.back()) > 0.02 * size) {
     warnings.push_back(absl::StrFormat(
         "%s bites: a constant prediction has a %s score of %.4g, where its plain one is %.4g. "
-        "Teams "
-        "will see and climb the %s score. A wider bound brings the two together%s.",
+        "Teams will see and climb the %s score. A wider bound brings the two together%s.",
         bound == "capped" ? "⟦error_cap⟧" : (bound == "clipped" ? "⟦clip⟧" : "⟦range⟧"), bound,
         Formula(task).Score(bounded), plain_score, bound,
         competition.rules().guard() == v1::GUARD_GAUSSIAN ? ", at the price of more noise" : ""));
@@ -240,11 +238,6 @@ void WarnOfWeaknesses(const v1::Competition& competition, const Table& solution,
   }
   if (rules.guard() == v1::GUARD_EXACT) {
     warnings.emplace_back("exact scores guarantee nothing: a team can recover labels from them.");
-  }
-  if (rules.guard() == v1::GUARD_LADDER) {
-    warnings.push_back(
-        absl::StrCat("the Ladder limits overfitting but protects no row, and has no epsilon.",
-                     rules.has_step() ? "" : " Without ⟦step⟧ it has no proof either."));
   }
 }
 

@@ -117,8 +117,7 @@ absl::Status RefuseUnusedRoles(const Sheet& sheet, const Roles& roles, const Nam
     if (marks.empty()) continue;
     return Invalid(
         "%s: column %s seems to mark which rows count, with %s. %s, or pass ⟦ignored_columns⟧ %s "
-        "to "
-        "%s.",
+        "to %s.",
         sheet.name, Backquoted(name), marks.ToString(),
         named.takes_usage ? "Write Public, Private or Ignored there and name it with ⟦usage_column⟧"
                           : "A benchmark scores every row, and opens some at random. Remove the "

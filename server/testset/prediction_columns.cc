@@ -132,8 +132,7 @@ absl::StatusOr<std::vector<size_t>> WantedColumns(const Task& task, Sheet& sheet
   if (needs_a_name) {
     return Invalid(
         "%s: nothing says whether its numbers are for %s or for %s. Send a column that is named "
-        "for "
-        "each class, or ask the owner to name the positive one with ⟦labels⟧.",
+        "for each class, or ask the owner to name the positive one with ⟦labels⟧.",
         sheet.name, Quoted(task.labels[0]), Quoted(task.labels[1]));
   }
   if (!one || sheet.schema.size() != 2) {

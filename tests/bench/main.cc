@@ -41,6 +41,7 @@ std::string ToCsv(const Columns& columns) {
 void AddRoomy(const Daemon& daemon, const std::string& name, const File& file) {
   v1::NewDataset dataset;
   dataset.set_name(name);
+  dataset.set_narrow(true);
   dataset.mutable_policy()->set_max_answers(10'000'000);
   dataset.mutable_policy()->set_epsilon(1e4);
   Must(Owner(daemon.Connect(daemon.owner_token())).AddDataset(dataset, file));

@@ -38,7 +38,7 @@ field() { sed -n "s/.*\"$1\":\"\([^\"]*\)\".*/\1/p"; }
 
 start() {
   local check template='{{range slice .Config.Healthcheck.Test 1}}{{.}} {{end}}'
-  "$engine" run --detach --name "$name" --volume "$name:$state" \
+  "$engine" run --detach --name "$name" --volume "$name:$state" --env HOLDOUT_PLAINTEXT=yes \
     --publish 127.0.0.1::50051 --publish 127.0.0.1::8080 "$name" >/dev/null
   read -ra check <<<"$(container "$template")"
   expect "the image's health check passes" serving "$(inside "${check[@]}")"

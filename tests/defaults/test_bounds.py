@@ -23,7 +23,7 @@ def test_wild_errors_win_no_verdict_and_no_rank(owner):
     assert "beats" not in test.compare("wild", "steady", certify=True).summary
     assert not test.compare("wild", "steady", better_by=0).shown  # Nor by that interval.
     assert [entry.model for entry in test.board().entries] == ["steady", "wild"]
-    first, second = test.final(["wild", "steady"]).entries
+    first, second = test.final(["wild", "steady"], yes=True).entries
     assert (first.model, second.model) == ("steady", "wild")
     assert second.uncapped == pytest.approx(np.sqrt(np.mean(wild[~open_rows(test, frame)] ** 2)))
 
@@ -41,8 +41,8 @@ def test_the_default_clip_does_not_flatten_a_rare_class(server, owner):
 
     session = server.seat(frame, quiet()).session("d")
     with pytest.raises(InvalidInput, match="clip"):
-        session.metrics("log-loss", target="y", predictions=good)
-    answer = session.metrics("log-loss", target="y", predictions=good, clip=1e-4)[0]
+        session.score("log-loss", good, target="y")
+    answer = session.score("log-loss", good, target="y", clip=1e-4)[0]
     assert answer.value == pytest.approx(log_loss(frame.y, good.y), abs=1e-3)
 
 
@@ -59,14 +59,14 @@ def test_an_expression_needs_a_range_unless_its_form_bounds_it(server):
     session = server.seat(frame, quiet()).session("d")
     for text in "age", "y", "age / 100", "log(age)":
         with pytest.raises(InvalidInput, match="range"):
-            session.mean(text)
+            session.ask(text)
     assert session.budget().answers_used == 0
     for text, values, ends in [
         ("age > 40", frame.age > 40, (0, 1)),
         ("(age > 60) - (age < 30)", 1 * (frame.age > 60) - (frame.age < 30), (-1, 1)),
         ("clamp(age, 20, 80)", frame.age.clip(20, 80), (20, 80)),
     ]:
-        answer = session.mean(text)
+        answer = session.ask(text)
         assert answer.range == ends and answer.value == pytest.approx(values.mean(), abs=0.005)
 
 
@@ -100,7 +100,7 @@ def test_a_query_says_what_a_missing_cell_counts_as(server, owner, ages):
         ("age", "age > 0 or y"),
     ]:
         with pytest.raises(InvalidInput, match="missing cells"):
-            session.query(text, range=(0, 100), where=where)
+            session.ask(text, (0, 100), where=where)
     for text, where, expected in [
         ("age", "not is_missing(age)", ages.age.mean()),
         ("age", "y and age > 40", ages.age[(ages.y == 1) & (ages.age > 40)].mean()),
@@ -108,9 +108,9 @@ def test_a_query_says_what_a_missing_cell_counts_as(server, owner, ages):
         ("if(is_missing(age), 50, age)", "", ages.age.fillna(50).mean()),
         ("is_missing(age) or age > 40", "", 1 - (ages.age <= 40).mean()),
     ]:
-        answer = session.query(text, range=(0, 100), where=where)[0]
+        answer = session.ask(text, (0, 100), where=where)
         assert answer.value == pytest.approx(expected, abs=0.05)
     with pytest.raises(InvalidInput, match="missing cells"):
-        session.metrics("mae", target="age", predictions=ages[["id", "y"]], error_cap=100)
+        session.score("mae", ages[["id", "y"]], target="age", error_cap=100)
     with pytest.raises(InvalidInput, match="in your file has missing cells"):
         session.query("mine > 40", with_=ages[["id", "age"]].rename(columns={"age": "mine"}))

@@ -24,20 +24,50 @@ def with_a_cell(frame, cell):
         (rows(classes=["churn", "stay"]), "f1", "is positive", {"labels": ["churn"]}),
         (rows(classes=[1, 2]), "recall", "is positive", {"labels": [1]}),
         (rows(classes=["fraud", "not fraud"]), "precision", "is positive", {"labels": ["fraud"]}),
-        (rows(classes=["lo", "mid", "hi"]), "quadratic-kappa", "order", {"labels": ["lo", "mid", "hi"]}),
+        (
+            rows(classes=["lo", "mid", "hi"]),
+            "quadratic-kappa",
+            "order",
+            {"labels": ["lo", "mid", "hi"]},
+        ),
         (rows(classes=[1, 2, 10]), "quadratic-kappa", "even scale", {"labels": [1, 2, 10]}),
-        (with_a_cell(rows(classes=["no", "yes"]), "yse"), "macro-f1", "line 702", {"labels": ["*"]}),
+        (
+            with_a_cell(rows(classes=["no", "yes"]), "yse"),
+            "macro-f1",
+            "line 702",
+            {"labels": ["*"]},
+        ),
         (rows(classes=["no", "yes", "Yes"]), "accuracy", "capitals", {"labels": ["*"]}),
         (rows(classes=["0", "1", "unknown"]), "macro-f1", "no number", {"labels": ["*"]}),
         (rows(classes=["4.1", "4.10", "4.2"]), "macro-f1", "two codes", {"match": "text"}),
         (rows(label=rows(seed=2).y), "accuracy", "could be the target", {"target_column": "y"}),
         (rows(x=RANDOM.random(3000)), "rmse", "could be the target", {"target_column": "y"}),
-        (rows(sample_weight=RANDOM.random(3000)), "auc", "weights", {"weight_column": "sample_weight"}),
+        (
+            rows(sample_weight=RANDOM.random(3000)),
+            "auc",
+            "weights",
+            {"weight_column": "sample_weight"},
+        ),
         (rows(Weight=RANDOM.random(3000)), "auc", "weights", {"ignored_columns": ["Weight"]}),
-        (rows(part=RANDOM.choice(["train", "test"], 3000)), "auc", "mark", {"ignored_columns": ["part"]}),
+        (
+            rows(part=RANDOM.choice(["train", "test"], 3000)),
+            "auc",
+            "mark",
+            {"ignored_columns": ["part"]},
+        ),
         (rows(ignore=RANDOM.random(3000) < 0.1), "auc", "mark", {"ignored_columns": ["ignore"]}),
-        (rows().assign(y=np.arange(3000) // 1500), "auc", "order of the ids", {"ordered_ids": True}),
-        (rows().assign(y=np.sort(RANDOM.random(3000))), "mae", "order of the ids", {"ordered_ids": True}),
+        (
+            rows().assign(y=np.arange(3000) // 1500),
+            "auc",
+            "order of the ids",
+            {"ordered_ids": True},
+        ),
+        (
+            rows().assign(y=np.sort(RANDOM.random(3000))),
+            "mae",
+            "order of the ids",
+            {"ordered_ids": True},
+        ),
     ],
 )
 def test_what_has_two_readings_is_refused_until_a_setting_decides(
@@ -76,12 +106,12 @@ def test_f1_is_that_of_the_class_that_was_named(server, owner):
 
     session = server.seat(frame, quiet()).session("d")
     with pytest.raises(InvalidInput, match="positive class"):
-        session.metrics("f1", target="y", predictions=guess)
-    answer = session.metrics("f1", target="y", predictions=guess, labels=["churn"])[0]
+        session.score("f1", guess, target="y")
+    answer = session.score("f1", guess, target="y", labels=["churn"])[0]
     expected = metrics.f1_score(frame.y, guess.y, pos_label="churn")
     assert answer.value == pytest.approx(expected, abs=2e-3)
     with pytest.raises(InvalidInput, match="every class"):
-        session.metrics("macro-f1", target="y", predictions=guess)
+        session.score("macro-f1", guess, target="y")
 
 
 def test_a_benchmark_without_an_order_scores_only_what_needs_none(owner):
@@ -109,7 +139,9 @@ def test_codes_that_are_matched_as_text_stay_apart(owner):
         benchmark(owner, key)
     test = benchmark(owner, key, match="text")
     expected = (key.answer[open_rows(test, key)] == "4.1").mean()
-    assert test.evaluate(key.assign(answer="4.1"), open_only=True).scores[0].value == pytest.approx(expected)
+    assert test.evaluate(key.assign(answer="4.1"), open_only=True).scores[0].value == pytest.approx(
+        expected
+    )
 
 
 @pytest.mark.parametrize("name", ["patient_id", "patient_nbr", "subject", "code"])
@@ -144,16 +176,21 @@ def test_a_benchmarks_weights_are_those_of_scikit_learn(owner, cluster):
         "log-loss": metrics.log_loss,
         "f1": lambda y, p, **weights: metrics.f1_score(y, p > 0.5, **weights),
     }
-    test = benchmark(owner, frame, list(scorers), weight_column="weight", cluster=cluster, confidence=1 - 1e-7)
+    test = benchmark(
+        owner, frame, list(scorers), weight_column="weight", cluster=cluster, confidence=1 - 1e-7
+    )
     seen = open_rows(test, frame)
     scores = test.evaluate(frame[["id"]].assign(y=p), name="m").scores
-    finals = test.final(["m"]).entries[0].scores
+    finals = test.final(["m"], yes=True).entries[0].scores
     for scorer, score, final in zip(scorers.values(), scores, finals, strict=True):
         on_open, on_sealed = (
-            scorer(frame.y[side], p[side], sample_weight=frame.weight[side]) for side in (seen, ~seen)
+            scorer(frame.y[side], p[side], sample_weight=frame.weight[side])
+            for side in (seen, ~seen)
         )
-        assert score.open_score == pytest.approx(on_open) and score.lower <= on_sealed <= score.upper
-        assert final.value == pytest.approx(on_sealed) and final.upper - final.lower < 0.45
+        assert (
+            score.open_score == pytest.approx(on_open) and score.lower <= on_sealed <= score.upper
+        )
+        assert final.value == pytest.approx(on_sealed) and final.guarantee == "CERTIFIED"
 
 
 def test_a_competitions_weights_are_used_once_they_are_named(server, owner):
@@ -176,7 +213,7 @@ def test_a_class_that_only_sealed_rows_have_counts_in_macro_f1(owner):
     expected = metrics.f1_score(frame.y[sealed], guess.y[sealed], average="macro")
     score = test.evaluate(guess, name="m").scores[0]
     assert score.lower <= expected <= score.upper and score.open_score > expected + 0.15
-    assert test.final(["m"]).entries[0].value == pytest.approx(expected)
+    assert test.final(["m"], yes=True).entries[0].value == pytest.approx(expected)
 
 
 def test_classes_that_the_open_rows_may_lack_are_asked_for(owner):

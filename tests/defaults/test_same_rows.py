@@ -30,11 +30,13 @@ def test_the_same_rows_keep_their_split_and_their_debt(owner, again):
     first = benchmark(owner, ROWS, name="first")
     first.evaluate(right_on(ROWS, 0.8), name="m")
     was_open, debt = open_rows(first, ROWS), first.info().purse.debt
-    first.delete()
+    owner.delete_benchmark("first")
     second = benchmark(owner, again)
     assert second.info().continues == "first" and second.info().purse.debt == debt > -np.log(0.05)
     old = again.id.astype(float).to_numpy() < 6000
-    assert (open_rows(second, again)[old] == was_open[again.id[old].astype(float).astype(int)]).all()
+    assert (
+        open_rows(second, again)[old] == was_open[again.id[old].astype(float).astype(int)]
+    ).all()
 
 
 def test_rows_of_a_rare_class_are_recognized_and_unrelated_ones_are_not(owner):
@@ -73,10 +75,10 @@ def test_two_benchmarks_spend_one_purse_and_the_ledger_accounts_for_it(tmp_path,
         for number in range(4):
             tests[number % 2].evaluate(right_on(ROWS, 0.8, number), name=f"m{number}")
         assert tests[0].info().purse == tests[1].info().purse and tests[0].info().purse.scores == 4
-        tests[0].final(["m0"])
+        tests[0].final(["m0"], yes=True)
         with pytest.raises(holdout.HoldoutError, match="final has been run"):
             tests[1].evaluate(right_on(ROWS, 0.9), name="late")
-        tests[0].delete()
+        server.connect().owner.delete_benchmark("a")
         run("holdoutd", "--state", server.state, *store_flags, "verify")
 
 
@@ -115,4 +117,8 @@ def test_the_rows_of_a_format_2_benchmark_are_not_split_again(tmp_path):
     shutil.copytree(ROOT / "tests/data/format-2", tmp_path / "state")
     with Server(tmp_path) as server:
         with pytest.raises(InvalidInput, match="earlier release"):
-            benchmark(server.connect().owner, FORMAT_2_ROWS, name="again")
+            benchmark(
+                server.connect().owner,
+                pd.DataFrame({"id": range(300), "y": np.arange(300) % 2}),
+                name="again",
+            )

@@ -16,8 +16,12 @@ RANDOM = np.random.default_rng(10)
 SOLUTION = rows(2000)
 LEAKS = {
     "the solution": SOLUTION,
-    "among features": SOLUTION.assign(age=RANDOM.integers(18, 90, 2000)).sample(frac=1, random_state=1),
-    "other names": pd.DataFrame({"row": SOLUTION.id, "status": np.where(SOLUTION.y, "left", "stayed")}),
+    "among features": SOLUTION.assign(age=RANDOM.integers(18, 90, 2000)).sample(
+        frac=1, random_state=1
+    ),
+    "other names": pd.DataFrame(
+        {"row": SOLUTION.id, "status": np.where(SOLUTION.y, "left", "stayed")}
+    ),
     "some rows": SOLUTION[:100],
     "after the training rows": pd.concat([rows(5000, seed=4).eval("id = id + 2000"), SOLUTION]),
     "without ids": SOLUTION[["y"]],
@@ -108,16 +112,20 @@ def test_self_reported_scores_are_no_accuracy(owner):
     claim = SOLUTION[["id"]].assign(mine=1)
     with pytest.raises(InvalidInput, match="no predictions"):
         test.evaluate(claim, scores="mine", metrics="accuracy", name="claim")
-    assert [score.metric for score in test.evaluate(claim, scores="mine", name="claim").scores] == ["score"]
+    assert [score.metric for score in test.evaluate(claim, scores="mine", name="claim").scores] == [
+        "score"
+    ]
     assert test.board().entries[0].value is None
 
 
 @pytest.mark.parametrize(("pooled", "expected"), [(False, "ASSUMED"), (True, "CERTIFIED")])
-def test_a_second_analyst_makes_intervals_assumed_unless_they_are_pooled(server, owner, pooled, expected):
+def test_a_second_analyst_makes_intervals_assumed_unless_they_are_pooled(
+    server, owner, pooled, expected
+):
     policy = Policy(max_answers=5, pooled=pooled, accountant="tight", sigma=0.01)
     owner.add_dataset("d", rows(50000), policy, total_epsilon=0.1)
     session = server.connect(owner.add_analyst("ana", "d")).session("d")
-    assert session.mean("y == 1").guarantee == "CERTIFIED"
+    assert session.ask("y == 1").guarantee == "CERTIFIED"
     owner.add_analyst("bo", "d")
     reply = session.query("y == 0")
     assert reply.guarantee == reply[0].guarantee == expected

@@ -31,18 +31,25 @@ def test_under_noise_the_default_finals_are_the_best_and_the_latest(server, owne
     for share in 0.8, 0.9, 0.7, 0.6:
         otters.submit(right_on(SOLUTION, share))
     assert [each.number for each in otters.submissions() if each.is_final] == [2, 4]
-    otters.choose(3)
+    otters.choose([3])
     assert [each.number for each in otters.submissions() if each.is_final] == [2, 3]
 
 
 def test_a_stale_score_is_not_ranked(server, owner):
     mended = SOLUTION.assign(y=right_on(SOLUTION, 0.7).y)
     competition(owner, SOLUTION, file_quota=100)
-    host, unkept, kept = server.connect().competition("c"), team(server, "unkept"), team(server, "kept")
+    host, unkept, kept = (
+        server.connect().competition("c"),
+        team(server, "unkept"),
+        team(server, "kept"),
+    )
     unkept.submit(SOLUTION[["id", "y"]])
     host.update(file_quota=10**6)
     kept.submit(right_on(mended, 0.9, seed=3))
-    assert [(move.team, move.private_rank_after) for move in host.rescore(mended).moves] == [("kept", 1), ("unkept", 0)]
+    assert [(move.team, move.private_rank_after) for move in host.rescore(mended).moves] == [
+        ("kept", 1),
+        ("unkept", 0),
+    ]
     with pytest.raises(InvalidInput, match="drop_stale"):
         host.rescore(mended, yes=True)
     assert ranked(host.leaderboard()) == ["unkept", "kept"]
@@ -73,7 +80,7 @@ def test_a_model_of_the_final_cannot_be_replaced(owner):
     frame = rows()
     test = benchmark(owner, frame)
     test.evaluate(right_on(frame, 0.8), name="m")
-    final = test.final(["m"]).entries[0].value
+    final = test.final(["m"], yes=True).entries[0].value
     with pytest.raises(holdout.HoldoutError, match="was in the final"):
         test.evaluate(frame, name="m", replace=True, open_only=True)
     assert [(entry.value, entry.final) for entry in test.board().entries] == [(final, True)]

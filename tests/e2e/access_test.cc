@@ -91,6 +91,7 @@ class Access : public testing::Test {
 
     v1::Rules rules;
     rules.set_metric(v1::METRIC_MAE);
+    rules.set_guard(v1::GUARD_GAUSSIAN);
     rules.set_error_cap(1);
     rules.set_public_fraction(1);
     const Competitions competitions(daemon.Connect(tokens['O']));

@@ -50,7 +50,7 @@ TEST_F(Cli, DoesTheMainJobInJson) {
 
 TEST_F(Cli, AddingADatasetShowsTheNoiseAndWarnsWhenItIsUseless) {
   const Finished added =
-      Run(owner, {"dataset", "add", "d", files.Write("d.csv", CustomersCsv(100))});
+      Run(owner, {"dataset", "add", "d", files.Write("d.csv", CustomersCsv(100)), "--narrow"});
   EXPECT_THAT(added.out,
               ContainsRegex("age +number +int8\nplan +text +float64\nchurned +boolean +bit"));
   EXPECT_THAT(added.out, HasSubstr("noise of sigma 3.46"));
@@ -76,6 +76,8 @@ TEST_F(Cli, FileFlagsReachTheReader) {
                                       "--missing",
                                       "-999",
                                       "--no-default-missing",
+                                      "--may-be-missing",
+                                      "x",
                                       "--encoding",
                                       "latin1",
                                       "--id",
@@ -85,7 +87,8 @@ TEST_F(Cli, FileFlagsReachTheReader) {
                                       "--accountant",
                                       "tight"});
   EXPECT_EQ(dataset["columns"][0],
-            Json::parse(R"({"name": "zip", "type": "TEXT", "width": "FLOAT64"})"));
+            Json::parse(
+                R"({"name": "zip", "type": "TEXT", "width": "FLOAT64", "may_be_missing": false})"));
   EXPECT_EQ(dataset["missing"], Json::array({"-999"}));
   EXPECT_EQ(dataset["policy"]["mechanism"], "TRUNCATED_GAUSSIAN");
   EXPECT_EQ(Text(owner, {"dataset", "ids", "d"}), "zip\n007\n008\n");

@@ -103,7 +103,7 @@ TEST_F(Hosting, TheLadderSaysWhenThereIsNoImprovement) {
 }
 
 TEST_F(Hosting, RacingSubmissionsGetExactlyTheLimit) {
-  Create({"--submissions", "5", "--accountant", "strong"});
+  Create({"--guard", "gaussian", "--submissions", "5", "--accountant", "strong"});
   const Competitions team(daemon.Connect(Team("a")));
   std::atomic<int> refused = 0;
   {
@@ -120,7 +120,7 @@ TEST_F(Hosting, RacingSubmissionsGetExactlyTheLimit) {
 }
 
 TEST_F(Hosting, OnlyTheBoardIsOpenOverHttp) {
-  Create({});
+  Create({"--guard", "gaussian"});
   const std::string team = Team("a");
   httplib::Client http(daemon.page());
   const auto bearing = [](const std::string& token) {

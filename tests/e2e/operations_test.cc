@@ -142,16 +142,17 @@ TEST(Operations, AStoreOfFormatOneOpensWhole) {
   // Each mechanism goes on from the state that it stored as a list of doubles.
   const Client climbing = daemon.Connect(Must(Owner(owner).ReplaceToken("climbing")));
   const v1::Answer worse =
-      Must(climbing.AskOne(Must(climbing.ListSessions())[0].session_id(), "y"));
+      Must(climbing.AskOne(Must(climbing.ListSessions())[0].session_id(), "y == 1"));
   EXPECT_EQ(worse.outcome(), v1::OUTCOME_NO_IMPROVEMENT);
   EXPECT_EQ(worse.value(),
             Must(climbing.ListAnswers(Must(climbing.ListSessions())[0].session_id()))[0]
                 .answers(1)
                 .value());
   const Client guessing = daemon.Connect(Must(Owner(owner).ReplaceToken("guessing")));
-  EXPECT_EQ(Must(guessing.AskWithGuess(Must(guessing.ListSessions())[0].session_id(), "y", 0.5))
-                .outcome(),
-            v1::OUTCOME_CONFIRMED);
+  EXPECT_EQ(
+      Must(guessing.AskWithGuess(Must(guessing.ListSessions())[0].session_id(), "y == 1", 0.5))
+          .outcome(),
+      v1::OUTCOME_CONFIRMED);
   const Client team = daemon.Connect(Must(Owner(owner).ReplaceToken("Otters", "contest")));
   std::string zeros = "id,y\n";
   for (int id = 1; id <= 20; ++id) zeros += std::to_string(id) + ",0\n";

@@ -39,7 +39,8 @@ TEST(Sdk, SendsTypedColumns) {
   const File own =
       Must(File::FromColumns("p", {{"p", std::span<const float>(p)}, {"id", std::span(ids)}}));
   const v1::Answer answer =
-      Must(served.analyst.Ask(served.session, {{{"p == 0.1"}}, own})).answers(0);
+      Must(served.analyst.Ask(served.session, {{{"not is_missing(p) and p == 0.1"}}, own}))
+          .answers(0);
   EXPECT_NEAR(answer.value(), 0.25, 8 * answer.noise());
   EXPECT_TRUE(
       IsInvalid(File::FromColumns("p", {{"id", std::span(ids)}, {"p", std::span<const float>()}}),

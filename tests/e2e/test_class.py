@@ -64,7 +64,8 @@ def test_a_class_from_sign_up_to_grades(tmp_path, store_flags):
             *"--baseline simple=simple.csv --time-zone Europe/Berlin --start 2999-01-01".split(),
             *"--teams 30 --late".split(),
         )
-        assert "target" in host.run("competition update class --data solution.csv").stderr
+        assert host.exit_code("competition update class --data solution.csv") == 2
+        host.run("competition update class --data solution.csv --data-checked")
         host.run("competition update class --remove-data solution.csv")
 
         join = "competition join class --code"
@@ -143,7 +144,7 @@ def test_a_class_from_sign_up_to_grades(tmp_path, store_flags):
         assert all(word in changes for word in ("deadline", "Otters", "merged", "mended"))
         assert "Copied" not in changes and "spring" not in changes
 
-        host.run("competition create second mended.csv --metric auc --teams-from class")
+        host.run("competition create second mended.csv --metric auc --guard gaussian --teams-from class")
         teams[7].run("submit second 7.csv")
         assert teams[0].ranks("second") == {"Otters": 1}
         run("holdoutd", "verify", "--state", server.state, *store_flags)
@@ -168,7 +169,7 @@ def test_a_competition_of_the_first_release_goes_on(tmp_path):
             .run("competition join contest OTTERS --code spring", check=False)
             .stderr
         )
-        assert host.rescore(solution.assign(y=[1, 1, 0, 0] * 5), yes=True).left_out == (
-            ("Otters", 1),
-        )
+        assert host.rescore(
+            solution.assign(y=[1, 1, 0, 0] * 5), yes=True, drop_stale=True
+        ).left_out == (("Otters", 1),)
         assert [entry.team for entry in team.leaderboard().entries] == ["Otters"]

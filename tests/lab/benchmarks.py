@@ -55,7 +55,11 @@ def half(score, kind=""):
 def filled(owner, rows, models, metric, certify, **rules):
     """A fresh benchmark that has all the models, and their scores."""
     test = owner.create_benchmark(
-        f"lab-{np.random.default_rng().integers(1 << 60)}", rows, metrics=metric, **rules
+        f"lab-{np.random.default_rng().integers(1 << 60)}",
+        rows,
+        metrics=metric,
+        new_split=True,
+        **rules,
     )
     scores = [
         test.evaluate(p, ids=rows.id, name=str(i), open_only=not certify).scores[0]

@@ -1,7 +1,8 @@
 // The first release's replies under seeded noise, for every mechanism, guard, metric and plan.
 // tests/data/replies.txt has a line for each. Wording and fields that were added since may differ.
-// One figure was corrected by hand: the noise of a guess that Thresholdout confirms now counts the
-// threshold. With HOLDOUT_RECORD=FILE, the test writes today's replies to that file instead.
+// Two things were corrected by hand: the noise of a guess that Thresholdout confirms counts the
+// threshold, and intervals under a hidden leaderboard are ASSUMED.
+// With HOLDOUT_RECORD=FILE, the test writes today's replies to that file instead.
 
 #include <google/protobuf/text_format.h>
 #include <google/protobuf/util/message_differencer.h>
@@ -25,8 +26,8 @@ using google::protobuf::util::MessageDifferencer;
 
 void IgnoreWordingAndLaterFields(const Descriptor& message, MessageDifferencer& differencer) {
   static const std::set<std::string> names = {
-      "warnings",         "note",  "alternatives", "bound",        "clamped", "dataset_id",
-      "joint_confidence", "match", "total",        "refuses_slips"};
+      "warnings",         "note",  "alternatives", "bound",         "clamped",     "dataset_id",
+      "joint_confidence", "match", "total",        "refuses_slips", "ordered_ids", "rules_version"};
   static const std::set<std::string> full_names = {
       "holdout.v1.Submission.state", "holdout.v1.Submission.file", "holdout.v1.Submission.means",
       "holdout.v1.Leaderboard.total_entries", "holdout.v1.Column.width"};
@@ -196,7 +197,7 @@ TEST_F(ReleasedReplies, OfCompetitions) {
       const std::string rules = "max_submissions: 3 guard: GUARD_" + guard + " metric: METRIC_" +
                                 (guard == "EXACT" && metric != "MAP k: 2" ? bare : metric);
       CompetitionCore core;
-      Pin(rules, core.Create(rules, Csv("id,y,Usage", 4000, [&](int id) {
+      Pin(rules, core.Create(rules + " ordered_ids: true", Csv("id,y,Usage", 4000, [&](int id) {
                                return absl::StrCat(truth(id), id % 4 == 1 ? ",Private" : ",Public");
                              })));
       const Caller team = core.Team("a");

@@ -24,12 +24,14 @@ class CompetitionCore : public Core {
     return Parse<Request>("competition: 'c' " + more);
   }
 
-  // `rules` is in text format.
+  // `rules` is in text format. Noise is chosen unless they name a guard, as test sets here are
+  // small.
   absl::StatusOr<v1::CreateCompetitionResponse> Create(const std::string& rules,
                                                        const std::string& solution) const {
-    return AsSent(CreateCompetition(
-        context(), Parse<v1::CreateCompetitionRequest>("name: 'c' rules {" + rules + "}"),
-        {.bytes = solution}));
+    auto request = Parse<v1::CreateCompetitionRequest>("name: 'c' rules {" + rules + "}");
+    if (request.rules().guard() == v1::GUARD_UNSPECIFIED)
+      request.mutable_rules()->set_guard(v1::GUARD_GAUSSIAN);
+    return AsSent(CreateCompetition(context(), request, {.bytes = solution}));
   }
 
   Caller Team(const std::string& name) const {

@@ -33,7 +33,9 @@ def benchmark(owner, frame, metric="accuracy", name="b", **rules):
 
 
 def competition(owner, frame, metric="accuracy", name="c", **rules):
-    return owner.create_competition(name, frame, holdout.Rules(metric, **{"guard": "exact"} | rules))
+    return owner.create_competition(
+        name, frame, holdout.Rules(metric, **{"guard": "exact"} | rules)
+    )
 
 
 def team(server, name="Otters", of="c"):

@@ -126,10 +126,10 @@ class Server:
     def connect(self, token=None, **options):
         return holdout.connect(self.address, token or self.token, **options)
 
-    def seat(self, table, policy=None, name="d"):
+    def seat(self, table, policy=None, name="d", **options):
         """Adds a dataset, and returns a client of an analyst on it."""
         owner = self.connect().owner
-        owner.add_dataset(name, table, policy, id="id")
+        owner.add_dataset(name, table, policy, id="id", **options)
         return self.connect(owner.add_analyst(f"analyst-{name}", name))
 
 

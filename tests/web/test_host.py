@@ -27,6 +27,7 @@ def test_a_host_creates_a_competition_from_a_preview(browser, site):
     assert site.connect().competitions() == []
     browser.press("More settings")
     browser.fill("Error cap", "10")
+    browser.fill("Most teams", "30")
     assert "Choose a guard" not in browser.text()
     browser.press("Preview")
     browser.sees("On these rows the noise is about")
@@ -35,7 +36,11 @@ def test_a_host_creates_a_competition_from_a_preview(browser, site):
     solution = Path("solution.csv").read_bytes()
     browser.fill("Files for the teams", "solution.csv")
     browser.press("Add the files")
-    assert "Warning" in browser.sees("Teams can download solution.csv.")
+    browser.sees("holds the solution's targets")
+    assert site.host.info().files == ()
+    browser.fill("I have checked these files", True)
+    browser.press("Add the files")
+    browser.sees("Teams can download solution.csv.")
     assert browser.download("solution.csv")[1] == solution
     browser.press("Remove solution.csv")
     browser.press("Remove it")

@@ -42,7 +42,9 @@ def look(browser, name):
 
 @pytest.fixture
 def token(site):
-    site.create(guard="gaussian", title=MARKUP, description=DESCRIPTION, join_code="spring")
+    site.create(
+        guard="gaussian", title=MARKUP, description=DESCRIPTION, join_code="spring", max_teams=50
+    )
     Path("page.html").write_text(MARKUP)
     site.host.add_file("page.html", name=f'"{MARKUP}.html')
     site.host.add_baseline("Coin", right_on(50))

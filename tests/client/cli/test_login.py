@@ -15,7 +15,9 @@ def saved(tmp_path):
 
 def test_a_login_is_private_and_lasts_until_the_logout(server, saved):
     owner = server.connect().owner
-    owner.create_competition("c", customers()[["id", "churned"]], holdout.Rules("auc"))
+    owner.create_competition(
+        "c", customers()[["id", "churned"]], holdout.Rules("auc", guard="gaussian")
+    )
     token = owner.add_teams("c", ["Otters"])["Otters"]
     done = run("holdout", "login", server.address, stdin=f"\ufeff{token}\r\n")
     assert done.stdout == f"Logged in to {server.address}.\nCompetitions: c.\n"

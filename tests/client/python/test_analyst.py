@@ -79,8 +79,8 @@ def test_mistakes_are_free_and_warnings_point_at_the_caller(server):
         session.ask("1" * 5_000_000)
     with pytest.raises(holdout.NotAllowed):
         client.owner.analysts()
-    with pytest.warns(holdout.HoldoutWarning, match="clamped to 0:1") as caught:
-        assert session.check("age").price == 1
+    with pytest.warns(holdout.HoldoutWarning, match="narrower range") as caught:
+        assert session.check(holdout.Expression("age > 40", (0, 100))).price == 1
     assert caught[0].filename == __file__
     assert session.budget().answers_used == 0
 
@@ -89,7 +89,7 @@ def test_a_warning_that_is_raised_does_not_lose_the_answer(server):
     session = server.seat(ROWS).session("d")
     with warnings.catch_warnings(), pytest.raises(holdout.HoldoutWarning) as raised:
         warnings.simplefilter("error")
-        session.ask("age")
+        session.ask("age > 40", (0, 100))
     assert [entry.request_id for entry in session.history()] == [raised.value.request_id]
 
 

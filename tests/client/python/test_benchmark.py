@@ -222,9 +222,10 @@ def test_clusters_stay_whole_and_are_pointed_to(server):
     rows = pd.DataFrame(
         {"id": range(3000), "person": [f"p{each}" for each in person], "y": person % 2}
     )
-    with pytest.warns(holdout.HoldoutWarning, match="`person` repeats .* cluster="):
-        plain = owner.create_benchmark("plain", rows)
-    whole = owner.create_benchmark("whole", rows, cluster="person")
+    with pytest.raises(holdout.InvalidInput, match="`person` repeats .* cluster="):
+        owner.create_benchmark("plain", rows)
+    plain = owner.create_benchmark("plain", rows, independent_rows=True)
+    whole = owner.create_benchmark("whole", rows, cluster="person", new_split=True)
     assert rows.assign(open=is_open(whole, rows)).groupby("person").open.nunique().max() == 1
     guesses = np.where(person % 5 < 2, 1 - rows.y, rows.y)
     narrow, wide = (

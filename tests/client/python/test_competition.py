@@ -57,7 +57,7 @@ def test_a_whole_competition(server):
 
 def test_an_arrays_columns_are_the_published_classes(server):
     labels = np.array(["cat", "NA", "dog"])[ROWS.id % 3]
-    rules = holdout.Rules("log-loss", guard="exact", public_fraction=1)
+    rules = holdout.Rules("log-loss", guard="exact", public_fraction=1, labels=["*"])
     (team,) = enter(server, rules, {"id": ROWS.id, "y": labels})
     assert team.info().prediction_columns == ("NA", "cat", "dog")
     chances = np.random.default_rng(2).dirichlet([2, 2, 2], len(ROWS))

@@ -43,7 +43,9 @@ def test_no_interval_is_not_shown_as_one(server):
 def test_leaderboards(server):
     owner = server.connect().owner
     owner.create_competition(
-        "c", ROWS[["id", "churned"]], holdout.Rules("auc", max_daily_submissions=3)
+        "c",
+        ROWS[["id", "churned"]],
+        holdout.Rules("auc", guard="gaussian", max_daily_submissions=3),
     )
     team = server.connect(owner.add_teams("c", [MARKUP])[MARKUP]).competition("c")
     assert "No team has submitted yet." in shown(team.leaderboard())

@@ -28,6 +28,7 @@ def right_on(percent):
 
 def hosted(server, *names, **rules):
     client = server.connect()
+    rules.setdefault("guard", "gaussian")
     client.owner.create_competition("c", SOLUTION, holdout.Rules("accuracy", **rules))
     tokens = client.owner.add_teams("c", names).values() if names else ()
     return client.competition("c"), *(server.connect(each).competition("c") for each in tokens)
@@ -39,7 +40,7 @@ def verified(server):
 
 def test_more_submissions_under_noise_raise_epsilon_and_end_the_intervals(server):
     host, team = hosted(server, "a", max_submissions=2, hide_leaderboard=True)
-    assert [team.submit(right_on(60 + i)).guarantee for i in (0, 1)] == ["CERTIFIED"] * 2
+    assert [team.submit(right_on(60 + i)).guarantee for i in (0, 1)] == ["ASSUMED"] * 2
     said = " ".join(host.update(max_submissions=2002))
     assert "2000 more noisy answers" in said and "rises from 1 to " in said
     assert team.submit(right_on(70)).guarantee == "NONE"
@@ -142,5 +143,7 @@ def test_files_past_the_quota_are_scored_but_not_kept(server):
         team.submit(right_on(70))
     with pytest.raises(holdout.HoldoutError, match="not kept"):
         team.download_submission(2)
-    assert host.rescore(SOLUTION.assign(y=1 - SOLUTION.y), yes=True).left_out == (("a", 2),)
+    assert host.rescore(SOLUTION.assign(y=1 - SOLUTION.y), yes=True, drop_stale=True).left_out == (
+        ("a", 2),
+    )
     assert [each.stale for each in team.submissions()] == [False, True]

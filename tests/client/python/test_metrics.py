@@ -40,6 +40,8 @@ def test_a_metric_is_scikit_learns_on_all_rows_and_in_a_segment(
 ):
     session = server.seat(ROWS, quiet(max_answers=100)).session("d")
     asked = {"target": target, "ids": ROWS.id, "error_cap": 30}
+    if target == "grade":
+        asked["labels"] = sorted(set(ROWS.grade))
     assert session.score(metric, said, **asked)[0].value == approx(
         exact(ROWS[target], said), abs=3e-3
     )
@@ -83,7 +85,9 @@ def test_errors_and_warnings_name_pythons_own_arguments(server):
         client.owner.plan(48_842, holdout.Policy(sigma=0.005, max_answers=100))
     with pytest.warns(holdout.HoldoutWarning, match="use max_answers="):
         client.owner.plan(2000)
-    client.owner.create_competition("c", ROWS[["id", "churned"]], holdout.Rules("auc"))
+    client.owner.create_competition(
+        "c", ROWS[["id", "churned"]], holdout.Rules("auc", guard="gaussian")
+    )
     with pytest.raises(holdout.InvalidInput, match=r"competition.sample_submission\(\)") as refusal:
         client.competition("c").test({"id": [1], "churned": [0.5]})
     assert (refusal.value.reason, refusal.value.facts["missing"]) == ("WRONG_ROWS", "3999")

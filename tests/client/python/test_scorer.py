@@ -55,8 +55,8 @@ def test_a_submission_waits_for_the_worker_through_a_crash_and_is_charged_once(s
     assert team.allowance().submissions_left == 2
 
 
-def test_only_an_error_that_is_meant_for_the_team_reaches_it_and_neither_costs(server):
-    host, team, worker, _ = hosted(server, guard="ladder", step=0.01, max_submissions=1)
+def test_only_an_error_that_is_meant_for_the_team_reaches_it_and_both_are_charged(server):
+    host, team, worker, _ = hosted(server, guard="ladder", step=0.01, max_submissions=3)
     team.submit(masks("9 9 1 1", "", "", ""), wait=0)
     Scorer(worker, runpy.run_path(DICE)["score"]).drain()
     team.submit(masks("1 1", "", "", ""), wait=0)

@@ -87,7 +87,7 @@ def test_a_model_beats_a_baseline_and_not_the_other_way(server):
 
 
 def test_a_missing_target_is_the_worst_error(server):
-    session = server.seat(TEST.assign(risk=np.nan), quiet()).session("d")
+    session = server.seat(TEST.assign(risk=np.nan), quiet(), may_be_missing="risk").session("d")
     answer = score(session, REGRESSOR, HELD, ids=TEST.id, target="risk", metric="mse", range=(0, 2))
     assert answer.value == approx(2, abs=1e-3)
 
@@ -152,7 +152,7 @@ def test_a_confirmed_guess_does_not_pass_for_a_score(server):
 
 def test_predict_probas_two_columns_are_a_submission(server):
     client = server.connect()
-    rules = holdout.Rules("log_loss", guard="exact", public_fraction=1)
+    rules = holdout.Rules("log_loss", guard="exact", public_fraction=1, labels=CLASSIFIER.classes_)
     client.owner.create_competition("c", TEST[["id", "the `fate`"]], rules)
     both = CLASSIFIER.predict_proba(HELD)
     scores = client.competition("c").test(both, ids=TEST.id)

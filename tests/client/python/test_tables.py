@@ -72,12 +72,12 @@ def test_a_frames_cells_stay_what_they_are(server):
     words = ["NA", "007", 'a,"b"', "x\ry", "y\nx", "Total", "é☃", None]
     numbers = [0.1 + 0.2, np.inf, 1e-300, np.nan, 1234.5, -0.0, 7, 1e22]
     frame = pd.DataFrame({"id": range(8), "word": words, 2024: numbers, "code": list("12345678")})
-    session = server.seat(frame, quiet(sigma=1e-3)).session("d")
+    session = server.seat(frame, quiet(sigma=1e-3), may_be_missing="2024").session("d")
     conditions = [f"word == '{word}'" for word in words[:-1]] + [
         "word is null",
         "`2024` is null",
-        "`2024` == 0.30000000000000004",
-        "`2024` > 1e300",
+        "coalesce(`2024`, 0) == 0.30000000000000004",
+        "coalesce(`2024`, 0) > 1e300",
         "code == '3'",
     ]
     assert [answer.value for answer in session.query(conditions)] == approx([1 / 8] * 12, abs=0.02)
@@ -94,7 +94,7 @@ def test_an_arrays_missing_cells_stay_missing(server, cells):
 
 def test_a_lone_column_keeps_its_missing_rows(server):
     table = pd.DataFrame({"x": [1, None, None, 2]})
-    assert server.connect().owner.add_dataset("d", table).rows == 4
+    assert server.connect().owner.add_dataset("d", table, may_be_missing="x").rows == 4
 
 
 def test_a_file_of_many_chunks_arrives_whole(server):

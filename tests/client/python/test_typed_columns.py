@@ -1,5 +1,7 @@
 """A frame that is sent as typed columns gives what its CSV gives."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,19 +26,29 @@ FRAME = pd.DataFrame(
     }
 )
 ASKED = [
-    *("small > 49", "real == 0.1", "real > 1e300", "is_missing(real)", "single == 4.1"),
-    *("single > 0.1", "flag", "is_missing(maybe)", "word == '007'", "word == 'pad'"),
+    *("small > 49", "coalesce(real, 0) == 0.1", "coalesce(real, 0) > 1e300", "is_missing(real)"),
+    *(
+        "not is_missing(single) and single == 4.1",
+        "not is_missing(single) and single > 0.1",
+        "flag",
+        "is_missing(maybe)",
+        "word == '007'",
+        "word == 'pad'",
+    ),
     *("word == 'NA'", "is_missing(word)", "word == 'é'", "kind != 'x'"),
 ]
 
 
 def test_a_dataset_and_own_columns_equal_those_of_the_csv(server, monkeypatch):
     def answers(name):
-        client = server.seat(FRAME, quiet(max_answers=99), name)
-        own = [
-            text.replace("is_missing(", "is_missing(with.") if "(" in text else f"with.{text}"
-            for text in ASKED
-        ]
+        client = server.seat(
+            FRAME,
+            quiet(max_answers=99),
+            name,
+            may_be_missing=["real", "single", "maybe"],
+            narrow=True,
+        )
+        own = [re.sub(rf"\b({'|'.join(FRAME)})\b", r"with.\1", text) for text in ASKED]
         server.stop()  # So that the columns are read from the store.
         server.start()
         session = client.session(name)
@@ -71,7 +83,9 @@ def test_the_same_checks_apply(server, frame, complaint):
 
 def test_a_declared_width_overrides_the_inferred_one_or_is_refused(server):
     FRAME[["id", "small", "real"]].to_csv("d.csv", index=False)
-    client = server.seat(holdout.File("d.csv", types={"small": "int16", "real": "float32"}))
+    client = server.seat(
+        holdout.File("d.csv", types={"small": "int16", "real": "float32"}), may_be_missing="real"
+    )
     assert [each.width for each in client.dataset("d").columns[1:]] == ["INT16", "FLOAT32"]
     with pytest.raises(holdout.InvalidInput, match="`small` has a cell that does not fit"):
-        server.seat(holdout.File("d.csv", types={"small": "bit"}), name="e")
+        server.seat(holdout.File("d.csv", types={"small": "bit"}), name="e", may_be_missing="real")

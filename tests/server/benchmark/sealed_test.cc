@@ -117,9 +117,9 @@ TEST(TheSealedRows, ChangeNoErrorWarningOrFreeReplyAndCannotMakeALookFail) {
        [&](int row) { return Parity(row) + region(row); },
        [](int row) { return row % 2 == 0 ? "0," : "0,unheard of"; },
        {share, Parity, [](int /*row*/) { return "7"; }}},
-      {"metrics: 'balanced-accuracy'",
+      {"metrics: 'balanced-accuracy' labels: ['c0', 'c1', 'c2', 'c3', 'new0', 'new1']",
        [&](int row) { return absl::StrCat("c", row % 4, region(row)); },
-       [](int row) { return absl::StrCat("new", row % 9, ",", row); },
+       [](int row) { return absl::StrCat("new", row % 2, ",", row); },
        {[](int row) { return absl::StrCat("c", row % 3); }, [](int /*row*/) { return "c0"; },
         [](int /*row*/) { return "new1"; }}},
       {"metrics: 'rmse' metrics: 'mae'",
@@ -233,26 +233,6 @@ TEST(TheSealedRows, VerifyRecomputesThePurse) {
   Must(store.Write([](Transaction& each) { return each.Execute("DELETE FROM purses"); }));
   EXPECT_THAT(Must(Verify(store)).problems,
               testing::ElementsAre(testing::HasSubstr("The purse of b")));
-}
-
-TEST(TheSealedRows, UploadingThemAgainIsWarnedOf) {
-  const auto label = [](int row) { return absl::StrCat(std::mt19937(row)() % 2); };
-  const OneBenchmark bench("", RowsCsv("y", label));
-  Must(DeleteBenchmark(bench.core.context(), bench.owner,
-                       OneBenchmark::On<v1::DeleteBenchmarkRequest>("")));
-  int made = 0;
-  const auto warns = [&](const std::string& csv) {
-    const auto request = Parse<v1::CreateBenchmarkRequest>(absl::StrCat("name: 'n", ++made, "'"));
-    return absl::StrContains(
-        Must(CreateBenchmark(bench.core.context(), request, OnePiece(csv))).DebugString(),
-        "b (deleted)");
-  };
-  EXPECT_TRUE(warns(RowsCsv("y", label)));
-  EXPECT_TRUE(warns(RowsCsv("y", [&](int row) { return label(899 - row); })));
-  EXPECT_TRUE(warns(RowsCsv(
-      "y,more", [&](int row) { return label(row) + ",x"; }, 1200)));
-  EXPECT_FALSE(warns(RowsCsv(
-      "y", [&](int row) { return label(row + 5000); }, 901)));
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ TEST(Metrics, ExactScoresAgreeWithScikitLearn) {
   for (const Case& each : Cases()) {
     SCOPED_TRACE(each.rules);
     const CompetitionCore core;
-    Must(core.Create(each.rules + " guard: GUARD_EXACT", each.Solution()));
+    Must(core.Create(each.rules + " ordered_ids: true guard: GUARD_EXACT", each.Solution()));
     const v1::TestSubmissionResponse scores = Must(core.Test(each.Submission()));
     EXPECT_NEAR(scores.public_score(), each.on_public, 1e-9);
     EXPECT_NEAR(scores.private_score(), each.on_private, 1e-9);
@@ -105,7 +105,8 @@ TEST(Metrics, NoisyScoresScatterAroundTheExactOneByTheStatedNoise) {
     SCOPED_TRACE(each.rules);
     const CompetitionCore core;
     Must(core.Create(
-        each.rules + " max_submissions: 1 policy { epsilon: 1e3 sigma: 0.002 } " + each.bounds,
+        each.rules + " ordered_ids: true max_submissions: 1 policy { epsilon: 1e3 sigma: 0.002 } " +
+            each.bounds,
         each.Solution()));
     const std::string file = each.Submission();
     double sum = 0;
@@ -125,9 +126,10 @@ TEST(Metrics, TheLadderReleasesAFirstScoreToItsGrid) {
   for (const Case& each : Cases()) {
     SCOPED_TRACE(each.rules);
     const CompetitionCore core;
-    const v1::Rules rules = Must(core.Create(each.rules + " guard: GUARD_LADDER", each.Solution()))
-                                .competition()
-                                .rules();
+    const v1::Rules rules =
+        Must(core.Create(each.rules + " ordered_ids: true guard: GUARD_LADDER", each.Solution()))
+            .competition()
+            .rules();
     const double score = Must(core.Send(core.Team("a"), each.Submission())).submission().score();
     EXPECT_NEAR(score, each.on_public, rules.has_step() ? rules.step() / 2 : each.on_public / 50);
   }
@@ -161,7 +163,7 @@ TEST(Metrics, AnUndefinedRowCountsAsTheWorst) {
   const CompetitionCore core;
   Must(
       core.Create("metric: METRIC_EXPRESSION expression: 'abs(log(prediction / y))' "
-                  "lower_is_better: true policy { epsilon: 1e6 sigma: 0.01 }",
+                  "lower_is_better: true range { high: 1 } policy { epsilon: 1e6 sigma: 0.01 }",
                   "id,y,Usage\n1,5,Public\n2,5,Private\n"));
   EXPECT_GT(Must(core.Send(core.Team("junk"), "id,y\n1,-5\n2,-5\n")).submission().score(), 0.9);
   Must(core.Send(core.Team("poor"), "id,y\n1,1e9\n2,1e9\n"));
@@ -170,14 +172,16 @@ TEST(Metrics, AnUndefinedRowCountsAsTheWorst) {
 
 TEST(Metrics, CodesThatAreTheSameNumberStayApart) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_ACCURACY public_fraction: 1",
-                   "id,y\n1,1.1\n2,1.10\n3,008\n4,8\n"));
-  EXPECT_EQ(Must(core.Test("id,y\n1,1.10\n2,1.1\n3,8\n4,8.0\n")).public_score(), 0.25);
+  Must(
+      core.Create("metric: METRIC_ACCURACY guard: GUARD_EXACT match: MATCH_TEXT public_fraction: 1",
+                  "id,y\n1,1.1\n2,1.10\n3,008\n4,8\n"));
+  EXPECT_EQ(Must(core.Test("id,y\n1,1.10\n2,1.1\n3,8\n4,8\n")).public_score(), 0.25);
 }
 
 TEST(Metrics, AClassesColumnIsFoundInAnySpelling) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_BRIER public_fraction: 1", "id,y\n1,0.0\n2,1.0\n3,2.0\n"));
+  Must(core.Create("metric: METRIC_BRIER guard: GUARD_EXACT public_fraction: 1",
+                   "id,y\n1,0.0\n2,1.0\n3,2.0\n"));
   EXPECT_NEAR(Must(core.Test("id,2,1,0\n1,0,0,1\n2,0,1,0\n3,0,1,0\n")).public_score(), 2.0 / 3,
               1e-12);
 }

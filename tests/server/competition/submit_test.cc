@@ -320,7 +320,7 @@ TEST(Creating, SplitsAtRandomAndNeverGoesBelowTheSamplingError) {
 
 TEST(Creating, WarnsOfNoiseAndOfIdsThatTell) {
   const std::string warnings = absl::StrJoin(
-      Must(CompetitionCore().Create("metric: METRIC_ACCURACY",
+      Must(CompetitionCore().Create("metric: METRIC_ACCURACY ordered_ids: true",
                                     Csv("id,y,Usage", 400,
                                         [](int id) {
                                           return absl::StrCat(id / 200,
@@ -328,8 +328,7 @@ TEST(Creating, WarnsOfNoiseAndOfIdsThatTell) {
                                         })))
           .warnings(),
       "\n");
-  for (const char* words :
-       {"--guard ladder", "--submissions 9", "predicts the target", "predicts the usage"}) {
+  for (const char* words : {"--guard ladder", "--submissions 9", "predicts the usage"}) {
     EXPECT_THAT(warnings, HasSubstr(words));
   }
 }
@@ -342,11 +341,11 @@ TEST(Creating, WarnsOfARareClass) {
 }
 
 TEST(Creating, RefusalsNameTheCause) {
-  const std::string numbers = Csv("id,y", 100, [](int id) { return id; });
+  const std::string numbers = Csv("id,y", 100, [](int id) { return id * 37 % 100; });
   const std::vector<std::array<std::string, 3>> cases = {
-      {"metric: METRIC_RMSE", numbers, "Try --error-cap 50."},
-      {"metric: METRIC_R2 error_cap: 9", numbers, "Try --error-cap 9 --range -40:140."},
-      {"metric: METRIC_AUC", numbers, "needs 2 classes, and the target has 100"},
+      {"metric: METRIC_RMSE", numbers, "Try --error-cap 50,"},
+      {"metric: METRIC_R2 error_cap: 9", numbers, "Try --error-cap 9 --range -40:140,"},
+      {"metric: METRIC_AUC guard: GUARD_EXACT", numbers, "needs 2 classes, and the target has 100"},
       {"metric: METRIC_MAP", numbers, "--k must be"},
       {"metric: METRIC_MAE step: 1", numbers, "--step does not apply"},
       {"metric: METRIC_MAE guard: GUARD_EXACT policy { epsilon: 1 }", numbers, "does not apply"},

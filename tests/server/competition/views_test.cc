@@ -62,13 +62,6 @@ TEST(Replies, StateWhatAReaderOfTheBoardLearns) {
               HasSubstr(absl::StrFormat("epsilon %.3g together", spent)));
 }
 
-TEST(Replies, WarnOfAClassThatOneRowHas) {
-  const std::string solution =
-      Csv("id,y", 500, [](int id) { return id == 7 ? "rare" : (Coin(id) == 0 ? "a" : "b"); });
-  EXPECT_THAT(Must(CompetitionCore().Create("metric: METRIC_ACCURACY", solution)).warnings(),
-              Contains(HasSubstr("only one row has the class 'rare'")));
-}
-
 TEST(Replies, SayThatAPoolIsTooLargeForIntervals) {
   const auto created = Must(CompetitionCore().Create(
       "metric: METRIC_ACCURACY public_fraction: 1 max_teams: 30 policy { pooled: true }",
@@ -92,8 +85,7 @@ TEST(Replies, ClaimNoCertainRankAndTellTheOwnerOfARevokedWinner) {
   Must(core.Send(core.Team("a"), Csv("id,y", 12, Coin)));
   EXPECT_THAT(core.Board().note(), HasSubstr("No rank is certain"));
   Must(RevokeToken(core.context(), CompetitionCore::About<v1::RevokeTokenRequest>("analyst: 'a'")));
-  EXPECT_THAT(core.Close().warnings(),
-              Contains(HasSubstr("revoked keeps its place: 'a' at rank 1")));
+  EXPECT_THAT(core.Close().warnings(), Contains(HasSubstr("revoked is not ranked: 'a'")));
   EXPECT_THAT(Must(GetLeaderboard(core.context(), other,
                                   CompetitionCore::About<v1::GetLeaderboardRequest>()))
                   .leaderboard()

@@ -35,7 +35,9 @@ std::string NoisyPolicy(const Mechanism& mechanism, double sigma) {
 Seat SitAtOneCell(const Core& core, const std::string& policy, const std::string& cell) {
   std::string csv = "x\n" + cell;
   for (int row = 1; row < kFewRows; ++row) csv += "\n0";
-  core.Add(absl::StrFormat("name: 'd' policy { max_answers: %d %s }", kDrawsEach, policy), csv);
+  core.Add(absl::StrFormat("name: 'd' may_be_missing: 'x' policy { max_answers: %d %s }",
+                           kDrawsEach, policy),
+           csv);
   return core.Sit("a", "d");
 }
 
@@ -46,8 +48,11 @@ Releaser ByQueries(const Mechanism& mechanism, double sigma) {
                                    NoisyPolicy(mechanism, sigma) +
                                        (mechanism.Takes(Option::kThreshold) ? " threshold: 0" : ""),
                                    cell);
-    v1::QueryRequest request = seat.Request(std::vector<std::string>(kDrawsEach, "x"));
-    for (v1::Expression& expression : *request.mutable_expressions()) expression.set_guess(1);
+    v1::QueryRequest request = seat.Request(std::vector<std::string>(kDrawsEach, "coalesce(x, 0)"));
+    for (v1::Expression& expression : *request.mutable_expressions()) {
+      expression.set_guess(1);
+      expression.mutable_range()->set_high(1);
+    }
     const auto response = Must(AnswerQuery(core.context(), seat.caller, request));
     std::vector<double> values;
     for (const v1::Answer& answer : response.answers()) values.push_back(answer.value());
@@ -64,8 +69,10 @@ Releaser ByRuns(const Mechanism& mechanism, double sigma) {
                                          "' hosted_analyst { rounds: 1 system { kind: "
                                          "MODEL_KIND_CONSERVATIVE_A queries { text: 'x' } b { rows "
                                          "{ values: 1 } } steps { ratio: 0.5 } } }");
-    for (int i = 0; i < 250; ++i) request.mutable_hosted_analyst()->add_scores()->set_text("x > 0");
-    request.mutable_hosted_analyst()->mutable_system()->mutable_queries(0)->set_text("x > 0");
+    for (int i = 0; i < 250; ++i)
+      request.mutable_hosted_analyst()->add_scores()->set_text("coalesce(x, 0) > 0");
+    request.mutable_hosted_analyst()->mutable_system()->mutable_queries(0)->set_text(
+        "coalesce(x, 0) > 0");
     std::vector<double> values;
     for (int run = 0; run < 8; ++run) {
       const auto result = RunAnalyst(core.context(), seat.caller, request, std::nullopt,

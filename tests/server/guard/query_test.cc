@@ -75,8 +75,8 @@ TEST_F(Guard, WarnsOfARangeOnlyWhereItMayNotSuit) {
     if (!range.empty()) *request.mutable_expressions(0)->mutable_range() = Parse<v1::Range>(range);
     return absl::StrJoin(Must(Send(request, Predictions())).warnings(), "\n");
   };
-  EXPECT_THAT(warnings("age"), HasSubstr("'age' is clamped to 0:1"));
-  EXPECT_THAT(warnings("-log(p)"), HasSubstr("is clamped to 0:1"));
+  EXPECT_TRUE(IsInvalid(Send(seat.Request({"age"}), Predictions()), "Give the --range"));
+  EXPECT_EQ(warnings("-log(p)"), "");  // The analyst's own cells bound it.
   EXPECT_THAT(warnings("age > 40", "high: 100"), HasSubstr("'age > 40' lies in 0:1"));
   EXPECT_EQ(warnings("age", "high: 100"), "");
   for (const char* inside :
@@ -85,11 +85,11 @@ TEST_F(Guard, WarnsOfARangeOnlyWhereItMayNotSuit) {
   }
 }
 
-TEST_F(Guard, WarnsOfMissingCellsInAnOwnColumnThatIsUsed) {
+TEST_F(Guard, RefusesMissingCellsInAnOwnColumnThatIsUsed) {
   Upload upload = Predictions();
   upload.bytes.erase(upload.bytes.find("0.8"), 3);
-  EXPECT_THAT(Must(Send(seat.Request({"p > 0.5"}), upload)).warnings(),
-              testing::ElementsAre(HasSubstr("missing cells: 1 in `p`")));
+  EXPECT_TRUE(
+      IsInvalid(Send(seat.Request({"p > 0.5"}), upload), "`p` in your file has missing cells"));
   EXPECT_THAT(Must(Send(seat.Request({"churned"}), upload)).warnings(), testing::IsEmpty());
 }
 
@@ -240,11 +240,13 @@ TEST(GuardOutcome, DependsOnPublicFactsAlone) {
   // All that an analyst is told, but for the values, about two datasets that agree only in public.
   const auto transcript = [](const std::string& csv) {
     Core core;
-    core.Add("name: 'd'", csv);
+    core.Add("name: 'd' may_be_missing: '*'", csv);
     const Seat seat = core.Sit("team-a", "d");
     std::string told;
-    for (const char* text : {"1 / x", "log(x)", "sqrt(x)", "x * 1e308 * 10", "t == 'secret'",
-                             "t == 'secrte'", "secret", "t + 1", "t == 1"}) {
+    for (const char* text :
+         {"x", "x > 0", "1 / coalesce(x, 0) > 0", "sigmoid(log(coalesce(x, -1)))",
+          "sigmoid(coalesce(x, 1) * 1e308 * 10)", "t == 'secret'", "t == 'secrte'", "secret",
+          "t + 1", "t == 1"}) {
       absl::StatusOr<v1::QueryResponse> response = core.Ask(seat, {text});
       if (response.ok()) response->mutable_answers(0)->clear_value();
       told += response.ok() ? response->DebugString() : InFull(response.status());

@@ -117,14 +117,14 @@ TEST_F(Requirements, WhatWouldMakeAVerdictMisleadIsRefusedForFree) {
   const std::string clean = "1,a,a\n2,a,b\n3,b,a\n";
   const std::string gap = "1,a,a\n2,,b\n3,b,a\n";
   const std::string capitals = "1,A,a\n2,A,b\n3,B,a\n";
-  EXPECT_TRUE(IsInvalid(gate(gain + "at_least: 0.01", clean), "Give the --range"));
-  EXPECT_TRUE(IsInvalid(gate(gain + required, gap), "`old` has 1 missing cell"));
+
+  EXPECT_TRUE(IsInvalid(gate(gain + required, gap), "`old` in your file has missing cells"));
   EXPECT_TRUE(IsInvalid(gate(gain + required, capitals), "`new` and `old` agree on no row"));
   EXPECT_TRUE(IsInvalid(gate("text: 'coalesce(new, y) == old' " + required, gap), "missing cell"));
   EXPECT_TRUE(IsInvalid(gate("text: 'coalesce(old == y, 1)' " + required, gap), "missing cell"));
   EXPECT_EQ(AnswersUsed(seat), 0);
 
-  Must(gate(gain + required, clean));
+  Must(gate(gain + "at_least: 0.01", clean));  // Its form gives the range.
   Must(gate("text: '(new == y) - (coalesce(old, y) == y)' " + required, gap));
   Must(gate("text: 'new == y or old == y' " + required, capitals));
   Must(gate(gain, capitals));

@@ -91,6 +91,7 @@ TEST_F(Queue, NothingOfAGroupLeavesIfItsCommitFails) {
 TEST_F(Queue, ALongScanDoesNotHoldUpASmallQuery) {
   std::string heavy = "0";
   for (int i = 0; i < 100; ++i) heavy += " + age";
+  heavy += " > 1";
   absl::Notification scanning;
   absl::Notification go;
   core.on_next_draw = [&] {

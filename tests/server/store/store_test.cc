@@ -30,7 +30,7 @@ TEST(Store, TheLedgerIsAppendOnly) {
 TEST(Store, ATableOfManyPartsComesBackWhole) {
   const std::string csv = CustomersCsv(200'000);
   Core core;
-  core.Add("name: 'd'", csv);
+  core.Add("name: 'd' narrow: true", csv);
   core.Reopen();
   const auto loaded = Must(core.context().tables.Get(core.DatasetId("d")));
   Table original = TableOf(csv, "id");

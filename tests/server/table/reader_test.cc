@@ -232,7 +232,7 @@ TEST(Reader, SaysWhatItAssumed) {
   EXPECT_THAT(WarningsOf(",a\n0,5\n1,6\n"), HasSubstr("dropped as a row index"));
   EXPECT_THAT(WarningsOf("a\nx\n?\n?\n"), HasSubstr("2 cells such as '?' in `a`"));
   EXPECT_THAT(WarningsOf("a\nZ\xfcrich\n"), HasSubstr("line 2 is not UTF-8"));
-  EXPECT_THAT(WarningsOf("a,b\n\"1,234\",1\n"), HasSubstr("read as marking thousands"));
+  EXPECT_THAT(WarningsOf("a,b\n\"1,234\",1\n18,1\n"), HasSubstr("read as marking thousands"));
   EXPECT_THAT(WarningsOf("a\tb\n1,2\t1.234\n"), HasSubstr("'1.234' on line 2 was read as marking"));
   EXPECT_THAT(WarningsOf("a,b\n1,1\n,\n\n,\n1,1\n,\n"), HasSubstr("skipped 2 empty rows"));
   EXPECT_THAT(WarningsOf("a\n1\n2\n3\nx\ny\n"), HasSubstr("column `a` was read as text"));

@@ -23,6 +23,11 @@ class Labelled : public testing::Test, public CompetitionCore {
     return absl::StrJoin(created.warnings(), "\n");
   }
 
+  bool Refuses(const std::string& rules, const std::string& solution, const std::string& words) {
+    DeleteCompetition(context(), About<v1::DeleteCompetitionRequest>()).IgnoreError();
+    return IsInvalid(Create("guard: GUARD_EXACT public_fraction: 1 " + rules, solution), words);
+  }
+
   absl::StatusOr<v1::TestSubmissionResponse> Try(const std::string& file) const {
     return CompetitionCore::Test(file);
   }
@@ -49,15 +54,15 @@ TEST(LabelKeys, AreEqualForTheSameValueAlone) {
   EXPECT_EQ(LabelKey("007", Match::kAsInTheFirstRelease), "007");
 }
 
-TEST_F(Labelled, AnswersThatWouldMergeAreNamedAndCanBeKeptApart) {
+TEST_F(Labelled, AnswersThatWouldMergeAreRefusedUntilTheOwnerDecides) {
   const std::string solution = "id,y\n1,4.1\n2,4.10\n";
-  EXPECT_THAT(Host(free_answers, solution), HasSubstr("'4.1' and '4.10' are the same number"));
+  for (const std::string& rules :
+       {free_answers, {"metric: METRIC_ACCURACY"}, {"metric: METRIC_MAP k: 1"}})
+    EXPECT_TRUE(Refuses(rules, solution, "one number or two codes")) << rules;
+  Host(free_answers + " match: MATCH_VALUE", solution);
   EXPECT_EQ(Score("id,y\n1,4.10\n2,4.10\n"), 1);
-  EXPECT_THAT(Host(free_answers + " match: MATCH_TEXT", solution),
-              testing::Not(HasSubstr("same number")));
+  Host(free_answers + " match: MATCH_TEXT", solution);
   EXPECT_EQ(Score("id,y\n1,4.10\n2,4.10\n"), 0.5);
-  EXPECT_THAT(Host("metric: METRIC_ACCURACY", solution), HasSubstr("they are different classes"));
-  EXPECT_THAT(Host("metric: METRIC_MAP k: 1", solution), HasSubstr("the same number"));
 }
 
 TEST_F(Labelled, TheSameRuleServesClassesAndLists) {
@@ -74,12 +79,12 @@ TEST_F(Labelled, KappaTakesItsGradesByValueOnAWholeScale) {
               HasSubstr("no row has the grade '11'"));
   EXPECT_THAT(labels, ElementsAre("08", "09", "10", "11", "12"));
   EXPECT_THAT(Host(kappa, "id,y\n1,0\n2,50\n3,100\n"), testing::Not(HasSubstr("--label")));
-  EXPECT_THAT(Host(kappa, "id,y\n1,low\n2,mid\n3,high\n"), HasSubstr("in its place with --label"));
-  EXPECT_THAT(Host(kappa, "id,y\n1,1\n2,2\n3,99\n"), HasSubstr("no even scale"));
+  EXPECT_TRUE(Refuses(kappa, "id,y\n1,low\n2,mid\n3,high\n", "each grade with --label"));
+  EXPECT_TRUE(Refuses(kappa, "id,y\n1,1\n2,2\n3,99\n", "no even scale"));
 }
 
 TEST_F(Labelled, AColumnIsScoredAsTheClassThatItIsNamedFor) {
-  Host("metric: METRIC_AUC", "id,y\n1,left\n2,stayed\n");
+  Host("metric: METRIC_AUC labels: 'stayed'", "id,y\n1,left\n2,stayed\n");
   EXPECT_EQ(Score("id,prob_stayed,prob_left\n1,0.2,0.8\n2,0.9,0.1\n"), 1);
   EXPECT_EQ(Score("id,stayed\n1,0.2\n2,0.9\n"), 1);
   for (const char* name : {"left", "Left", "p_left", "P(left)"})
@@ -93,16 +98,14 @@ TEST_F(Labelled, AColumnIsScoredAsTheClassThatItIsNamedFor) {
               ElementsAre(HasSubstr("ignored 1 other column (`fold`)")));
 }
 
-TEST_F(Labelled, TheOwnerHearsWhichClassIsPositiveWhereThatMaySurprise) {
-  EXPECT_THAT(Host("metric: METRIC_F1", "id,y\n1,1\n2,2\n"),
-              HasSubstr("scikit-learn's would be 1"));
-  EXPECT_THAT(Host("metric: METRIC_AUC", "id,left\n1,left\n2,stayed\n"), HasSubstr("To swap them"));
+TEST_F(Labelled, ThePositiveClassIsPlainOrAskedFor) {
+  EXPECT_TRUE(Refuses("metric: METRIC_F1", "id,y\n1,1\n2,2\n", "which class is positive"));
+  Host("metric: METRIC_AUC", "id,stayed\n1,left\n2,stayed\n");
+  EXPECT_THAT(labels, ElementsAre("left", "stayed"));
 }
 
 TEST_F(Labelled, NoColumnOfASolutionIsIgnoredInSilence) {
-  EXPECT_THAT(Host("metric: METRIC_RMSE", "id,x,y,weight\n1,1,2,3\n"),
-              HasSubstr("`x`, `weight` will not be used"));
-  Must(DeleteCompetition(context(), About<v1::DeleteCompetitionRequest>()));
+  EXPECT_TRUE(Refuses("metric: METRIC_RMSE", "id,x,y\n1,1,2\n", "could be the target"));
   const auto created = Must(Create("metric: METRIC_ACCURACY guard: GUARD_EXACT",
                                    "id,answer,part\n1,a,public\n2,b,Private\n3,b,private\n"));
   EXPECT_EQ(created.competition().private_rows(), 2);

@@ -38,7 +38,7 @@ export const METRICS = {
 /** @type {Record<string, [string, string]>} */
 export const GUARDS = {
   GUARD_LADDER: ['The Ladder', 'A team’s score changes only when a submission is clearly better than its best so far. ' +
-    'That makes it hard to climb the board by trying many small changes.'],
+    'That makes it hard to climb the board by trying many small changes. It keeps no row private.'],
   GUARD_GAUSSIAN: ['Noise', 'Random noise is added to each public score, which makes it hard to work out the answers ' +
     'by submitting again and again. The more often a team submits, the luckier its best score gets, so the ' +
     'board marks that score down to make up for it.'],
