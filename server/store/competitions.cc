@@ -86,6 +86,7 @@ v1::Guarantee GuaranteeOf(const v1::Rules& rules) {
 
 Policy TeamPolicyOf(const v1::Rules& rules) {
   Policy policy = FromProto(rules.policy());
+  policy.other_analysts = GuaranteeOf(rules) == v1::GUARANTEE_ASSUMED;
   if (rules.guard() == v1::GUARD_GAUSSIAN) return policy;
   policy.mechanism = FindMechanism(rules.guard() == v1::GUARD_EXACT ? "exact" : "score-ladder");
   policy.max_answers = rules.max_submissions();

@@ -40,8 +40,8 @@ absl::StatusOr<std::vector<GrantRecord>> GrantsOf(Transaction& transaction, int6
 inline constexpr absl::string_view kGrantColumns =
     "g.id, g.analyst_id, g.dataset_id, d.answered_rows, d.deleted, a.name, d.name, g.policy, "
     "g.sessions_opened, g.rho_reserved, "
-    "(SELECT o.id FROM grants o WHERE o.dataset_id = g.dataset_id "
-    "AND (o.id <> g.id OR d.competition IS NOT NULL) LIMIT 1)";  // A team always has rivals.
+    "(SELECT o.id FROM grants o WHERE o.dataset_id = g.dataset_id AND o.id <> g.id "
+    "AND d.competition IS NULL LIMIT 1)";
 inline constexpr size_t kGrantColumnCount = 11;
 inline constexpr absl::string_view kGrantTables =
     "grants g JOIN analysts a ON a.id = g.analyst_id JOIN datasets d ON d.id = g.dataset_id";

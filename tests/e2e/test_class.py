@@ -144,7 +144,9 @@ def test_a_class_from_sign_up_to_grades(tmp_path, store_flags):
         assert all(word in changes for word in ("deadline", "Otters", "merged", "mended"))
         assert "Copied" not in changes and "spring" not in changes
 
-        host.run("competition create second mended.csv --metric auc --guard gaussian --teams-from class")
+        host.run(
+            "competition create second mended.csv --metric auc --teams-from class", "--guard=ladder"
+        )
         teams[7].run("submit second 7.csv")
         assert teams[0].ranks("second") == {"Otters": 1}
         run("holdoutd", "verify", "--state", server.state, *store_flags)
