@@ -41,10 +41,10 @@ absl::StatusOr<std::vector<EarlierTestSet>> FindEarlierRows(const Context& conte
 }
 
 std::string SeedFor(const std::vector<EarlierTestSet>& earlier, RandomSource& random) {
-  for (auto each = earlier.rbegin(); each != earlier.rend(); ++each) {
-    if (each->rows.same_ids && each->rows.history.key.limit) return each->rows.history.key.seed;
-  }
-  return RandomHex(random, 2);
+  const auto latest = std::find_if(
+      earlier.rbegin(), earlier.rend(),
+      [](const EarlierTestSet& each) { return each.rows.same_ids && each.rows.history.key.limit; });
+  return latest != earlier.rend() ? latest->rows.history.key.seed : RandomHex(random, 2);
 }
 
 }  // namespace holdout

@@ -52,6 +52,7 @@ absl::Status RowMemory::Within(absl::FunctionRef<absl::Status()> work) {
 absl::StatusOr<std::vector<FingerprintRecord>> RowMemory::Fingerprints() {
   ASSIGN_OR_RETURN(const auto rows, Run("SELECT name, bytes FROM fingerprints ORDER BY rowid", {}));
   std::vector<FingerprintRecord> records;
+  records.reserve(rows.size());
   for (const SqlRow& row : rows) records.push_back({row[0].bytes, 0, row[1].bytes});
   return records;
 }

@@ -145,7 +145,7 @@ std::string DoubtAbout(const Class& each, const std::vector<Class>& all,
     return "is the only one that is no number";
   if (all.size() > 2 && IsPlaceholder(each.label) && !absl::EqualsIgnoreCase(each.label, "none"))
     return "may stand for a missing cell";
-  const std::string rows = "has only " + Count(each.rows, "row");
+  std::string rows = "has only " + Count(each.rows, "row");
   if (each.rows < kFewRows && demands.protects_rows)
     return rows + ", and classes are published without noise";
   if (each.rows < kFewRows && 20 * each.rows <= largest) return rows;
