@@ -37,3 +37,8 @@ def store_flags(request):
         return
     with Postgres() as postgres:
         yield ["--database", postgres.url]
+
+
+@pytest.fixture
+def owner(server):
+    return server.connect().owner

@@ -1,58 +1,32 @@
 #include "client/cli/eval_archive.h"
 
 #include <archive.h>
-#include <archive_entry.h>
 
 #include <algorithm>
-#include <memory>
 
-#include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
+#include "client/cli/eval_logs.h"
 #include "server/base/status.h"
+#include "server/table/unpack.h"
 
 namespace holdout::cli {
 namespace {
 
+constexpr size_t kMaxMemberBytes = size_t{1} << 30;
+
 // A zip, read from the file as it is needed.
-class ZipFile {
+class ZipFile : public Members {
  public:
-  explicit ZipFile(const File& file) : file_(file) {
-    archive_read_support_format_zip_seekable(reader_.get());
-    archive_read_set_callback_data(reader_.get(), this);
-    archive_read_set_read_callback(reader_.get(), ReadMore);
-    archive_read_set_seek_callback(reader_.get(), Seek);
-    opened_ = archive_read_open1(reader_.get()) == ARCHIVE_OK;
-  }
+  explicit ZipFile(const File& file) : file_(file) {}
 
-  // The next member's path, or "" at the end and where the zip is damaged.
-  std::string Next() {
-    archive_entry* entry = nullptr;
-    const int step = opened_ ? archive_read_next_header(reader_.get(), &entry) : ARCHIVE_FATAL;
-    whole_ = step == ARCHIVE_EOF;
-    if (whole_ || step < ARCHIVE_WARN) return "";
-    // The library gives no name that the locale cannot spell, which only a sample's id can cause.
-    const char* path = archive_entry_pathname(entry);
-    return path != nullptr && *path != '\0' ? path : "samples/?.json";
+  absl::Status Open() {
+    archive_read_support_format_zip_seekable(reader());
+    archive_read_set_callback_data(reader(), this);
+    archive_read_set_read_callback(reader(), ReadMore);
+    archive_read_set_seek_callback(reader(), Seek);
+    return archive_read_open1(reader()) == ARCHIVE_OK ? absl::OkStatus() : Failure();
   }
-
-  absl::StatusOr<std::string> Content() {
-    std::string content;
-    std::string piece(size_t{1} << 16, '\0');
-    while (const la_ssize_t size = archive_read_data(reader_.get(), piece.data(), piece.size())) {
-      if (size < 0) return Damaged();
-      if (content.append(piece, 0, size).size() > size_t{1} << 30)
-        return Invalid("one of its samples is longer than the limit of 1 GiB.");
-    }
-    return content;
-  }
-
-  absl::Status Finish() const { return whole_ ? absl::OkStatus() : Damaged(); }
 
  private:
-  static absl::Status Damaged() {
-    return Invalid("it cannot be unpacked: it is damaged or cut short.");
-  }
-
   static la_ssize_t ReadMore(archive* /*reader*/, void* data, const void** bytes) {
     auto& self = *static_cast<ZipFile*>(data);
     absl::StatusOr<std::string> piece = self.file_.Read(self.offset_, 1 << 16);
@@ -71,40 +45,36 @@ class ZipFile {
   }
 
   const File& file_;
-  std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
   int64_t offset_ = 0;
   std::string piece_;
-  bool opened_ = false;
-  bool whole_ = false;
 };
-
-bool IsHeader(const std::string& path) {
-  return path == "header.json" || path == "_journal/start.json";
-}
 
 }  // namespace
 
-absl::StatusOr<bool> ReadEvalArchive(const File& file,
-                                     absl::FunctionRef<absl::Status(bool, std::string)> visit) {
+absl::StatusOr<bool> ReadEvalArchive(
+    const File& file, absl::FunctionRef<absl::Status(const std::string&, std::string)> visit) {
   ASSIGN_OR_RETURN(const std::string start, file.Read(0, 4));
   if (start != "PK\x03\x04") return false;
   ZipFile listing(file);
-  std::string path;
-  while (!(path = listing.Next()).empty() && !IsHeader(path)) continue;
-  if (path.empty()) {
-    RETURN_IF_ERROR(listing.Finish());
-    return false;
+  RETURN_IF_ERROR(listing.Open());
+  for (std::string path; ListInMember(path) != "";) {
+    ASSIGN_OR_RETURN(path, listing.NextFile());
+    if (path.empty()) return false;
   }
   ZipFile zip(file);
-  while (!(path = zip.Next()).empty()) {
-    const bool is_sample = absl::StartsWith(path, "samples/") && absl::EndsWith(path, ".json");
-    if (!is_sample && !IsHeader(path)) continue;
-    ASSIGN_OR_RETURN(std::string json, zip.Content());
-    if (const absl::Status status = visit(is_sample, std::move(json)); !status.ok())
+  RETURN_IF_ERROR(zip.Open());
+  while (true) {
+    ASSIGN_OR_RETURN(const std::string path, zip.NextFile());
+    if (path.empty()) return true;
+    const std::optional<std::string> list = ListInMember(path);
+    if (!list) continue;
+    ASSIGN_OR_RETURN(std::string json,
+                     holdout::Collect([&] { return zip.NextPiece(); }, kMaxMemberBytes));
+    if (json.size() >= kMaxMemberBytes)
+      return Invalid("%s is longer than the limit of 1 GiB.", path);
+    if (const absl::Status status = visit(*list, std::move(json)); !status.ok())
       return Invalid("in %s, %s", path, status.message());
   }
-  RETURN_IF_ERROR(zip.Finish());
-  return true;
 }
 
 }  // namespace holdout::cli

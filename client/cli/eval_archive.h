@@ -10,6 +10,7 @@ namespace holdout::cli {
 // An .eval log of Inspect is a zip with a JSON file for each sample, and one for its header. This
 // reads one at a time, and returns false, having visited none, if the file is no such log.
 absl::StatusOr<bool> ReadEvalArchive(
-    const File& file, absl::FunctionRef<absl::Status(bool is_sample, std::string json)> visit);
+    const File& file,
+    absl::FunctionRef<absl::Status(const std::string& list, std::string json)> visit);
 
 }  // namespace holdout::cli

@@ -8,6 +8,7 @@
 #include "client/cli/score_files.h"
 #include "client/cli/terminal.h"
 #include "holdout/benchmarks.h"
+#include "server/wire/terms.h"
 
 namespace holdout::cli {
 namespace {
@@ -31,6 +32,7 @@ absl::Status Evaluate(const Invocation& call) {
   request.set_by(call.Text("--by"));
   request.set_open_only(call.Has("--open-only"));
   request.set_replace(call.Has("--replace"));
+  AddTexts(call, "--prediction", *request.mutable_prediction_columns());
   AddTexts(call, "--metric", *request.mutable_metrics());
   absl::Status status =
       call.WithNumber("--threshold", [&](double number) { request.set_threshold(number); });
@@ -47,15 +49,19 @@ absl::Status Evaluate(const Invocation& call) {
   if (!benchmark.ok()) return benchmark.status();
   std::vector<std::string> warnings;
   const bool check = call.Has("--check");
-  v1::EvaluateResponse checked;
-  status = KeepOnlyScores({call.Text("--scores"), call.Text("--filter"), benchmark->id_column(),
-                           check || benchmark->target_kind() == v1::TARGET_KIND_NONE,
-                           check ? checked.add_scores() : nullptr},
-                          *file, request, warnings);
+  status = KeepOnlyScores(
+      {call.Text("--scores"), call.Text("--filter"), request.by(), benchmark->id_column(),
+       check || benchmark->target_kind() == v1::TARGET_KIND_NONE},
+      *file, request, warnings);
   if (!status.ok()) return status;
   if (check) {
+    const absl::StatusOr<v1::Score> mean = MeanOfScores(*file, request, benchmark->rules());
+    if (!mean.ok()) return absl::InvalidArgumentError(Worded(mean.status().message()));
+    v1::EvaluateResponse checked;
+    *checked.add_scores() = *mean;
+    checked.mutable_scores(0)->set_metric(call.Text("--scores"));
     checked.set_summary(absl::StrFormat(
-        "The mean of %s is %.6g, over all %d scored items of the file. Nothing was sent.",
+        "The mean of %s is %.6g, over all %d items of the file. Nothing was sent.",
         call.Text("--scores"), checked.scores(0).value(), checked.scores(0).open_rows()));
     checked.mutable_warnings()->Add(warnings.begin(), warnings.end());
     call.Print(checked, Wrap(checked.summary()), &checked.warnings());
@@ -106,12 +112,15 @@ Command EvaluateCommand() {
           {"--certify", "", "Have the sealed rows vouch for each score. This is the default"},
           {"--open-only", "", "Give the open scores alone, which is free"},
           {"--replace", "", "Take the name from your earlier model. It refunds nothing"},
+          {"--prediction", "COLUMN",
+           "A column with the model's labels or numbers. Default: their names tell",
+           Parameter::kAny},
           {"--threshold", "X", "A number above this predicts the positive class. Default: 0.5"},
           {"--scores", "COLUMN",
            "The file has a score for each item. Only those and the ids are sent"},
           {"--check", "",
            "Only print the mean of --scores, as the tool reports it. Nothing is sent"},
-          {"--filter", "NAME", "Which filter of lm-evaluation-harness, if the file has several"},
+          {"--filter", "NAME", "Which filter, reducer, split or prompt, if the log has several"},
           {"--missing-as", "X", "What an item without a score counts as. Default: it is refused"}} +
           FileFlags("Your file's column of ids. Default: as in the benchmark"),
       Evaluate};

@@ -4,6 +4,7 @@
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/metric/metric.h"
 
 namespace holdout::cli {
 namespace {

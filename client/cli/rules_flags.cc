@@ -6,6 +6,7 @@
 #include "client/cli/policy_flags.h"
 #include "client/cli/values.h"
 #include "server/base/status.h"
+#include "server/metric/metric.h"
 #include "server/table/encoding.h"
 
 namespace holdout::cli {
@@ -49,9 +50,8 @@ absl::StatusOr<int64_t> ReadTime(const std::string& flag, const std::string& tex
 absl::StatusOr<std::string> ReadDescription(const std::string& path) {
   ASSIGN_OR_RETURN(const File file, File::Open(path));
   ASSIGN_OR_RETURN(std::string bytes, file.Read(0, 1 << 20));
-  Warnings unused;
-  absl::StatusOr<std::string> text = ToUtf8(std::move(bytes), "", unused);
-  if (text.ok()) return text;
+  absl::StatusOr<std::string> text = ToUtf8(std::move(bytes));
+  if (text.ok() && !absl::StrContains(*text, '\0')) return text;
   return Invalid("%s is not text. A description is written in Markdown.", path);
 }
 

@@ -12,12 +12,11 @@
 namespace holdout::cli {
 
 struct WantedScores {
-  std::string scores;  // As --scores and --filter give them.
+  std::string scores;  // As --scores, --filter and --by give them.
   std::string filter;
+  std::string by;
   std::string id_column;  // The benchmark's.
   bool required = false;  // It has no target.
-  // If set, it gets the mean over all of the file's items that have a score.
-  v1::Score* own_mean = nullptr;
 };
 
 // With `scores`, replaces the file with a table of ids, epochs and numbers, and names its column in
@@ -25,5 +24,9 @@ struct WantedScores {
 // with a list of the scores that it has. It holds one item's text at a time.
 absl::Status KeepOnlyScores(const WantedScores& wanted, File& file, v1::EvaluateRequest& request,
                             std::vector<std::string>& warnings);
+
+// The mean over all items of such a table, as the server would read them.
+absl::StatusOr<v1::Score> MeanOfScores(const File& file, const v1::EvaluateRequest& request,
+                                       const v1::BenchmarkRules& rules);
 
 }  // namespace holdout::cli

@@ -25,26 +25,6 @@ std::string ShortName(const google::protobuf::EnumDescriptor& type, int number) 
   return std::string(absl::StripPrefix(value->name(), prefix));
 }
 
-std::string MetricNamed(const std::string& typed) {
-  const std::map<std::string, std::string> aliases = {{"logloss", "log-loss"},
-                                                      {"roc-auc", "auc"},
-                                                      {"roc_auc", "auc"},
-                                                      {"f1-macro", "macro-f1"},
-                                                      {"f1_macro", "macro-f1"},
-                                                      {"kappa", "quadratic-kappa"},
-                                                      {"qwk", "quadratic-kappa"},
-                                                      {"matthews", "mcc"},
-                                                      {"pr-auc", "average-precision"},
-                                                      {"levenshtein", "edit-distance"},
-                                                      {"jaccard", "word-jaccard"},
-                                                      {"micro-f1", "micro-fbeta"},
-                                                      {"row-f1", "row-fbeta"},
-                                                      {"samples-f1", "row-fbeta"},
-                                                      {"pf1", "probabilistic-f1"}};
-  const std::string name = absl::AsciiStrToLower(typed);
-  return aliases.contains(name) ? aliases.at(name) : name;
-}
-
 absl::Status BadValue(const std::string& flag, absl::string_view what, const std::string& value) {
   return absl::InvalidArgumentError(absl::StrCat(flag, " takes ", what, ", not '", value, "'."));
 }

@@ -23,9 +23,6 @@ absl::StatusOr<int> ParseChoice(const std::string& flag,
                                 const google::protobuf::EnumDescriptor& type,
                                 const std::string& word);
 
-// A metric's own name, for that or for another that people use, such as "roc_auc".
-std::string MetricNamed(const std::string& typed);
-
 // How a value is typed, and all of them between bars.
 std::string ChoiceName(const google::protobuf::EnumDescriptor& type, int number);
 std::string Choices(const google::protobuf::EnumDescriptor& type);

@@ -56,6 +56,7 @@ requirements:
     - pandas >=1.5
     - protobuf >=4.21
     - python >=3.10
+    - zstandard >=0.20
   ignore_run_exports:
     from_package: [libboost-devel, python]
 

@@ -61,15 +61,6 @@ absl::StatusOr<bool> MakeRoom(Transaction& transaction, const Caller& caller, bo
   return true;
 }
 
-// AUC can be certified within the segments of a secret column only if the analyst brings them
-// itself.
-bool PrefersOwnSegments(const v1::Benchmark& benchmark, const std::string& by,
-                        const std::vector<std::string>& metrics) {
-  const v1::SegmentColumn* column = FindSegmentColumn(benchmark, by);
-  return column == nullptr ||
-         (!IsPublic(benchmark, *column) && absl::c_linear_search(metrics, "auc"));
-}
-
 }  // namespace
 
 absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Caller& caller,
@@ -85,8 +76,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   ASSIGN_OR_RETURN(const auto table, context.tables.Get(access.benchmark.id));
   Warnings warnings;
   ASSIGN_OR_RETURN(const SentModel sent,
-                   ReadModel(request, metrics, PrefersOwnSegments(benchmark, request.by(), metrics),
-                             upload, benchmark, *table, warnings));
+                   ReadModel(request, metrics, upload, benchmark, *table, warnings));
 
   ModelRecord model = {.benchmark_id = access.benchmark.id,
                        .subject = Digest(sent.digest + caller.name + " " + request.name()),

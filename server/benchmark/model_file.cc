@@ -5,14 +5,17 @@
 #include <utility>
 
 #include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "server/base/problem.h"
 #include "server/base/status.h"
-#include "server/benchmark/item_scores.h"
+#include "server/benchmark/figures.h"
 #include "server/benchmark/targets.h"
 #include "server/guard/open_rows.h"
+#include "server/metric/scorer.h"
 #include "server/question/digest.h"
 #include "server/table/join.h"
+#include "server/testset/item_scores.h"
 #include "server/testset/prediction_columns.h"
 #include "server/testset/predictions.h"
 #include "server/testset/slips.h"
@@ -35,12 +38,15 @@ TextColumn TakeColumn(Sheet& sheet, size_t column) {
   return cells;
 }
 
-bool HasFractions(const Sheet& sheet) {
-  for (size_t i = 0; i < sheet.columns.size(); ++i) {
-    const auto is_fraction = [](double number) { return number > 0 && number < 1; };
-    if (i != sheet.id_column && absl::c_any_of(sheet.columns[i], is_fraction)) return true;
-  }
-  return false;
+bool AnyTakes(const std::vector<std::string>& metrics, Input input) {
+  return absl::c_any_of(metrics, [&](const std::string& name) {
+    return FindMetric(name) != nullptr && FindMetric(name)->input == input;
+  });
+}
+
+void Attach(const char* name, Table more, Table& model) {
+  model.schema.Add(name, ColumnType::kNumber);
+  model.columns.push_back(std::move(more.columns[0]));
 }
 
 class ModelReader {
@@ -61,16 +67,22 @@ class ModelReader {
     covered_ = std::move(open);
   }
 
-  absl::StatusOr<SentModel> Read(const std::vector<std::string>& metrics, bool own_by) {
+  absl::StatusOr<SentModel> Read(const std::vector<std::string>& metrics) {
     std::optional<TextColumn> by;
     if (const std::optional<size_t> column = sheet_.schema.Find(request_.by());
-        column && column != sheet_.id_column && sheet_.schema.size() > 2 &&
-        request_.scores().empty())
+        column && column != sheet_.id_column && sheet_.schema.size() > 2) {
+      if (FindSegmentColumn(benchmark_, request_.by()) != nullptr) {
+        return WrongSetting(
+            "by", absl::StrCat("names ", Backquoted(request_.by()),
+                               ", which both the benchmark and your file have. Drop it from your "
+                               "file to use the benchmark's, or rename it to use your own"));
+      }
       by = TakeColumn(sheet_, *column);
+    }
     RETURN_IF_ERROR(ReadCells(metrics));
     if (request_.has_threshold() && !model_.description.has_threshold())
       return WrongSetting("threshold", "applies only to numbers that predict one of two classes");
-    if (by && own_by) RETURN_IF_ERROR(ReadOwnSegments(*by));
+    if (by) RETURN_IF_ERROR(ReadOwnSegments(*by));
     return std::move(model_);
   }
 
@@ -109,15 +121,20 @@ class ModelReader {
 
   absl::Status ReadCells(const std::vector<std::string>& metrics) {
     if (!request_.scores().empty()) {
-      ASSIGN_OR_RETURN(Table scores, ReadItemScores(request_, benchmark_.rules(), ids(), sheet_));
+      if (!request_.prediction_columns().empty())
+        return WrongSetting("prediction_columns", "does not apply to ⟦scores⟧");
+      ASSIGN_OR_RETURN(Table scores,
+                       ReadItemScores(ScoreRulesOf(request_, benchmark_.rules()), ids(), sheet_));
       return Keep(v1::MODEL_INPUT_SCORES, std::move(scores));
     }
     if (request_.has_missing_as()) return WrongSetting("missing_as", "applies only to ⟦scores⟧");
     if (benchmark_.target_kind() == v1::TARGET_KIND_CLASSES) return ReadClassPredictions(metrics);
-    if (benchmark_.target_kind() == v1::TARGET_KIND_ANSWERS) return ReadAnswers();
-    if (benchmark_.target_kind() == v1::TARGET_KIND_NUMBERS) {
-      ASSIGN_OR_RETURN(Table numbers,
-                       ReadAs(absl::c_linear_search(metrics, "rmsle") ? "rmsle" : "rmse"));
+    if (benchmark_.target_kind() != v1::TARGET_KIND_NONE) {
+      ASSIGN_OR_RETURN(const PredictionColumns found, FindColumns({}));
+      if (benchmark_.target_kind() == v1::TARGET_KIND_ANSWERS) return Grade(found.values[0]);
+      ASSIGN_OR_RETURN(
+          Table numbers,
+          ReadAs(absl::c_linear_search(metrics, "rmsle") ? "rmsle" : "rmse", found.values));
       return Keep(v1::MODEL_INPUT_NUMBERS, std::move(numbers));
     }
     Examples columns;
@@ -132,94 +149,122 @@ class ModelReader {
 
   Task TaskToRead(absl::string_view metric) const {
     const v1::BenchmarkRules& rules = benchmark_.rules();
-    Task task = {.metric = FindMetric(metric),
-                 .labels = {rules.labels().begin(), rules.labels().end()},
-                 .labels_unordered = benchmark_.labels_unordered(),
-                 .match = MatchOf(rules),
-                 .prediction_columns = {rules.target_column()}};
-    if (task.metric->input == Input::kProbability && task.labels.size() > 2)
-      task.prediction_columns = task.labels;
-    return task;
+    return {.metric = FindMetric(metric),
+            .labels = {rules.labels().begin(), rules.labels().end()},
+            .labels_unordered = benchmark_.labels_unordered(),
+            .match = MatchOf(rules),
+            .prediction_columns = {rules.target_column()},
+            .refuses_rival_columns = true};
   }
 
-  // As a submission for this metric is read. A failure leaves the sheet's warnings as they were.
-  absl::StatusOr<Table> ReadAs(absl::string_view metric, bool other_labels = false) {
-    Task task = TaskToRead(metric);
-    task.accepts_other_labels = other_labels;
-    const size_t warnings = sheet_.warnings.size();
-    absl::StatusOr<Table> table = ReadPredictions(task, ids(), sheet_);
-    if (!table.ok()) sheet_.warnings.resize(warnings);
-    return table;
+  absl::StatusOr<PredictionColumns> FindColumns(WantedColumns wanted) {
+    wanted.named = {request_.prediction_columns().begin(), request_.prediction_columns().end()};
+    wanted.is_truth = [this](size_t column) { return IsRightOnEveryOpenRow(column); };
+    return FindPredictionColumns(TaskToRead("accuracy"), wanted, sheet_);
+  }
+
+  // For each of the benchmark's rows, a row of the sheet that has its id, or Ids::kNoRow.
+  RowOrder RowsOfSheet() const {
+    RowOrder order(table_.rows, Ids::kNoRow);
+    const RowOrder places = table_.ids->FindAll(sheet_.ids);
+    for (size_t row = 0; row < places.size(); ++row) {
+      if (places[row] != Ids::kNoRow) order[places[row]] = row;
+    }
+    return order;
+  }
+
+  bool IsRightOnEveryOpenRow(size_t column) const {
+    const RowOrder order = RowsOfSheet();
+    const RowOrder open = OpenRowsOf(table_);
+    if (absl::c_any_of(open, [&](size_t row) { return order[row] == Ids::kNoRow; })) return false;
+    if (benchmark_.target_kind() == v1::TARGET_KIND_ANSWERS) {
+      const auto key = ReadAnswerKey(sheet_, column, AnswerRulesOf(benchmark_.rules()));
+      if (!key.ok()) return false;
+      std::vector<FreeAnswer> answers(table_.rows);
+      for (const size_t row : open) answers[row] = (*key)[order[row]][0];
+      const Secret<Table> grades = GradeSecretly(table_, answers, {});
+      return !absl::c_linear_search(OpenSideOf({&table_, {&grades}}).models[0].columns[0], 0);
+    }
+    const Labels labels(TaskToRead("accuracy"), sheet_.separator);
+    return absl::c_equal(
+        open, OpenSideOf({&table_}).targets.columns[0], [&](size_t row, double target) {
+          return labels.size() > 0 ? labels.Value(sheet_.cells[column][order[row]]) == target
+                                   : std::abs(sheet_.columns[column][order[row]] - target) <=
+                                         1e-6 * std::abs(target);
+        });
+  }
+
+  absl::StatusOr<Table> ReadAs(absl::string_view metric, const std::vector<size_t>& columns) {
+    return ReadColumns(TaskToRead(metric), columns, ids(), sheet_);
   }
 
   // Where the open rows may lack a class, a few labels that they lack are taken at their word.
-  absl::StatusOr<Table> ReadLabels() {
-    absl::StatusOr<Table> labels = ReadAs("accuracy");
-    if (labels.ok() || !benchmark_.accepts_other_labels()) return labels;
-    absl::StatusOr<Table> lenient = ReadAs("accuracy", /*other_labels=*/true);
-    if (!lenient.ok()) return lenient;
-    const int64_t others = absl::c_count_if(lenient->columns[0], [&](double place) {
-      return !(place >= 0 && place < benchmark_.rules().labels_size() &&
-               place == std::floor(place));
-    });
-    if (others * 5 > lenient->rows) return labels;
-    sheet_.warnings.push_back(
-        absl::StrFormat("%s: no open row has the label that is predicted on %s.", sheet_.name,
-                        Count(others, "row")));
-    return lenient;
+  absl::StatusOr<Table> ReadLabels(size_t column) {
+    Task task = TaskToRead("accuracy");
+    const Labels known(task, sheet_.separator);
+    int64_t others = 0;
+    for (size_t row = 0; benchmark_.accepts_other_labels() && row < sheet_.lines.size(); ++row)
+      others += known.Value(sheet_.cells[column][row]) ? 0 : 1;
+    task.accepts_other_labels = others > 0 && others * 5 <= std::ssize(sheet_.lines);
+    if (task.accepts_other_labels) {
+      sheet_.warnings.push_back(
+          absl::StrFormat("%s: no open row has the label that is predicted on %s.", sheet_.name,
+                          Count(others, "row")));
+    }
+    return ReadColumns(task, {column}, ids(), sheet_);
   }
 
   absl::Status ReadClassPredictions(const std::vector<std::string>& metrics) {
-    const auto needs = [&](Input input) {
-      return absl::c_any_of(metrics, [&](const std::string& name) {
-        return FindMetric(name) != nullptr && FindMetric(name)->input == input;
-      });
-    };
     const bool two = benchmark_.rules().labels_size() == 2;
-    const bool ranks = two && (needs(Input::kRanking) || request_.has_threshold());
-    if (!ranks && !needs(Input::kProbability)) {
-      absl::StatusOr<Table> labels = ReadLabels();
-      if (labels.ok()) return Keep(v1::MODEL_INPUT_LABELS, *std::move(labels));
-      if (!HasFractions(sheet_)) return labels.status();
+    const bool ranks = two && (AnyTakes(metrics, Input::kRanking) || request_.has_threshold());
+    ASSIGN_OR_RETURN(
+        PredictionColumns found,
+        FindColumns({.labels = AnyTakes(metrics, Input::kLabel) && !request_.has_threshold(),
+                     .numbers = ranks || AnyTakes(metrics, Input::kProbability)}));
+    const auto is_share = [](double number) {
+      return std::isnan(number) || WithinAHair({}, number);
+    };
+    const bool shares =
+        !found.values.empty() && (!two || !(ranks || found.labels) ||
+                                  absl::c_all_of(sheet_.columns[found.values.back()], is_share));
+    if (found.values.empty() && found.margins)
+      found.values = {*std::exchange(found.margins, std::nullopt)};
+    if (found.values.empty()) {
+      ASSIGN_OR_RETURN(Table labels, ReadLabels(*found.labels));
+      return Keep(v1::MODEL_INPUT_LABELS, std::move(labels));
     }
-    v1::ModelInput input = v1::MODEL_INPUT_PROBABILITIES;
-    absl::StatusOr<Table> numbers = ReadAs("log-loss");
-    if (!numbers.ok() && ranks && !needs(Input::kProbability)) {
-      input = v1::MODEL_INPUT_RANKINGS;
-      numbers = ReadAs("auc");
+    ASSIGN_OR_RETURN(Table model, ReadAs(shares ? "log-loss" : "auc", found.values));
+    if (found.margins) {
+      ASSIGN_OR_RETURN(Table margins, ReadAs("auc", {*found.margins}));
+      Attach(kOwnMargins, std::move(margins), model);
     }
-    // Whichever metrics need more than labels are then refused by name.
-    absl::StatusOr<Table> labels = numbers.ok() ? absl::UnknownError("") : ReadLabels();
-    if (labels.ok()) return Keep(v1::MODEL_INPUT_LABELS, *std::move(labels));
-    RETURN_IF_ERROR(numbers.status());
     if (!std::isfinite(request_.threshold())) return WrongSetting("threshold", "must be a number");
-    if (input == v1::MODEL_INPUT_PROBABILITIES && !HasFractions(sheet_)) {
-      sheet_.warnings.push_back(sheet_.name +
-                                ": every probability is 0 or 1. If these are predicted "
-                                "labels, the model's probabilities would score better.");
-    }
-    if (two && (request_.has_threshold() || input == v1::MODEL_INPUT_PROBABILITIES))
+    if (found.labels && !request_.has_threshold()) {
+      ASSIGN_OR_RETURN(Table labels, ReadLabels(*found.labels));
+      Attach(kOwnLabels, std::move(labels), model);
+      model_.description.set_own_labels(true);
+    } else if (two && (request_.has_threshold() || shares)) {
       model_.description.set_threshold(request_.has_threshold() ? request_.threshold() : 0.5);
-    return Keep(input, *std::move(numbers));
+    }
+    return Keep(shares ? v1::MODEL_INPUT_PROBABILITIES : v1::MODEL_INPUT_RANKINGS,
+                std::move(model));
   }
 
-  absl::Status ReadAnswers() {
-    const Task task = TaskToRead("accuracy");
-    ASSIGN_OR_RETURN(const std::vector<size_t> columns, FindPredictionColumns(task, sheet_));
+  absl::Status Grade(size_t column) {
     std::vector<std::string> problems;
     Facts facts;
     const RowOrder order = MatchRows(sheet_, ids(), problems, facts);
-    FindSlips(task, columns[0], sheet_, problems);
+    FindSlips(TaskToRead("accuracy"), column, sheet_, problems);
     if (!problems.empty())
       return Because(kWrongRows, facts,
                      Invalid("%s: %s.", sheet_.name, absl::StrJoin(problems, "; ")));
     const v1::BenchmarkRules& rules = benchmark_.rules();
-    const AnswerRules reading = AnswerRulesOf(rules);
+    ASSIGN_OR_RETURN(std::vector<FreeAnswer> given,
+                     ReadAnswers(sheet_, column, AnswerRulesOf(rules)));
     std::vector<FreeAnswer> answers;
     Table texts = {.columns = {Column()}};
     for (const size_t row : order)
-      texts.columns[0].push_back(
-          answers.emplace_back(ReadAnswer(sheet_.cells[columns[0]][row], reading)).text);
+      texts.columns[0].push_back(answers.emplace_back(std::move(given[row])).text);
     Describe(v1::MODEL_INPUT_ANSWERS, texts);
     model_.cells = GradeSecretly(table_, OnAllRows(std::move(answers)),
                                  {rules.tolerance(), rules.relative_tolerance()});
@@ -227,17 +272,18 @@ class ModelReader {
   }
 
   absl::Status ReadOwnSegments(const TextColumn& cells) {
-    std::vector<std::string> none;
-    Facts unused;
-    const RowOrder order = OnAllRows(MatchRows(sheet_, ids(), none, unused));
-    RowOrder open = OpenRowsOf(table_);
-    for (size_t& row : open) row = order[row];
-    model_.own_segments = SegmentsIn(cells, open);
-    if (!model_.own_segments)
-      return WrongSetting("by", absl::StrCat("may give at most ", kMaxSegmentsOfAColumn,
-                                             " segments, with short names"));
-    model_.own_segments->numbers = Gather(model_.own_segments->numbers, order);
-    return absl::OkStatus();
+    TextColumn of_items;
+    for (const size_t row : RowsOfSheet()) of_items.Add(row == Ids::kNoRow ? "" : cells[row]);
+    const RowOrder places = table_.ids->FindAll(sheet_.ids);
+    for (size_t row = 0; row < places.size(); ++row) {
+      if (cells[row] != of_items[places[row]])
+        return WrongSetting(
+            "by", "names a column that differs between the runs of " + Quoted(sheet_.ids[row]));
+    }
+    model_.own_segments = SegmentsIn(of_items, OpenRowsOf(table_));
+    if (model_.own_segments) return absl::OkStatus();
+    return WrongSetting("by", absl::StrCat("may give at most ", kMaxSegmentsOfAColumn,
+                                           " segments, with short names"));
   }
 
   const v1::EvaluateRequest& request_;
@@ -252,18 +298,19 @@ class ModelReader {
 }  // namespace
 
 absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
-                                    const std::vector<std::string>& metrics, bool own_by,
-                                    const Upload& upload, const v1::Benchmark& benchmark,
-                                    const SecretTable& table, Warnings& warnings) {
+                                    const std::vector<std::string>& metrics, const Upload& upload,
+                                    const v1::Benchmark& benchmark, const SecretTable& table,
+                                    Warnings& warnings) {
   ASSIGN_OR_RETURN(ReadOptions options, ToOwnFileOptions(upload, table.id_column, table.rows));
   if (!request.scores().empty()) options.max_rows += 1000 * table.rows;
   const bool of_numbers = absl::c_any_of(metrics, [](const std::string& name) {
     return FindMetric(name) != nullptr && FindMetric(name)->TakesNumbers();
   });
-  options.keep_fractions = !of_numbers || !request.scores().empty() || !request.by().empty();
+  const auto is_fraction = [](const std::string& label) { return absl::StrContains(label, '.'); };
+  options.keep_fractions = !of_numbers || !request.scores().empty() || !request.by().empty() ||
+                           absl::c_any_of(benchmark.rules().labels(), is_fraction);
   ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(PiecesOf(upload.bytes), options));
-  absl::StatusOr<SentModel> model =
-      ModelReader(request, benchmark, table, sheet).Read(metrics, own_by);
+  absl::StatusOr<SentModel> model = ModelReader(request, benchmark, table, sheet).Read(metrics);
   warnings = std::move(sheet.warnings);
   return model;
 }

@@ -20,11 +20,10 @@ struct SentModel {
   std::optional<SegmentedColumn> own_segments = {};  // If `by` is the file's own column.
 };
 
-// `metrics` decide whether numbers are read as labels, as probabilities or as rankings. `own_by` is
-// whether to take the request's `by` from the file, if that has it.
+// `metrics` say whether labels, numbers or both are wanted of the file.
 absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
-                                    const std::vector<std::string>& metrics, bool own_by,
-                                    const Upload& upload, const v1::Benchmark& benchmark,
-                                    const SecretTable& table, Warnings& warnings);
+                                    const std::vector<std::string>& metrics, const Upload& upload,
+                                    const v1::Benchmark& benchmark, const SecretTable& table,
+                                    Warnings& warnings);
 
 }  // namespace holdout

@@ -10,6 +10,7 @@
 #include "server/base/status.h"
 #include "server/testset/classes.h"
 #include "server/testset/predictions.h"
+#include "server/testset/printed_list.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {
@@ -39,7 +40,7 @@ v1::TargetKind KindOfCells(const Sheet& sheet, size_t target, const RowOrder& op
     const double number = sheet.columns[target][row];
     words += std::isnan(number) ? 1 : 0;
     whole = whole && (std::isnan(number) || number == std::floor(number));
-    lists = lists || absl::StartsWith(sheet.cells[target][row], "[\"");
+    lists = lists || ParsePrintedList(sheet.cells[target][row]);
     if (values.size() <= 1000) values.insert(sheet.cells[target][row]);
   }
   // A stray cell among numbers is then refused by its line.
@@ -112,20 +113,13 @@ absl::StatusOr<Column> ReadClasses(const Sheet& sheet, size_t target, const Draw
 
 absl::Status AddAnswers(const Sheet& sheet, size_t target, const v1::BenchmarkRules& rules,
                         Table& table) {
-  const AnswerRules reading = AnswerRulesOf(rules);
   if (rules.match() == v1::MATCH_UNSPECIFIED &&
       absl::c_linear_search(rules.metrics(), "accuracy")) {
     std::vector<absl::string_view> cells(sheet.lines.size());
     for (size_t row = 0; row < cells.size(); ++row) cells[row] = sheet.cells[target][row];
     RETURN_IF_ERROR(RefuseTwinCodes(sheet.name, cells));
   }
-  std::vector<std::vector<FreeAnswer>> accepted;
-  Examples empty;
-  for (size_t row = 0; row < sheet.lines.size(); ++row) {
-    if (accepted.emplace_back(ReadAcceptedAnswers(sheet.cells[target][row], reading)).empty())
-      empty.Add([&] { return absl::StrCat("line ", sheet.lines[row]); });
-  }
-  if (!empty.empty()) return Invalid("%s: there is no answer on %s.", sheet.name, empty.ToString());
+  ASSIGN_OR_RETURN(const auto accepted, ReadAnswerKey(sheet, target, AnswerRulesOf(rules)));
   return AddAcceptedAnswers(accepted, table);
 }
 
@@ -138,7 +132,8 @@ AnswerRules AnswerRulesOf(const v1::BenchmarkRules& rules) {
           keeps("articles"),
           absl::c_linear_search(rules.metrics(), "token-f1"),
           rules.answer_separator(),
-          MatchOf(rules)};
+          MatchOf(rules),
+          absl::c_linear_search(rules.metrics(), "numeric-match")};
 }
 
 absl::StatusOr<Roles> FindBenchmarkRoles(const Sheet& sheet, const std::string& id,

@@ -43,8 +43,9 @@ Column AsTargets(const v1::Competition& competition, const Sheet& sheet, size_t 
   Column values;
   for (size_t row = 0; row < sheet.lines.size(); ++row) {
     absl::string_view cell = sheet.cells[column][row];
-    if (input == Input::kList && !ItemsOfList(cell, task.match).empty())
-      cell = ItemsOfList(cell, task.match)[0];
+    std::vector<std::string> items;
+    if (input == Input::kList) items = SplitLabels(cell, task.match);
+    if (!items.empty()) cell = items[0];
     const double hot = sheet.columns[column][row] == 1 ? own_class.value_or(NAN) : NAN;
     values.push_back(competition.one_hot() && own_class ? hot : labels.Value(cell).value_or(NAN));
   }

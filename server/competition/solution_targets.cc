@@ -193,10 +193,11 @@ absl::Status SettleAnswers(const Sheet& sheet, const Roles& roles, const std::ve
     RETURN_IF_ERROR(SettleLabels(sheet, roles.targets[0], cells, demands, task, warnings));
   task.refuses_slips = task.labels.empty() && !ResembleSlips(cells, lists);
   if (!lists || demands.match_chosen) return absl::OkStatus();
-  std::vector<absl::string_view> items;
+  std::set<std::string> distinct;
   for (const absl::string_view cell : cells) {
-    for (const absl::string_view item : ItemsOfList(cell, task.match)) items.push_back(item);
+    for (std::string& item : ItemsOfList(cell, task.match)) distinct.insert(std::move(item));
   }
+  const std::vector<absl::string_view> items(distinct.begin(), distinct.end());
   RETURN_IF_ERROR(RefuseTwinCodes(sheet.name, items));
   const auto joined = std::find_if(items.begin(), items.end(), [](absl::string_view item) {
     return item.find_first_of(";|") != absl::string_view::npos;

@@ -47,8 +47,7 @@ std::vector<std::string> NamesIn(const TextColumn& cells, bool is_roster) {
 absl::StatusOr<std::string> ListText(const std::string& bytes) {
   ASSIGN_OR_RETURN(const Pieces content, Unpack(OnePiece(bytes), ListOptions().max_bytes));
   ASSIGN_OR_RETURN(std::string unpacked, Collect(content));
-  Warnings ignored;  // The reply shows each name as it was read.
-  ASSIGN_OR_RETURN(std::string text, ToUtf8(std::move(unpacked), "", ignored));
+  ASSIGN_OR_RETURN(std::string text, ToUtf8(std::move(unpacked)));
   RETURN_IF_ERROR(RefuseOtherText(text));
   return text;
 }

@@ -36,15 +36,20 @@ std::array<double, kAnswerMetrics.size()> Grades(const FreeAnswer& given,
     length += static_cast<double>(!std::isnan(token));
     for (const double other : given.tokens) shared += static_cast<double>(token == other);
   }
-  const auto normalized = static_cast<double>(given.normalized == accepted[2][row]);
+  // The same text is right by every metric.
+  const auto same = static_cast<double>(given.text == accepted[1][row]);
+  const double label = std::max(same, static_cast<double>(given.label == accepted[0][row]));
+  const double normalized =
+      std::max(same, static_cast<double>(given.normalized == accepted[2][row]));
   const double number = accepted[3][row];
   const double allowed = std::max(tolerance.absolute, tolerance.relative * std::abs(number));
   // The last term forgives what decimal fractions lose in binary, so that 0.4 is within 0.1 of 0.3.
-  const bool close = std::abs(given.number - number) <= allowed * (1 + 1e-9);
+  const auto near = static_cast<double>(std::abs(given.number - number) <= allowed * (1 + 1e-9));
+  const auto fine_enough =
+      static_cast<double>(std::abs(number) < kLongNumber * std::max(allowed, 1.0));
   const double f1 = 2 * shared / std::max(length + static_cast<double>(given.tokens.size()), 1.0);
-  return {static_cast<double>(given.label == accepted[0][row]),
-          static_cast<double>(given.text == accepted[1][row]), normalized,
-          static_cast<double>(close), std::max(f1, normalized)};
+  return {label, same, normalized, std::max(same, near * std::max(fine_enough, label)),
+          std::max(f1, normalized)};
 }
 
 }  // namespace

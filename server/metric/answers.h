@@ -17,6 +17,9 @@ namespace holdout {
 inline constexpr std::array<absl::string_view, 5> kAnswerMetrics = {
     "accuracy", "exact-match", "normalized-match", "numeric-match", "token-f1"};
 
+// From here on a double cannot tell all whole numbers apart, so an answer's `label` does.
+inline constexpr double kLongNumber = 1e15;
+
 // One answer, as it is compared. What it lacks is NaN, which matches nothing.
 struct FreeAnswer {
   double label;

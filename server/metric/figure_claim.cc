@@ -16,9 +16,8 @@ class FigureClaim::Reader {
       : figure_(figure), split_(split), side_(side) {
     for (size_t model = 0; model < figure.tasks.size(); ++model) {
       const Task& task = figure.tasks[model];
-      derived_.push_back(task.metric->input == Input::kRanking
-                             ? Ranked(side.models[model])
-                             : AsLabels(task, side.models[model]));
+      derived_.push_back(InputOf(task, side.models[model]));
+      if (task.metric->input == Input::kRanking) derived_[model] = Ranked(Predictions(model));
     }
   }
 
@@ -69,7 +68,8 @@ class FigureClaim::Reader {
 
   // Among the rows of the figure's segment on this side.
   Table Ranked(const Table& model) const {
-    Table ranked = {.schema = model.schema, .rows = model.rows};
+    Table ranked = {.rows = model.rows};
+    ranked.schema.Add("p", ColumnType::kNumber);
     if (!figure_.segment) {
       ranked.columns.push_back(Ranks(model.columns[0], side_.weights()));
       return ranked;

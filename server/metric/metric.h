@@ -142,4 +142,7 @@ const std::vector<Metric>& AllMetrics();
 // Null if there is none of that name.
 const Metric* FindMetric(absl::string_view name);
 
+// A metric's own name, for that or for another that people use, such as "roc_auc".
+std::string MetricNamed(absl::string_view typed);
+
 }  // namespace holdout

@@ -65,15 +65,21 @@ Column Ranks(Column values, const Column& weights) {
   return values;
 }
 
-// As scikit-learn's `predict` does, it gives a tie to the earlier class.
-std::optional<Table> AsLabels(const Task& task, const Table& model) {
-  if (task.metric->input != Input::kLabel || (!task.threshold && model.columns.size() == 1))
-    return std::nullopt;
-  Table labels = {.rows = model.rows, .columns = {Column(model.rows)}};
+std::optional<Table> InputOf(const Task& task, const Table& model) {
+  const Input input = task.metric->input;
+  Table labels = {.rows = model.rows};
   labels.schema.Add("p", ColumnType::kNumber);
+  if (const auto own = model.schema.Find(input == Input::kLabel ? kOwnLabels : kOwnMargins);
+      own && (input == Input::kLabel || input == Input::kRanking)) {
+    labels.columns = {model.columns[*own]};
+    return labels;
+  }
+  if (input != Input::kLabel || (!task.threshold && model.columns.size() == 1)) return std::nullopt;
+  // As scikit-learn's `predict` does, this gives a tie to the earlier class.
+  labels.columns = {Column(model.rows)};
   Column& places = labels.columns[0];
   Column most = task.threshold ? Column(model.rows, *task.threshold) : model.columns[0];
-  for (size_t place = 1; place < std::max<size_t>(model.columns.size(), 2); ++place) {
+  for (size_t place = 1; place < (task.threshold ? 2 : model.columns.size()); ++place) {
     const Column& numbers = model.columns[task.threshold ? 0 : place];
     for (int64_t row = 0; row < model.rows; ++row) {
       places[row] = numbers[row] > most[row] ? static_cast<double>(place) : places[row];
@@ -97,7 +103,7 @@ Scorer::Scorer(const Task& task, const Table& solution, const Table& predictions
   predictions_ = task.targets > 1 ? one_column(predictions, "p")
                                   : SelectRows(predictions, predictions.columns.size(), rows);
   if (task.weighted) weights_ = Gather(WeightsOf(task, solution), rows);
-  if (std::optional<Table> labels = AsLabels(task, predictions_)) predictions_ = *std::move(labels);
+  if (std::optional<Table> input = InputOf(task, predictions_)) predictions_ = *std::move(input);
   Column& p = predictions_.columns[0];
   if (task.metric->input == Input::kRanking) p = Ranks(std::move(p), weights_);
   if (task.metric->derive == nullptr) return;

@@ -27,8 +27,12 @@ Table SelectRows(const Table& table, size_t columns, const RowOrder& rows);
 // counts as that many.
 Column Ranks(Column values, const Column& weights = {});
 
-// The column `p` of labels, if the task wants labels and the model holds probabilities or rankings.
-std::optional<Table> AsLabels(const Task& task, const Table& model);
+// What a benchmark's model may hold after its numbers.
+inline constexpr const char* kOwnLabels = "own labels";
+inline constexpr const char* kOwnMargins = "own margins";
+
+// The column `p` that the task's metric takes, unless the model's numbers are that already.
+std::optional<Table> InputOf(const Task& task, const Table& model);
 
 // One set of predictions beside the targets of some rows, to be scored exactly. Whoever has one can
 // read those targets. Immutable.

@@ -12,8 +12,15 @@
 
 namespace holdout {
 
-// When two labels are the same. In the order of the proto's.
-enum class Match { kAsInTheFirstRelease, kValue, kText };
+// When two labels are the same. The first three are in the order of the proto's. A competition
+// keeps the rule that its solution was stored under.
+enum class Match {
+  kAsInTheFirstRelease,
+  kValue,
+  kText,
+  kValueAsInTheSecondRelease,
+  kTextAsInTheSecondRelease
+};
 
 // Under noise, a log loss takes probabilities as at least this far from 0 and 1.
 inline constexpr double kDefaultClip = 0.01;
@@ -66,6 +73,8 @@ struct Task {
   bool named_predictions = false;  // They are numbers that keep their names.
   std::optional<ColumnType> prediction_type = {};
   bool refuses_slips = false;
+  bool refuses_rival_columns =
+      false;  // Otherwise the one with the target's name is the prediction.
 };
 
 }  // namespace holdout

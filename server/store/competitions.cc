@@ -24,6 +24,13 @@ absl::StatusOr<CompetitionRecord> ReadCompetition(const SqlRow& row) {
   return competition;
 }
 
+Match MatchOf(const v1::Competition& competition) {
+  const auto match = static_cast<Match>(competition.rules().match());
+  if (competition.rules_version() > 0 || match == Match::kAsInTheFirstRelease) return match;
+  return match == Match::kText ? Match::kTextAsInTheSecondRelease
+                               : Match::kValueAsInTheSecondRelease;
+}
+
 // Each bound goes to the metrics that take it.
 Task TaskFor(const v1::Competition& competition, int named) {
   const v1::Rules& rules = competition.rules();
@@ -34,7 +41,7 @@ Task TaskFor(const v1::Competition& competition, int named) {
   return {.metric = metric,
           .labels = {rules.labels().begin(), rules.labels().end()},
           .hide_labels = rules.hide_labels(),
-          .match = static_cast<Match>(rules.match()),
+          .match = MatchOf(competition),
           .k = static_cast<int>(rules.k()),
           .beta = rules.has_beta() ? rules.beta() : 1,
           .expression = rules.expression(),
@@ -52,7 +59,8 @@ Task TaskFor(const v1::Competition& competition, int named) {
           .named_predictions = metric->input >= Input::kAnything &&
                                rules.prediction_columns_size() + rules.target_columns_size() > 0,
           .prediction_type = FromProto(competition.prediction_type()),
-          .refuses_slips = competition.refuses_slips()};
+          .refuses_slips = competition.refuses_slips(),
+          .refuses_rival_columns = competition.rules_version() > 0};
 }
 
 absl::StatusOr<v1::Change> ReadChange(const SqlRow& row) {

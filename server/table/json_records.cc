@@ -4,9 +4,11 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
@@ -20,30 +22,37 @@ constexpr int kMaxJsonDepth = 200;
 
 absl::string_view AsView(std::string_view text) { return {text.data(), text.size()}; }
 
+// By a value's first token.
+JsonType TypeOf(absl::string_view token) {
+  if (absl::StartsWith(token, "{")) return JsonType::kObject;
+  if (absl::StartsWith(token, "[")) return JsonType::kList;
+  if (absl::StartsWith(token, "\"")) return JsonType::kString;
+  if (token == "true" || token == "false") return JsonType::kBoolean;
+  return token == "null" ? JsonType::kNull : JsonType::kNumber;
+}
+
 // Throws simdjson's error, with `path` left at the field that caused it.
-absl::Status VisitFields(ondemand::object object, std::string& path,
-                         absl::FunctionRef<bool(const std::string&)> wanted,
+absl::Status VisitFields(ondemand::object object, std::string& path, JsonFields::Wanted wanted,
                          JsonFields::Visit visit) {
   const size_t prefix = path.size();
   for (ondemand::field field : object) {
     path.resize(prefix);
     path += std::string_view(field.unescaped_key());
-    if (!wanted(path)) continue;
     ondemand::value& value = field.value();
     const absl::string_view token = absl::StripAsciiWhitespace(AsView(value.raw_json_token()));
-    const ondemand::json_type type = value.type();
-    if (type == ondemand::json_type::object) {
+    const JsonType type = TypeOf(token);
+    if (!wanted(path, type)) continue;
+    if (type == JsonType::kObject) {
       RETURN_IF_ERROR(VisitFields(value.get_object(), path += '.', wanted, visit));
-    } else if (type == ondemand::json_type::array) {
+    } else if (type == JsonType::kList) {
       const std::string_view list = value.get_array().value().raw_json();
-      RETURN_IF_ERROR(visit(path, JsonType::kList, AsView(list.substr(0, list.rfind(']') + 1))));
-    } else if (type == ondemand::json_type::string) {
-      RETURN_IF_ERROR(visit(path, JsonType::kString, AsView(value.get_string().value())));
-    } else if (token == "true" || token == "false" || token == "null") {
-      RETURN_IF_ERROR(visit(path, token == "null" ? JsonType::kNull : JsonType::kBoolean, token));
+      RETURN_IF_ERROR(visit(path, type, AsView(list.substr(0, list.rfind(']') + 1))));
+    } else if (type == JsonType::kString) {
+      RETURN_IF_ERROR(visit(path, type, AsView(value.get_string().value())));
     } else if (double number = 0;
-               type == ondemand::json_type::number && absl::SimpleAtod(token, &number)) {
-      RETURN_IF_ERROR(visit(path, JsonType::kNumber, token));
+               type != JsonType::kNumber ||
+               (value.type() == ondemand::json_type::number && absl::SimpleAtod(token, &number))) {
+      RETURN_IF_ERROR(visit(path, type, token));
     } else {
       throw simdjson::simdjson_error(simdjson::INCORRECT_TYPE);
     }
@@ -60,12 +69,12 @@ bool StartsLikeJson(absl::string_view text) {
          absl::StartsWith(absl::StripLeadingAsciiWhitespace(text), "\"");
 }
 
-absl::Status JsonSplitter::Object::Give(const Visit& visit) {
+absl::Status JsonSplitter::Object::Give(const Visit& visit, const std::string& list) {
   for (const size_t at : words) {
     if (text.compare(at, 3, "NaN") == 0) text.replace(at, 3, "\"\" ");
     if (text.compare(at, 8, "Infinity") == 0) text.replace(at, 8, "1e999   ");
   }
-  absl::Status status = visit(text, line);
+  absl::Status status = visit(text, line, list);
   text.clear();
   words.clear();
   return status;
@@ -73,8 +82,16 @@ absl::Status JsonSplitter::Object::Give(const Visit& visit) {
 
 // Null for what is dropped.
 JsonSplitter::Object* JsonSplitter::Current() {
-  if (list_ == List::kKept) return &record_;
-  return list_ == List::kSamples && depth_ > 2 ? &sample_ : nullptr;
+  if (list_.empty()) return &record_;
+  return depth_ > list_depth_ ? &item_ : nullptr;
+}
+
+// Of the one that starts here, at one of the two highest levels.
+std::string JsonSplitter::PathOfValue() const {
+  const auto key = [&](size_t start) {
+    return record_.text.substr(start, std::min<size_t>(record_.text.find('"', start) - start, 100));
+  };
+  return depth_ == 1 ? key(keys_[0]) : absl::StrCat(key(keys_[0]), ".", key(keys_[1]));
 }
 
 absl::Status JsonSplitter::Add(absl::string_view text) {
@@ -94,7 +111,7 @@ absl::Status JsonSplitter::Add(absl::string_view text) {
     }
     if (Object* object = Current()) object->text.append(text.data() + first, at - first);
   }
-  for (const Object* object : {&record_, &sample_}) {
+  for (const Object* object : {&record_, &item_}) {
     if (object->text.size() > max_bytes_)
       return Invalid("the object on line %d is longer than the limit of %d bytes.", object->line,
                      max_bytes_);
@@ -107,7 +124,7 @@ absl::Status JsonSplitter::BetweenRecords(char byte) {
     record_.text += byte;
     record_.line = line_;
     depth_ = 1;
-    is_log_ = false;
+    keys_ = {};
   } else if (byte == (in_array_ ? ']' : '[')) {
     in_array_ = !in_array_;
     had_array_ = true;
@@ -119,12 +136,12 @@ absl::Status JsonSplitter::BetweenRecords(char byte) {
 }
 
 absl::Status JsonSplitter::OutsideStrings(char byte) {
-  const auto key_is = [&](absl::string_view quoted) {
-    return absl::StartsWith(absl::string_view(record_.text).substr(key_start_), quoted);
-  };
-  if (depth_ == 1 && byte == '"') key_start_ = record_.text.size();
-  if (depth_ == 1 && byte == '{' && visit_sample_) is_log_ = is_log_ || key_is("\"eval\"");
-  if (depth_ == 2 && byte == ']') list_ = List::kKept;
+  const bool high = list_.empty() && depth_ <= 2;
+  if (high && byte == '"') keys_[depth_ - 1] = record_.text.size() + 1;
+  const bool opens_a_list =
+      high && byte == '[' && !lists_.empty() && absl::c_linear_search(lists_, PathOfValue());
+  std::string list = opens_a_list ? PathOfValue() : "";
+  if (depth_ == list_depth_ && (byte == ']' || byte == '}')) list_.clear();
   if ((byte == '{' || byte == '[') && ++depth_ > kMaxJsonDepth)
     return Invalid("the object on line %d is nested more than %d deep.", record_.line,
                    kMaxJsonDepth);
@@ -134,14 +151,16 @@ absl::Status JsonSplitter::OutsideStrings(char byte) {
     object->text += byte;
   }
   in_string_ = byte == '"';
-  if (depth_ == 2 && byte == '[' && is_log_)
-    list_ = key_is("\"samples\"") ? List::kSamples : List::kDropped;
+  if (opens_a_list) {
+    list_ = std::move(list);
+    list_depth_ = depth_;
+  }
   if (byte != '}' && byte != ']') return absl::OkStatus();
-  if (--depth_ == 2 && list_ == List::kSamples) return sample_.Give(visit_sample_);
-  if (depth_ > 0) return absl::OkStatus();
-  list_ = List::kKept;
-  key_start_ = 0;
-  return record_.Give(visit_record_);
+  if (--depth_ == 0) return record_.Give(visit_, "");
+  if (list_.empty() || depth_ > list_depth_) return absl::OkStatus();
+  if (byte == '}') return item_.Give(visit_, list_);
+  item_ = {};
+  return absl::OkStatus();
 }
 
 absl::Status JsonSplitter::AddAll(std::string text, TextDecoder* decoder) {
@@ -161,8 +180,8 @@ struct JsonFields::Parser : ondemand::parser {};
 JsonFields::JsonFields() : parser_(std::make_unique<Parser>()) {}
 JsonFields::~JsonFields() = default;
 
-absl::Status JsonFields::ForEach(std::string& object, int64_t line,
-                                 absl::FunctionRef<bool(const std::string&)> wanted, Visit visit) {
+absl::Status JsonFields::ForEach(std::string& object, int64_t line, JsonFields::Wanted wanted,
+                                 Visit visit) {
   std::string path;
   const size_t size = object.size();
   object.append(simdjson::SIMDJSON_PADDING, ' ');

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -22,15 +23,14 @@ bool StartsLikeJson(absl::string_view text);
 // string, and its Infinity as a number.
 class JsonSplitter {
  public:
-  // The object may be changed. `line` is where it starts.
-  using Visit = std::function<absl::Status(std::string& object, int64_t line)>;
+  // The object may be changed. `line` is where it starts, and `list` is empty for a record.
+  using Visit =
+      std::function<absl::Status(std::string& object, int64_t line, const std::string& list)>;
 
-  // With `sample`, an object that has the key "eval" is a log of Inspect. Its "samples" then go
-  // there one at a time, and `record` gets it without the content of any later list at its top.
-  JsonSplitter(size_t max_object_bytes, Visit record, Visit sample = {})
-      : max_bytes_(max_object_bytes),
-        visit_record_(std::move(record)),
-        visit_sample_(std::move(sample)) {}
+  // The objects in `lists`, which are paths of one key or two, come one at a time too. Their record
+  // follows without them.
+  JsonSplitter(size_t max_object_bytes, Visit visit, std::vector<std::string> lists = {})
+      : max_bytes_(max_object_bytes), visit_(std::move(visit)), lists_(std::move(lists)) {}
 
   // Reads a whole file: `text` is its start, and the decoder, if there is one, has the rest.
   absl::Status AddAll(std::string text, TextDecoder* decoder = nullptr);
@@ -39,7 +39,7 @@ class JsonSplitter {
 
  private:
   struct Object {
-    absl::Status Give(const Visit& visit);
+    absl::Status Give(const Visit& visit, const std::string& list);
 
     std::string text;
     int64_t line = 0;
@@ -50,24 +50,26 @@ class JsonSplitter {
   absl::Status BetweenRecords(char byte);
   absl::Status OutsideStrings(char byte);
   Object* Current();
+  std::string PathOfValue() const;
 
   size_t max_bytes_;
-  Visit visit_record_;
-  Visit visit_sample_;
+  Visit visit_;
+  std::vector<std::string> lists_;
   Object record_;
-  Object sample_;
+  Object item_;
   int64_t line_ = 1;
   int depth_ = 0;  // Within a record.
   bool in_string_ = false;
   bool escaped_ = false;
   bool in_array_ = false;
   bool had_array_ = false;
-  size_t key_start_ = 0;  // Of the record's last string at its top.
-  bool is_log_ = false;
-  enum class List { kKept, kDropped, kSamples } list_ = List::kKept;
+  std::array<size_t, 2> keys_ =
+      {};             // Where the record's last string starts, at each of two depths.
+  std::string list_;  // The one that is being read, if any.
+  int list_depth_ = 0;
 };
 
-enum class JsonType { kNull, kBoolean, kNumber, kString, kList };
+enum class JsonType { kNull, kBoolean, kNumber, kString, kList, kObject };
 
 // Visits the fields of objects by their dotted paths, such as "doc.level". One thread at a time.
 class JsonFields {
@@ -76,13 +78,14 @@ class JsonFields {
   using Visit = absl::FunctionRef<absl::Status(const std::string& path, JsonType type,
                                                absl::string_view text)>;
 
+  using Wanted = absl::FunctionRef<bool(const std::string& path, JsonType type)>;
+
   JsonFields();
   ~JsonFields();
 
   // It skips a field, and all within it, unless its path is `wanted`. Errors name the line and the
   // key.
-  absl::Status ForEach(std::string& object, int64_t line,
-                       absl::FunctionRef<bool(const std::string& path)> wanted, Visit visit);
+  absl::Status ForEach(std::string& object, int64_t line, Wanted wanted, Visit visit);
 
  private:
   struct Parser;

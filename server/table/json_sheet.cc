@@ -26,7 +26,7 @@ class JsonSheetBuilder {
     sheet_.lines.Add(line);
     has_plain_field_ = false;
     RETURN_IF_ERROR(fields_.ForEach(
-        object, line, [](const std::string& /*path*/) { return true; },
+        object, line, [](const std::string& /*path*/, JsonType /*type*/) { return true; },
         [&](const std::string& path, JsonType type, absl::string_view text) {
           return AddCell(path, type, text, line);
         }));
@@ -174,9 +174,10 @@ class JsonSheetBuilder {
 absl::Status ReadJsonSheet(std::string text, TextDecoder& decoder, const ReadOptions& options,
                            Sheet& sheet) {
   JsonSheetBuilder builder(options, sheet);
-  JsonSplitter splitter(kMaxJsonRowBytes, [&](std::string& object, int64_t line) {
-    return builder.AddRow(object, line);
-  });
+  JsonSplitter splitter(kMaxJsonRowBytes,
+                        [&](std::string& object, int64_t line, const std::string& /*list*/) {
+                          return builder.AddRow(object, line);
+                        });
   RETURN_IF_ERROR(splitter.AddAll(std::move(text), &decoder));
   return builder.Finish(splitter.had_array());
 }

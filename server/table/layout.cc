@@ -43,10 +43,14 @@ bool IsNumber(absl::string_view cell) {
   return ParseNumber(cell, DecimalMark::kPoint) || ParseNumber(cell, DecimalMark::kComma);
 }
 
+absl::string_view NameOfIds(const ReadOptions& options) {
+  return options.id_column.empty() ? "id" : absl::string_view(options.id_column);
+}
+
 // numpy.savetxt writes "# " before a header. It is no part of the ids' name.
-absl::string_view WithoutCommentMark(absl::string_view name, absl::string_view id_column) {
+absl::string_view WithoutCommentMark(absl::string_view name, const ReadOptions& options) {
   const absl::string_view rest = Trim(absl::StripPrefix(name, "#"));
-  return absl::EqualsIgnoreCase(rest, id_column.empty() ? "id" : id_column) ? rest : name;
+  return absl::EqualsIgnoreCase(rest, NameOfIds(options)) ? rest : name;
 }
 
 // The first records that are not blank.
@@ -70,10 +74,10 @@ std::vector<Shape> Sample(absl::string_view text, char separator, TextPosition s
                           std::find(missing.begin(), missing.end(), cell) != missing.end();
       shape.cells.push_back(absent ? Shape::Cell::kMissing
                                    : (IsNumber(cell) ? Shape::Cell::kNumber : Shape::Cell::kText));
-      const absl::string_view name = WithoutCommentMark(cell, options.id_column);
-      if (absent || !absl::EqualsIgnoreCase(name, options.id_column)) continue;
+      const absl::string_view name = WithoutCommentMark(cell, options);
+      if (absent || !absl::EqualsIgnoreCase(name, NameOfIds(options))) continue;
       shape.names_the_ids = true;
-      shape.in_their_case = shape.in_their_case || name == options.id_column;
+      shape.in_their_case = shape.in_their_case || name == NameOfIds(options);
     }
     if (shape.filled > 0) sample.push_back(std::move(shape));
   }
@@ -120,7 +124,8 @@ bool MayPassOver(std::span<const Shape> sample, size_t header, size_t width) {
     const Shape& above = sample[i];
     const bool may_be_a_row = above.cells.size() >= width && above.extent <= width &&
                               above.filled > 1 && !HasTextAmongNumbers(above, rows);
-    const bool narrow = above.filled + 1 < width || (above.comment && above.filled == 1);
+    const bool narrow =
+        above.filled + 1 < width || ((above.comment || names.in_their_case) && above.filled == 1);
     const bool passes = by_types
                             ? !may_be_a_row && (above.filled == 1 || above.comment || set_apart)
                             : !may_be_a_row && narrow && (above.comment || names.in_their_case);
@@ -232,8 +237,7 @@ absl::Status ReadHeader(TextPosition header, const ReadOptions& options, Layout&
   const size_t first = extent > 1 && record.cells[0].empty() ? 1 : 0;
   for (size_t i = first; i < extent; ++i) {
     const absl::string_view cell = record.cells[i];
-    layout.names.push_back(
-        NormalizeText(i == 0 ? WithoutCommentMark(cell, options.id_column) : cell));
+    layout.names.push_back(NormalizeText(i == 0 ? WithoutCommentMark(cell, options) : cell));
   }
   const std::vector<Shape> rows = Sample(layout.text, layout.separator, layout.first_row, options);
   const bool row_names = record.starts_quoted && HasRowNames(rows, record.cells.size());

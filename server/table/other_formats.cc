@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "server/base/status.h"
+#include "server/table/text.h"
 
 namespace holdout {
 
@@ -29,6 +30,8 @@ absl::Status RefuseBinary(absl::string_view bytes) {
 }
 
 absl::Status RefuseOtherText(absl::string_view text) {
+  if (absl::StrContains(Trim(text).substr(0, 4096), '\0'))
+    return Invalid("this is not a text file. Save the table as CSV and send that.");
   const std::string start =
       absl::StrReplaceAll(absl::StripLeadingAsciiWhitespace(text).substr(0, 200),
                           {{" ", ""}, {"\t", ""}, {"\r", ""}, {"\n", ""}});

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -133,18 +134,11 @@ class SheetReader {
           facts_.first_total, as_text);
     }
     if (facts_.swallowing.empty() || options_.LayoutIsDeclared()) return absl::OkStatus();
-    const std::string swallowed = absl::StrFormat(
-        "a quote on %s opens a cell that runs on over lines which look like rows of their own",
+    return Invalid(
+        "a quote on %s opens a cell that runs on over lines which look like rows of their own. If "
+        "it is part of the text, put that cell in quotes and write its own quotes as two. If the "
+        "cell is that long, pass both ⟦header_line⟧ and ⟦separator⟧.",
         facts_.swallowing.ToString());
-    // Prose holds commas, but hardly tabs or bars, whose writers often leave quotes as they are.
-    if (layout_.separator == '\t' || layout_.separator == '|') {
-      return Invalid(
-          "%s. If it is part of the text, put that cell in quotes and write its own quotes as two. "
-          "If the cell is that long, pass both ⟦header_line⟧ and ⟦separator⟧.",
-          swallowed);
-    }
-    sheet_.warnings.push_back(swallowed + ". They were read as part of that cell.");
-    return absl::OkStatus();
   }
 
   absl::StatusOr<size_t> Find(const std::string& name, absl::string_view purpose) const {
@@ -287,7 +281,12 @@ absl::Status ReadInto(Pieces bytes, const ReadOptions& options, Sheet& sheet) {
   bytes = Preceded(std::move(head), std::move(bytes));
   if (typed) return ReadTypedSheet(std::move(bytes), options, sheet);
   ASSIGN_OR_RETURN(bytes, Unpack(std::move(bytes), options.max_bytes));
-  TextDecoder decoder(std::move(bytes), options.encoding, sheet.warnings);
+  TextDecoder decoder(std::move(bytes), options.encoding);
+  const absl::Cleanup tell = [&] {
+    if (options.encoding.empty() && decoder.encoding() == "windows-1252")
+      sheet.warnings.emplace_back(
+          "it is not Unicode, and was read as Windows-1252. ⟦encoding⟧ names another encoding.");
+  };
   std::string text;
   RETURN_IF_ERROR(decoder.Append(options.segment_bytes, 1, text));
   if (!options.LayoutIsDeclared() && StartsLikeJson(text))

@@ -2,6 +2,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
@@ -68,6 +69,20 @@ std::string NormalizeText(absl::string_view text) {
   icu::StringByteSink<std::string> sink(&composed);
   nfc->normalizeUTF8(0, lines, sink, nullptr, error);
   return U_SUCCESS(error) != 0 ? composed : lines;
+}
+
+std::vector<absl::string_view> SplitWords(absl::string_view text) {
+  std::vector<absl::string_view> words;
+  for (size_t at = 0, start = 0; at < text.size();) {
+    const size_t end = at;
+    UChar32 character = 0;
+    U8_NEXT(reinterpret_cast<const uint8_t*>(text.data()), at, text.size(), character);
+    const bool space = u_isspace(character) != 0;
+    if (space ? end > start : at == text.size())
+      words.push_back(text.substr(start, (space ? end : at) - start));
+    if (space) start = at;
+  }
+  return words;
 }
 
 std::string FoldCase(absl::string_view text) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 
@@ -17,6 +18,9 @@ absl::string_view Trim(absl::string_view text);
 std::string NormalizeText(absl::string_view text);
 
 std::string FoldCase(absl::string_view text);
+
+// The parts between white space of any kind, as Python's str.split() gives them.
+std::vector<absl::string_view> SplitWords(absl::string_view text);
 
 // The same for two names that differ only in case, in spacing, or in what cannot be seen.
 std::string NameKey(absl::string_view name);

@@ -96,66 +96,40 @@ bool IsClutter(absl::string_view path) {
   return absl::StartsWith(path, "__MACOSX/") || absl::StartsWith(name, ".") || name == "Thumbs.db";
 }
 
-// The path of the next file that a person put there, or "".
-absl::StatusOr<std::string> NextFileOf(archive* reader) {
-  // The library spells names in the thread's locale, and loses those that it cannot.
-  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  const absl::Cleanup restore = [before = uselocale(utf8)] { uselocale(before); };
-  archive_entry* entry = nullptr;
-  for (int step = 0; (step = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
-    if (step < ARCHIVE_WARN) return Damaged(archive_error_string(reader));
-    if (archive_entry_is_encrypted(entry) != 0)
-      return Invalid("the archive has a password. Send the file inside it.");
-    const char* name = archive_entry_pathname(entry);
-    std::string path = name != nullptr && *name != '\0' ? name : "?";
-    if (archive_entry_filetype(entry) == AE_IFREG && !IsClutter(path)) return path;
-  }
-  return "";
-}
-
 // Any other packing in memory, read from its start.
-class Archive {
+class Archive : public Members {
  public:
   explicit Archive(PackedBytes bytes) : bytes_(std::move(bytes)) {}
 
   absl::Status Open() {
     if (IsZip()) {
       // By its directory, which a zip that is cut short lacks.
-      archive_read_support_format_zip_seekable(reader_.get());
+      archive_read_support_format_zip_seekable(reader());
     } else {
       // Just one: left to choose, the library would unpack layer under layer, with no limit on the
       // work.
-      if (archive_read_append_filter(reader_.get(), FilterOf(*bytes_)) != ARCHIVE_OK)
-        return Failure();
-      archive_read_support_format_raw(reader_.get());
-      archive_read_support_format_empty(reader_.get());
+      if (archive_read_append_filter(reader(), FilterOf(*bytes_)) != ARCHIVE_OK) return Failure();
+      archive_read_support_format_raw(reader());
+      archive_read_support_format_empty(reader());
     }
     const bool opened =
-        archive_read_open_memory(reader_.get(), bytes_->data(), bytes_->size()) == ARCHIVE_OK;
+        archive_read_open_memory(reader(), bytes_->data(), bytes_->size()) == ARCHIVE_OK;
     return opened ? absl::OkStatus() : Failure();
   }
 
-  absl::StatusOr<std::string> NextFile() { return NextFileOf(reader_.get()); }
-
-  // Of that file.
-  absl::StatusOr<std::string> NextPiece() {
-    std::string piece(kPieceBytes, '\0');
-    const la_ssize_t size = archive_read_data(reader_.get(), piece.data(), piece.size());
-    if (size < 0) return Failure();
-    // The library stops in silence at a later member that it does not recognize.
-    const auto used = static_cast<size_t>(archive_filter_bytes(reader_.get(), -1));
-    if (size == 0 && !IsZip() && bytes_->find_first_not_of('\0', used) != std::string::npos)
+  // The library stops in silence at a later member that it does not recognize.
+  absl::StatusOr<std::string> CheckedPiece() {
+    ASSIGN_OR_RETURN(std::string piece, NextPiece());
+    const auto used = static_cast<size_t>(archive_filter_bytes(reader(), -1));
+    if (piece.empty() && !IsZip() && bytes_->find_first_not_of('\0', used) != std::string::npos)
       return Damaged();
-    piece.resize(size);
     return piece;
   }
 
  private:
   bool IsZip() const { return absl::StartsWith(*bytes_, kZip); }
-  absl::Status Failure() const { return Damaged(archive_error_string(reader_.get())); }
 
   PackedBytes bytes_;
-  std::shared_ptr<archive> reader_{archive_read_new(), archive_read_free};
 };
 
 absl::Status RequireOneTable(Archive zip) {
@@ -183,7 +157,7 @@ absl::StatusOr<Pieces> ContentOf(Pieces packed, int filter) {
   RETURN_IF_ERROR(source.Open());
   ASSIGN_OR_RETURN(const std::string path, source.NextFile());
   if (path.empty()) return Invalid("it unpacks to nothing: it is empty, damaged or cut short.");
-  return [source]() mutable { return source.NextPiece(); };
+  return [source]() mutable { return source.CheckedPiece(); };
 }
 
 Pieces Limited(Pieces content, int64_t max_bytes) {
@@ -197,6 +171,42 @@ Pieces Limited(Pieces content, int64_t max_bytes) {
 }
 
 }  // namespace
+
+Members::Members() : reader_(archive_read_new(), archive_read_free) {}
+
+absl::Status Members::Failure() const { return Damaged(archive_error_string(reader())); }
+
+absl::StatusOr<std::string> Members::NextFile() {
+  // The library spells names in the thread's locale, and loses those that it cannot.
+  static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  const absl::Cleanup restore = [before = uselocale(utf8)] { uselocale(before); };
+  archive_entry* entry = nullptr;
+  for (int step = 0; (step = archive_read_next_header(reader(), &entry)) != ARCHIVE_EOF;) {
+    if (step < ARCHIVE_WARN) return Failure();
+    if (archive_entry_is_encrypted(entry) != 0)
+      return Invalid("the archive has a password. Send the file inside it.");
+    // libarchive 3.6 calls a zip's zstd member truncated if it ends just where a buffer of 128 KiB
+    // does. Such a member is read only up to its stated size, which leaves its checksum unread.
+    const int64_t size = archive_entry_size(entry);
+    const bool missed = size > 0 && size % (1 << 17) == 0 &&
+                        absl::StrContains(archive_format_name(reader()), "zstd");
+    left_ = missed ? size : -1;
+    const char* name = archive_entry_pathname(entry);
+    std::string path = name != nullptr && *name != '\0' ? name : "?";
+    if (archive_entry_filetype(entry) == AE_IFREG && !IsClutter(path)) return path;
+  }
+  return "";
+}
+
+absl::StatusOr<std::string> Members::NextPiece() {
+  if (left_ == 0) return "";
+  std::string piece(std::min<size_t>(kPieceBytes, left_), '\0');
+  const la_ssize_t size = archive_read_data(reader(), piece.data(), piece.size());
+  if (size < 0) return Failure();
+  if (left_ > 0) left_ -= size;
+  piece.resize(size);
+  return piece;
+}
 
 absl::StatusOr<Pieces> Unpack(Pieces bytes, int64_t max_bytes) {
   constexpr size_t kHeadBytes = 1024;
@@ -228,30 +238,24 @@ absl::Status ForEachFileIn(
     *data = from.piece->data();
     return std::ssize(*from.piece);
   };
-  const std::shared_ptr<archive> reader(archive_read_new(), archive_read_free);
+  Members members;
   for (const auto support :
        {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
         archive_read_support_filter_xz, archive_read_support_filter_zstd,
         archive_read_support_format_zip_streamable, archive_read_support_format_tar,
         archive_read_support_format_raw, archive_read_support_format_empty})
-    support(reader.get());
-  const auto failure = [&] {
-    return source.piece.ok() ? Damaged(archive_error_string(reader.get())) : source.piece.status();
+    support(members.reader());
+  const Pieces content = [&] {
+    absl::StatusOr<std::string> piece = members.NextPiece();
+    return source.piece.ok() ? piece : source.piece;
   };
-  const Pieces content = [&]() -> absl::StatusOr<std::string> {
-    std::string piece(kPieceBytes, '\0');
-    const la_ssize_t size = archive_read_data(reader.get(), piece.data(), piece.size());
-    if (size < 0) return failure();
-    piece.resize(size);
-    return piece;
-  };
-  if (archive_read_open(reader.get(), &source, nullptr, read, nullptr) != ARCHIVE_OK)
-    return failure();
+  if (archive_read_open(members.reader(), &source, nullptr, read, nullptr) != ARCHIVE_OK)
+    return source.piece.ok() ? members.Failure() : source.piece.status();
   while (true) {
-    ASSIGN_OR_RETURN(const std::string path, NextFileOf(reader.get()));
+    ASSIGN_OR_RETURN(const std::string path, members.NextFile());
     if (path.empty()) return absl::OkStatus();
     RETURN_IF_ERROR(
-        visit(archive_format(reader.get()) == ARCHIVE_FORMAT_RAW ? name : path, content));
+        visit(archive_format(members.reader()) == ARCHIVE_FORMAT_RAW ? name : path, content));
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "server/metric/answers.h"
 #include "server/metric/task.h"
+#include "server/table/reader.h"
 
 namespace holdout {
 
@@ -19,13 +20,18 @@ struct AnswerRules {
   bool tokens = false;         // Whether token F1 is wanted.
   std::string separator = {};  // Between accepted answers.
   Match match = Match::kValue;
+  bool numbers = false;  // Whether numeric match is wanted.
 };
 
-// An empty cell matches nothing.
-FreeAnswer ReadAnswer(absl::string_view cell, const AnswerRules& rules);
+// For each row, what its cell accepts: the items of a list, the parts between separators, or the
+// whole cell. An empty list accepts only an empty answer. It refuses a key that nothing could
+// match.
+absl::StatusOr<std::vector<std::vector<FreeAnswer>>> ReadAnswerKey(const Sheet& sheet,
+                                                                   size_t column,
+                                                                   const AnswerRules& rules);
 
-// Those of a target's cell: the strings of a JSON list, the parts between separators, or the whole
-// cell. Empty ones are left out.
-std::vector<FreeAnswer> ReadAcceptedAnswers(absl::string_view cell, const AnswerRules& rules);
+// A model's answers, in the sheet's order. Each may be wrapped in a list, as tools write them.
+absl::StatusOr<std::vector<FreeAnswer>> ReadAnswers(const Sheet& sheet, size_t column,
+                                                    const AnswerRules& rules);
 
 }  // namespace holdout

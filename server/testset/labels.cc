@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "server/base/wording.h"
 #include "server/table/cells.h"
 #include "server/table/text.h"
+#include "server/testset/printed_list.h"
 
 namespace holdout {
 namespace {
@@ -40,35 +43,52 @@ std::optional<double> LabelNumber(absl::string_view cell) {
 }
 
 std::string LabelKey(absl::string_view cell, Match match) {
-  if (match == Match::kText) return std::string(cell);
+  if (match == Match::kText || match == Match::kTextAsInTheSecondRelease) return std::string(cell);
   const std::optional<double> number =
-      match == Match::kValue ? LabelNumber(cell) : FirstReleasesNumber(cell);
-  return number ? absl::StrFormat("%.15g", *number) : std::string(cell);
+      match == Match::kAsInTheFirstRelease ? FirstReleasesNumber(cell) : LabelNumber(cell);
+  if (!number) return std::string(cell);
+  // As answers, "wahr" and "vrai" are two words.
+  const bool foreign = match == Match::kValue && ParseBoolean(cell) &&
+                       !absl::EqualsIgnoreCase(cell, *number == 1 ? "true" : "false");
+  return foreign ? absl::AsciiStrToLower(cell) : absl::StrFormat("%.15g", *number);
 }
 
-std::vector<absl::string_view> ItemsOfList(absl::string_view cell, Match match) {
+std::vector<std::string> ItemsOfList(absl::string_view cell, Match match) {
   const auto within = [&](char first, char last) {
     return match != Match::kAsInTheFirstRelease && cell.size() > 1 && cell.front() == first &&
            cell.back() == last;
   };
-  // As Python prints a list, a tuple or a set, or just their items.
   const bool bracketed = within('(', ')') || within('{', '}');
-  const bool printed =
-      absl::StartsWith(cell, "[") || bracketed || within('\'', '\'') || within('"', '"');
+  const bool quoted = within('\'', '\'') || within('"', '"');
+  if (match == Match::kValue || match == Match::kText) {
+    std::optional<PrintedList> list =
+        ParsePrintedList(quoted ? absl::StrCat("[", cell, "]") : cell);
+    if (list) return std::move(list->items);
+  }
+  const bool printed = absl::StartsWith(cell, "[") || bracketed || quoted;
   if (bracketed) cell = cell.substr(1, cell.size() - 2);
   const char* plain = match == Match::kAsInTheFirstRelease ? " \t," : " \t\n,";
   return absl::StrSplit(cell, absl::ByAnyChar(printed ? " \t\n,[]'\"" : plain), absl::SkipEmpty());
 }
 
+std::string ListedKey(absl::string_view label, Match match) {
+  return absl::StrReplaceAll(LabelKey(label, match), {{" ", "\x01"}});
+}
+
 std::vector<std::string> SplitLabels(absl::string_view cell, Match match) {
-  std::vector<std::string> keys;
-  for (const absl::string_view item : ItemsOfList(cell, match))
-    keys.push_back(LabelKey(item, match));
+  std::vector<std::string> keys = ItemsOfList(cell, match);
+  for (std::string& item : keys) item = ListedKey(item, match);
   return keys;
 }
 
 Labels::Labels(const Task& task, char separator)
     : match_(task.match), separator_(separator), accepts_others_(task.accepts_other_labels) {
+  // The two classes of a spreadsheet are the same in each of its languages.
+  const auto is_bit = [](const std::string& label) {
+    return LabelNumber(label) == 0 || LabelNumber(label) == 1;
+  };
+  if (match_ == Match::kValue && task.labels.size() == 2 && absl::c_all_of(task.labels, is_bit))
+    match_ = Match::kValueAsInTheSecondRelease;
   Examples examples;
   for (const std::string& label : task.labels) {
     const std::string text = NormalizeText(label);
@@ -102,7 +122,8 @@ std::optional<double> Labels::Value(absl::string_view cell) const {
 
 std::optional<std::string> Labels::WithPoint(absl::string_view cell, char separator) const {
   const bool whole = absl::EndsWith(cell, ",0") || absl::EndsWith(cell, ",00");
-  if (match_ != Match::kValue || (separator == ',' && !whole)) return std::nullopt;
+  const bool by_value = match_ == Match::kValue || match_ == Match::kValueAsInTheSecondRelease;
+  if (!by_value || (separator == ',' && !whole)) return std::nullopt;
   std::string respelled = absl::StrReplaceAll(cell, {{",", "."}});
   return LabelNumber(respelled) ? std::optional(respelled) : std::nullopt;
 }

@@ -20,10 +20,13 @@ std::optional<double> LabelNumber(absl::string_view cell);
 // Stores hold the fingerprints of keys, so a rule never changes.
 std::string LabelKey(absl::string_view cell, Match match);
 
-// The labels of a list as they are written, with spaces or commas between them.
-std::vector<absl::string_view> ItemsOfList(absl::string_view cell, Match match);
+// The labels of a list, with spaces or commas between them. A quoted label keeps its own spaces.
+std::vector<std::string> ItemsOfList(absl::string_view cell, Match match);
 
-// Their keys.
+// The key of a label in a list. It has no space, so that keys can be joined by spaces.
+std::string ListedKey(absl::string_view label, Match match);
+
+// Those of a list's labels.
 std::vector<std::string> SplitLabels(absl::string_view cell, Match match);
 
 // A competition's classes.

@@ -1,7 +1,10 @@
-// Which columns of a submission hold its predictions.
+// What each column of a file of predictions is. That is decided here alone, before any is read.
 
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "server/metric/task.h"
@@ -9,8 +12,28 @@
 
 namespace holdout {
 
-// One column, or one for each class in the order of the labels. Two classes may have either. It
-// adds to the sheet's warnings whatever it assumed or left out.
-absl::StatusOr<std::vector<size_t>> FindPredictionColumns(const Task& task, Sheet& sheet);
+// What the metrics that are asked for need.
+struct WantedColumns {
+  bool labels = false;
+  bool numbers = false;
+  std::vector<std::string> named = {};  // If the sender has named any columns, no other counts.
+  // Whether a column only repeats the target. It is empty where the sender may not know that.
+  std::function<bool(size_t column)> is_truth = {};
+};
+
+struct PredictionColumns {
+  // One column, or one for each class or target. Where there are classes, they hold numbers.
+  std::vector<size_t> values;
+  std::optional<size_t> labels;
+  std::optional<size_t> margins;  // For the positive class.
+};
+
+// At least one column is found. It may add columns that follow from the others, and it warns of
+// those that it ignores.
+absl::StatusOr<PredictionColumns> FindPredictionColumns(const Task& task,
+                                                        const WantedColumns& wanted, Sheet& sheet);
+
+// Those that the task's own metric takes.
+absl::StatusOr<std::vector<size_t>> ColumnsForMetric(const Task& task, Sheet& sheet);
 
 }  // namespace holdout

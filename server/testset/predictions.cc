@@ -58,6 +58,7 @@ void Normalize(const Sheet& sheet, std::vector<Column>& columns,
     double sum = 0;
     for (const Column& column : columns) sum += column[row];
     if (sum == 0) zeros.Add([&] { return absl::StrCat("line ", sheet.lines[row]); });
+    if (std::abs(sum - 1) < 1e-12) continue;  // Dividing would only break ties.
     for (Column& column : columns) column[row] /= sum;
   }
   if (!zeros.empty()) problems.push_back("no class has any probability on " + zeros.ToString());
@@ -81,7 +82,7 @@ std::vector<std::vector<std::string>> LikeliestClasses(const Task& task, const S
   std::vector<std::string> keys;
   for (const size_t column : columns) {
     numbers.push_back(NumberColumn(sheet, column, {-kLargestNumber, kLargestNumber}, problems));
-    keys.push_back(LabelKey(sheet.schema.names()[column], task.match));
+    keys.push_back(ListedKey(sheet.schema.names()[column], task.match));
   }
   std::vector<std::vector<std::string>> lists(sheet.lines.size());
   std::vector<std::pair<double, size_t>> ranked(columns.size());
@@ -176,13 +177,17 @@ absl::StatusOr<Sheet> ReadPredictionSheet(Pieces bytes, ReadOptions options) {
 
 absl::StatusOr<Table> ReadPredictions(const Task& task, const Ids& ids, Sheet& sheet,
                                       bool frees_ids) {
-  const absl::StatusOr<std::vector<size_t>> columns = FindPredictionColumns(task, sheet);
-  RETURN_IF_ERROR(Because(kUnreadableFile, {{"file", sheet.name}}, columns.status()));
+  ASSIGN_OR_RETURN(const std::vector<size_t> columns, ColumnsForMetric(task, sheet));
+  return ReadColumns(task, columns, ids, sheet, frees_ids);
+}
+
+absl::StatusOr<Table> ReadColumns(const Task& task, const std::vector<size_t>& columns,
+                                  const Ids& ids, Sheet& sheet, bool frees_ids) {
   std::vector<std::string> problems;
   Facts facts;
   const RowOrder order = MatchRows(sheet, ids, problems, facts);
   if (frees_ids) std::exchange(sheet.ids, {});
-  Table table = Convert(task, sheet, *columns, problems);
+  Table table = Convert(task, sheet, columns, problems);
   if (!problems.empty())
     return Because(kWrongRows, facts,
                    Invalid("%s: %s.", sheet.name, absl::StrJoin(problems, "; ")));
@@ -251,9 +256,14 @@ Column NumberColumn(const Sheet& sheet, size_t column, Range allowed,
       [&](absl::string_view cell, double number) -> std::optional<double> {
         if (const auto truth = std::isnan(number) ? ParseBoolean(cell) : std::nullopt)
           return *truth ? 1 : 0;
-        if (!(number >= allowed.low && number <= allowed.high)) return std::nullopt;
-        return number + 0.0;  // Without the sign of a zero.
+        return WithinAHair(allowed, number);
       });
+}
+
+std::optional<double> WithinAHair(Range allowed, double number) {
+  const double hair = allowed.high == kLargestNumber ? 0 : 1e-6 * (allowed.high - allowed.low);
+  if (!(number >= allowed.low - hair && number <= allowed.high + hair)) return std::nullopt;
+  return std::clamp(number, allowed.low, allowed.high) + 0.0;  // Without the sign of a zero.
 }
 
 Range AllowedNumbers(const Metric& metric) {

@@ -21,6 +21,10 @@ absl::StatusOr<Sheet> ReadPredictionSheet(Pieces bytes, ReadOptions options);
 absl::StatusOr<Table> ReadPredictions(const Task& task, const Ids& ids, Sheet& sheet,
                                       bool frees_ids = false);
 
+// The same, from columns that have been found already.
+absl::StatusOr<Table> ReadColumns(const Task& task, const std::vector<size_t>& columns,
+                                  const Ids& ids, Sheet& sheet, bool frees_ids = false);
+
 // Equal for two files exactly when they predict the same for every row.
 std::string PredictionsDigest(const Table& predictions);
 
@@ -32,7 +36,6 @@ Column LabelColumn(const Sheet& sheet, size_t column, const Labels& labels,
 Column NumberColumn(const Sheet& sheet, size_t column, Range allowed,
                     std::vector<std::string>& problems, const std::vector<bool>& skip = {});
 
-// The numbers that a metric takes as targets and predictions.
 // For a metric that takes texts: appends them to `texts`, and returns their fingerprints.
 Column TextsColumn(const Task& task, const Sheet& sheet, size_t column, TextColumn& texts,
                    std::vector<std::string>& problems);
@@ -40,6 +43,10 @@ Column TextsColumn(const Task& task, const Sheet& sheet, size_t column, TextColu
 // Those cells of a row as plain CSV, with a comma before each.
 std::string CsvCells(const Sheet& sheet, const std::vector<size_t>& columns, size_t row);
 
+// The number if it is in the range, or the range's end if rounding has left it a hair beyond.
+std::optional<double> WithinAHair(Range allowed, double number);
+
+// The numbers that a metric takes as targets and predictions.
 Range AllowedNumbers(const Metric& metric);
 
 // Appends columns `prefix`0, `prefix`1, ... of each row's first `length` labels. A repeat keeps its

@@ -29,7 +29,7 @@ bool IsUnreadList(absl::string_view cell, bool list) {
 
 bool IsFraction(absl::string_view cell, bool list) {
   if (list) {
-    const std::vector<absl::string_view> items = ItemsOfList(cell, Match::kValue);
+    const std::vector<std::string> items = ItemsOfList(cell, Match::kValue);
     return !items.empty() && IsFraction(items[0], /*list=*/false);
   }
   std::optional<double> number = LabelNumber(cell);

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <span>
 
 #include "absl/algorithm/container.h"
-#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "server/base/problem.h"
 #include "server/base/status.h"
@@ -61,10 +58,6 @@ bool IsShare(double value) { return value > 0 && value < 1; }
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> ReadMetricNames(const Names& typed) {
-  static const std::map<std::string, std::string> aliases = {
-      {"f1-macro", "macro-f1"},   {"kappa", "quadratic-kappa"},
-      {"logloss", "log-loss"},    {"normalised-match", "normalized-match"},
-      {"qwk", "quadratic-kappa"}, {"roc-auc", "auc"}};
   std::vector<std::string> known;
   for (const Metric& metric : AllMetrics()) {
     if (metric.input <= Input::kNumber) known.emplace_back(metric.name);
@@ -75,8 +68,7 @@ absl::StatusOr<std::vector<std::string>> ReadMetricNames(const Names& typed) {
   if (typed.size() > 100) return WrongSetting("metrics", "may be given at most 100 times");
   std::vector<std::string> names;
   for (const std::string& each : typed) {
-    std::string name = absl::StrReplaceAll(absl::AsciiStrToLower(each), {{"_", "-"}});
-    if (aliases.contains(name)) name = aliases.at(name);
+    const std::string name = MetricNamed(each);
     if (!absl::c_linear_search(known, name) && PassCount(name) == 0) {
       return WrongSetting(
           "metrics",
@@ -136,6 +128,18 @@ Match MatchOf(const v1::BenchmarkRules& rules) {
   return rules.match() == v1::MATCH_TEXT ? Match::kText : Match::kValue;
 }
 
+ScoreRules ScoreRulesOf(const v1::EvaluateRequest& request, const v1::BenchmarkRules& rules) {
+  const auto counts_passes = [](const std::string& name) {
+    return PassCount(MetricNamed(name)) > 0;
+  };
+  return {request.scores(),
+          {rules.range().low(), rules.range().high()},
+          rules.lower_is_better(),
+          request.has_missing_as() ? std::optional(request.missing_as()) : std::nullopt,
+          absl::c_any_of(rules.metrics(), counts_passes) ||
+              absl::c_any_of(request.metrics(), counts_passes)};
+}
+
 std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
                    const std::string& metric) {
   const v1::BenchmarkRules& rules = benchmark.rules();
@@ -164,11 +168,13 @@ std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
   if (found.classes == Classes::kTwo && rules.labels_size() != 2) return "that needs two classes";
   if (benchmark.labels_unordered() && NeedsAnOrder(found, rules.labels_size()))
     return "that depends on the order of the classes, and the benchmark was made without ⟦labels⟧";
+  if (found.input != Input::kLabel && input == v1::MODEL_INPUT_LABELS)
+    return "that needs probabilities, and it has labels. If those are probabilities of 0 and 1, "
+           "call their column `probability`";
   if (found.input == Input::kProbability && input != v1::MODEL_INPUT_PROBABILITIES)
-    return "that needs probabilities";
-  if (found.input == Input::kRanking && input == v1::MODEL_INPUT_LABELS)
-    return "that needs probabilities or other numbers, and it has labels";
-  if (found.input == Input::kLabel && input == v1::MODEL_INPUT_RANKINGS && !model.has_threshold())
+    return "that needs probabilities, from 0 to 1";
+  if (found.input == Input::kLabel && input == v1::MODEL_INPUT_RANKINGS && !model.has_threshold() &&
+      !model.own_labels())
     return "its numbers are no probabilities, so it must be sent with a ⟦threshold⟧";
   return "";
 }

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "holdout/v1/benchmark_service.pb.h"
 #include "server/metric/sides.h"
+#include "server/testset/item_scores.h"
 
 namespace holdout {
 
@@ -33,6 +34,8 @@ absl::StatusOr<v1::BenchmarkRules> CheckBenchmarkRules(v1::BenchmarkRules rules)
 bool NeedsAnOrder(const Metric& metric, int classes);
 
 Match MatchOf(const v1::BenchmarkRules& rules);
+
+ScoreRules ScoreRulesOf(const v1::EvaluateRequest& request, const v1::BenchmarkRules& rules);
 
 // Why a model cannot be scored by a metric, or "" if it can.
 std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,

@@ -10,17 +10,18 @@ namespace {
 
 // As the CLI reads the log of an evaluation tool.
 void ReadAsALog(absl::string_view bytes) {
-  holdout::Warnings warnings;
-  holdout::TextDecoder decoder(holdout::OnePiece(std::string(bytes)), "", warnings);
+  holdout::TextDecoder decoder(holdout::OnePiece(std::string(bytes)), "");
   holdout::JsonFields fields;
-  const auto visit = [&](std::string& object, int64_t line) {
+  const auto visit = [&](std::string& object, int64_t line, const std::string& /*list*/) {
     return fields.ForEach(
-        object, line, [](const std::string& path) { return path.size() % 7 != 0; },
+        object, line,
+        [](const std::string& path, holdout::JsonType /*type*/) { return path.size() % 7 != 0; },
         [](const std::string& /*path*/, holdout::JsonType /*type*/, absl::string_view /*text*/) {
           return absl::OkStatus();
         });
   };
-  const absl::Status status = holdout::JsonSplitter(1000, visit, visit).AddAll("", &decoder);
+  const absl::Status status =
+      holdout::JsonSplitter(1000, visit, {"samples", "results.results"}).AddAll("", &decoder);
   if (!status.ok() && !absl::IsInvalidArgument(status)) std::abort();
 }
 

@@ -1,71 +1,23 @@
-"""The objects of a JSON file or of an Inspect log, one at a time, so that any size can be read."""
+"""The objects of a JSON file, one at a time, so that any size can be read."""
 
-import bz2
-import gzip
-import io
 import json
-import lzma
 import re
-import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO, Any, BinaryIO, TextIO
+from collections.abc import Container, Iterator
+from typing import Any, TextIO
 
 _PIECE = 1 << 20
 _MAX_OBJECT = 1 << 30
-_PACKINGS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"BZh9": bz2.open, b"\xfd7zXZ": lzma.open}
 _GAP = re.compile(r"[\s,:]*")
-_HEADERS = ("header.json", "_journal/start.json")
 
-# Whether it is a sample of Inspect, where it is in the file, and the object.
-Record = tuple[bool, str, dict[str, Any]]
-
-
-def is_eval_archive(source: BinaryIO) -> bool:
-    return zipfile.is_zipfile(source) and not set(_HEADERS).isdisjoint(
-        zipfile.ZipFile(source).namelist()
-    )
-
-
-def in_archive(source: BinaryIO) -> Iterator[Record]:
-    with zipfile.ZipFile(source) as archive:
-        for member in archive.infolist():
-            is_sample = member.filename.startswith("samples/") and not member.is_dir()
-            if not is_sample and member.filename not in _HEADERS:
-                continue
-            try:
-                yield is_sample, member.filename, json.loads(archive.read(member))
-            except NotImplementedError:
-                raise ValueError(
-                    "this Python cannot unpack it. Use Python 3.14 or the CLI, or convert the log "
-                    "with `inspect log convert --to json`"
-                ) from None
-
-
-@contextmanager
-def as_text(source: BinaryIO, encoding: str | None) -> Iterator[TextIO]:
-    source.seek(0)
-    start = source.read(8)
-    source.seek(0)
-    content: IO[bytes] = source
-    if start.startswith(b"PK\x03\x04"):
-        archive = zipfile.ZipFile(source)
-        content = archive.open(archive.namelist()[0])
-    for mark, unpack in _PACKINGS.items():
-        if start.startswith(mark):
-            content = unpack(source)
-    usual = json.detect_encoding(content.read(4))
-    content.seek(0)
-    text = io.TextIOWrapper(content, encoding or usual, errors="replace", newline="")
-    yield text
-    text.detach()
+# The list that it is from or "", where it is in the file, and the object.
+Record = tuple[str, str, dict[str, Any]]
 
 
 class Objects:
-    """JSON lines, a list of objects, or a log of Inspect, whose samples come one by one."""
+    """JSON lines, or a list of objects. Those in `lists` come one by one, before their record."""
 
-    def __init__(self, text: TextIO) -> None:
-        self._text, self._held, self._at, self._line = text, "", 0, 1
+    def __init__(self, text: TextIO, lists: Container[str]) -> None:
+        self._text, self._lists, self._held, self._at, self._line = text, lists, "", 0, 1
         self._decoder = json.JSONDecoder()
 
     def __iter__(self) -> Iterator[Record]:
@@ -78,24 +30,27 @@ class Objects:
                 raise ValueError(f"{where} has something other than a JSON object")
             else:
                 record: dict[str, Any] = {}
-                yield from self._object(record)
-                yield False, where, record
+                yield from self._object(record, "")
+                yield "", where, record
         if in_list:
             raise ValueError("its list never ends. Is the file cut short?")
 
-    def _object(self, record: dict[str, Any]) -> Iterator[Record]:
+    def _object(self, record: dict[str, Any], prefix: str) -> Iterator[Record]:
         self._skip()
         while self._peek() != "}":
-            key = self._value()
-            if "eval" not in record or self._peek() != "[":
-                record[str(key)] = self._value()
-                continue
-            self._skip()
-            while self._peek() != "]":
-                where, item = f"line {self._line}", self._value()
-                if key == "samples":
-                    yield True, where, item
-            self._skip()
+            key = str(self._value())
+            if self._peek() == "{" and not prefix:
+                yield from self._object(record.setdefault(key, {}), key + ".")
+            elif self._peek() == "[" and prefix + key in self._lists:
+                record[key] = []
+                self._skip()
+                while self._peek() != "]":
+                    where, item = f"line {self._line}", self._value()
+                    if isinstance(item, dict):
+                        yield prefix + key, where, item
+                self._skip()
+            else:
+                record[key] = self._value()
         self._skip()
 
     def _more(self, size: int) -> bool:

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from holdout import _score_files
 from holdout._connection import Connection
 from holdout._errors import InvalidInput
+from holdout._estimators import in_sorted_order, is_estimator, predicted
 from holdout._record import filled
 from holdout.benchmark_info import BenchmarkGrant, BenchmarkInfo
-from holdout.competition import in_sorted_order
-from holdout.files import Table, Upload, require_one_order, to_upload
+from holdout.files import Source, Table, Upload, as_source, to_upload
 from holdout.scores import Board, Comparison, Evaluation, Final, Model
 from holdout.v1 import benchmark_service_pb2 as api
 
@@ -62,6 +61,7 @@ class Benchmark:
         open_only: bool = False,
         replace: bool = False,
         threshold: float | None = None,
+        prediction_columns: Names = (),
         scores: str | bool = False,
         filter: str = "",
         missing_as: float | None = None,
@@ -69,32 +69,32 @@ class Benchmark:
         """Stores a model and certifies its scores, or raises Refused at your limit.
 
         model: its predictions, or a fitted scikit-learn estimator with the rows' `features`.
-        ids: those of the rows in order, unless they are a column or a named index.
+        ids: those of the rows in order, unless they are a column, an index or a dict's keys.
         by: a column, on whose segments each metric is given too.
         open_only: give only the open scores, which is free. Without a `name`, nothing is then
             stored, and the open rows are enough.
         replace: take the name from your earlier model. That refunds nothing.
-        threshold: a number above it predicts the positive class. The default is 0.5.
+        threshold: a number above it predicts the positive class. By default the model's own labels
+            count, or else 0.5 for probabilities.
+        prediction_columns: those with the model's labels and numbers, if their names do not tell.
         scores: the column with a score for each item, or True for an array of them. The table may
-            then be a log of lm-evaluation-harness, with a `filter`, or of Inspect. Only the ids and
-            the scores leave this machine.
+            then be the log of an evaluation tool. Only the ids and the scores leave this machine.
+        filter: which filter, reducer, split or prompt, if the log has several.
         missing_as: what an item without a score counts as. By default it is refused.
         """
         info = self.info()
         first = api.EvaluateRequest(benchmark=self.name, name=name, by=by, open_only=open_only)
         filled(first, metrics=listed(metrics), replace=replace, missing_as=missing_as)
-        if hasattr(model, "predict"):
-            model, ids, natural_threshold = _predicted(model, features, ids, info)
-            threshold = natural_threshold if threshold is None else threshold
+        filled(first, threshold=threshold, prediction_columns=listed(prediction_columns))
+        if is_estimator(model):
+            model, ids = predicted(model, features, ids)
         elif features is not None:
             raise InvalidInput("The second argument is an estimator's features. Pass ids= by name.")
-        file = _score_files.only_scores(model, ids, scores, filter, info)
+        model = as_source(model)
+        file = _score_files.only_scores(model, ids, scores, filter, by, info)
         first.scores = "score" if file else ""
         file = file or _predictions_file(model, ids, info)
-        reply = self._connection.upload(
-            filled(first, threshold=threshold), file, api.EvaluateResponse
-        )
-        return Evaluation._from_proto(reply)
+        return Evaluation._from_proto(self._connection.upload(first, file, api.EvaluateResponse))
 
     def compare(
         self,
@@ -173,7 +173,9 @@ class Benchmark:
         return self._connection.call(request, api.GrantBenchmarkResponse, once=True)
 
 
-def _predictions_file(predictions: Table, ids: ArrayLike | None, info: BenchmarkInfo) -> Upload:
+def _predictions_file(
+    predictions: Table | Source, ids: ArrayLike | None, info: BenchmarkInfo
+) -> Upload:
     def names(count: int) -> Sequence[str]:
         if count == 1:
             return [info.rules.target_column]
@@ -181,37 +183,10 @@ def _predictions_file(predictions: Table, ids: ArrayLike | None, info: Benchmark
             return in_sorted_order(info.rules.labels)
         raise InvalidInput(f"The array has {count} columns. Name each for its class, in a frame.")
 
-    return to_upload(predictions, ids=ids, array_columns=names, use="predictions")
-
-
-def _predicted(
-    estimator: Any, features: Any, ids: ArrayLike | None, info: BenchmarkInfo
-) -> tuple[pd.DataFrame, ArrayLike, float | None]:
-    """An estimator's predictions, their ids, and the threshold that goes with them."""
-    if features is None:
-        raise InvalidInput(
-            "An estimator needs the rows' features, as in evaluate(model, X, ids=ids)."
-        )
-    if ids is None:
-        if not isinstance(features, pd.DataFrame) or features.index.name is None:
-            raise InvalidInput("Which row is which? Pass ids=, in the same order as the features.")
-        ids = features.index
-    require_one_order([features], ids)
-    classes = [str(each) for each in getattr(estimator, "classes_", ())]
-    if info.target_kind == "CLASSES" and hasattr(estimator, "predict_proba"):
-        return (
-            pd.DataFrame(estimator.predict_proba(features), columns=classes),
-            np.asarray(ids),
-            None,
-        )
-    margins = (
-        info.target_kind == "CLASSES"
-        and len(classes) == 2
-        and hasattr(estimator, "decision_function")
+    return to_upload(
+        predictions,
+        ids=ids,
+        array_columns=names,
+        usual_id=lambda: info.id_column,
+        use="predictions",
     )
-    # A margin is for the estimator's second class. The server checks that it is the positive one.
-    name = (
-        classes[1] if margins and classes[1] != info.rules.labels[1] else info.rules.target_column
-    )
-    values = estimator.decision_function(features) if margins else estimator.predict(features)
-    return pd.DataFrame({name: values}), np.asarray(ids), 0.0 if margins else None

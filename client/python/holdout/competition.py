@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from holdout._connection import naming, or_random
 from holdout._errors import InvalidInput, warn
+from holdout._estimators import in_sorted_order
 from holdout._record import filled
 from holdout.files import Table, Upload, to_upload
 from holdout.hosting import Hosting
@@ -163,22 +164,12 @@ class Competition(Hosting):
             info = self.info()
             wanted = info.prediction_columns
             if count == len(wanted):
-                return wanted
+                return in_sorted_order(wanted) if wanted == info.rules.labels else wanted
             takes_probabilities = info.takes_probabilities or info.rules.metric in _OF_PROBABILITIES
             if count == len(info.rules.labels) and takes_probabilities:
                 return in_sorted_order(info.rules.labels)
             raise InvalidInput(f"The array has {count} columns for {', '.join(wanted)}.")
 
-        return to_upload(predictions, ids=ids, array_columns=names)
-
-
-def in_sorted_order(labels: Sequence[str | float]) -> list[str]:
-    """predict_proba's columns are sorted by class, so labels in another order are in doubt."""
-    names = [str(label) for label in labels]
-    try:
-        is_sorted = names == sorted(names, key=float)
-    except ValueError:
-        is_sorted = names == sorted(names)
-    if not is_sorted:
-        raise InvalidInput(f"Which column is which? Pass only that of {names[-1]!r}, or name both.")
-    return names
+        return to_upload(
+            predictions, ids=ids, array_columns=names, usual_id=lambda: self.info().id_column
+        )

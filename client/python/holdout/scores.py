@@ -67,6 +67,7 @@ class Model(Record):
     threshold: float | None
     runs: int
     hidden: bool
+    own_labels: bool
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 
 from holdout import _display, errors
 from holdout._connection import Connection, naming, or_random
+from holdout._frames import ArrayColumns
 from holdout._record import filled
 from holdout.answers import Answer, Budget, QueryPlan, QueryResult, SessionInfo
 from holdout.datasets import Dataset
@@ -77,7 +78,7 @@ class Session:
         """Spends one answer on each. If they do not all fit, none is answered or charged."""
         request = api.QueryRequest(session_id=self.session_id, request_id=or_random(request_id))
         filled(request, where=where, by=by, segments=segments)
-        return self._answer(request, expressions, _own_columns(with_, ids))
+        return self._answer(request, expressions, self._own_columns(with_, ids))
 
     def score(
         self,
@@ -113,9 +114,7 @@ class Session:
 
         listed = [metrics] if isinstance(metrics, str | Expression) else metrics
         asked = [Expression(metric=each) if isinstance(each, str) else each for each in listed]
-        return self._answer(
-            request, asked, to_upload(predictions, ids=ids, array_columns=names, use="predictions")
-        )
+        return self._answer(request, asked, self._upload(predictions, ids, names))
 
     def _answer(
         self, request: api.QueryRequest, expressions: Expressions, file: Upload | None
@@ -149,7 +148,9 @@ class Session:
         """Fails and warns as `query` would, or else gives its `price`. It is free."""
         request = api.QueryRequest(session_id=self.session_id, validate_only=True)
         filled(request, where=where, by=by, segments=segments)
-        return QueryPlan._from_proto(self._send(request, expressions, _own_columns(with_, ids)))
+        return QueryPlan._from_proto(
+            self._send(request, expressions, self._own_columns(with_, ids))
+        )
 
     def run(
         self,
@@ -166,7 +167,7 @@ class Session:
         its `request_id` gets those for free, and goes on.
         """
         request = api.RunRequest(session_id=self.session_id, request_id=or_random(request_id))
-        file = _own_columns(with_, ids)
+        file = self._own_columns(with_, ids)
         with naming(request.request_id):
             return self._run(filled(request, hosted_analyst=analyst), file, on_round)
 
@@ -186,7 +187,7 @@ class Session:
             session_id=self.session_id, request_id=request_id, validate_only=True
         )
         return self._run(
-            filled(request, hosted_analyst=analyst), _own_columns(with_, ids), None
+            filled(request, hosted_analyst=analyst), self._own_columns(with_, ids), None
         ).plan
 
     def budget(self) -> Budget:
@@ -237,13 +238,19 @@ class Session:
         errors.warn(last.result.plan.warnings)
         return RunResult._from_proto(last.result)
 
+    def _own_columns(self, table: Table | None, ids: ArrayLike | None) -> Upload | None:
+        def names(count: int) -> list[str]:
+            return ["prediction"] if count == 1 else [f"prediction_{i}" for i in range(count)]
 
-def _own_columns(table: Table | None, ids: ArrayLike | None) -> Upload | None:
-    def names(count: int) -> list[str]:
-        return ["prediction"] if count == 1 else [f"prediction_{i}" for i in range(count)]
+        if table is None and ids is not None:
+            raise errors.InvalidInput("ids= are those of the rows of with_=, which is missing.")
+        return None if table is None else self._upload(table, ids, names)
 
-    if table is None and ids is not None:
-        raise errors.InvalidInput("ids= are those of the rows of with_=, which is missing.")
-    return (
-        None if table is None else to_upload(table, ids=ids, array_columns=names, use="predictions")
-    )
+    def _upload(self, table: Table, ids: ArrayLike | None, names: ArrayColumns) -> Upload:
+        return to_upload(
+            table,
+            ids=ids,
+            array_columns=names,
+            usual_id=lambda: self.dataset().id_column,
+            use="predictions",
+        )

@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, is_regressor
 from sklearn.model_selection import cross_val_score
 
 from holdout._errors import InvalidInput, warn
+from holdout._frames import require_one_order
 from holdout.answers import Answer
 from holdout.expressions import Expression, Range
-from holdout.files import require_one_order
 from holdout.session import Session
 
 Metric = Literal["accuracy", "brier", "log_loss", "mae", "mse"]

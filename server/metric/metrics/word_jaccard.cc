@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "absl/strings/str_split.h"
 #include "server/metric/parts.h"
 #include "server/table/text.h"
 
@@ -10,7 +9,10 @@ namespace holdout {
 namespace {
 
 std::set<std::string> WordsOf(absl::string_view text) {
-  return absl::StrSplit(FoldCase(text), absl::ByAnyChar(" \t\n\v\f\r"), absl::SkipEmpty());
+  const std::string folded = FoldCase(text);
+  std::set<std::string> words;
+  for (const absl::string_view word : SplitWords(folded)) words.emplace(word);
+  return words;
 }
 
 // Two empty texts agree.

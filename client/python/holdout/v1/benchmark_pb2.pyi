@@ -200,11 +200,12 @@ class Look(_message.Message):
     def __init__(self, model: _Optional[str] = ..., baseline: _Optional[str] = ..., score: _Optional[_Union[Score, _Mapping]] = ..., finding: _Optional[_Union[Finding, str]] = ..., doublings: _Optional[int] = ..., shift: _Optional[int] = ..., better_by: _Optional[float] = ..., chance: _Optional[float] = ..., debt: _Optional[float] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["analyst", "hidden", "input", "name", "runs", "threshold", "time"]
+    __slots__ = ["analyst", "hidden", "input", "name", "own_labels", "runs", "threshold", "time"]
     ANALYST_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    OWN_LABELS_FIELD_NUMBER: _ClassVar[int]
     RUNS_FIELD_NUMBER: _ClassVar[int]
     THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
@@ -212,10 +213,11 @@ class Model(_message.Message):
     hidden: bool
     input: ModelInput
     name: str
+    own_labels: bool
     runs: int
     threshold: float
     time: _timestamp_pb2.Timestamp
-    def __init__(self, name: _Optional[str] = ..., analyst: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., input: _Optional[_Union[ModelInput, str]] = ..., threshold: _Optional[float] = ..., runs: _Optional[int] = ..., hidden: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., analyst: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., input: _Optional[_Union[ModelInput, str]] = ..., threshold: _Optional[float] = ..., runs: _Optional[int] = ..., hidden: bool = ..., own_labels: bool = ...) -> None: ...
 
 class Purse(_message.Message):
     __slots__ = ["closed", "debt", "scores", "surprises"]

@@ -80,7 +80,7 @@ class DeleteBenchmarkResponse(_message.Message):
     def __init__(self, warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class EvaluateRequest(_message.Message):
-    __slots__ = ["benchmark", "by", "chunk", "file", "metrics", "missing_as", "name", "open_only", "replace", "scores", "threshold"]
+    __slots__ = ["benchmark", "by", "chunk", "file", "metrics", "missing_as", "name", "open_only", "prediction_columns", "replace", "scores", "threshold"]
     BENCHMARK_FIELD_NUMBER: _ClassVar[int]
     BY_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
@@ -89,6 +89,7 @@ class EvaluateRequest(_message.Message):
     MISSING_AS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OPEN_ONLY_FIELD_NUMBER: _ClassVar[int]
+    PREDICTION_COLUMNS_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
     THRESHOLD_FIELD_NUMBER: _ClassVar[int]
@@ -100,10 +101,11 @@ class EvaluateRequest(_message.Message):
     missing_as: float
     name: str
     open_only: bool
+    prediction_columns: _containers.RepeatedScalarFieldContainer[str]
     replace: bool
     scores: str
     threshold: float
-    def __init__(self, benchmark: _Optional[str] = ..., name: _Optional[str] = ..., metrics: _Optional[_Iterable[str]] = ..., by: _Optional[str] = ..., open_only: bool = ..., replace: bool = ..., threshold: _Optional[float] = ..., scores: _Optional[str] = ..., missing_as: _Optional[float] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+    def __init__(self, benchmark: _Optional[str] = ..., name: _Optional[str] = ..., metrics: _Optional[_Iterable[str]] = ..., by: _Optional[str] = ..., open_only: bool = ..., replace: bool = ..., threshold: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., scores: _Optional[str] = ..., missing_as: _Optional[float] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
 
 class EvaluateResponse(_message.Message):
     __slots__ = ["grant", "looks", "model", "note", "scores", "summary", "unanswered", "warnings"]

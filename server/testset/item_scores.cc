@@ -1,4 +1,4 @@
-#include "server/benchmark/item_scores.h"
+#include "server/testset/item_scores.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,14 +8,15 @@
 #include "server/base/problem.h"
 #include "server/base/status.h"
 #include "server/table/cells.h"
+#include "server/testset/predictions.h"
 
 namespace holdout {
 namespace {
 
 class ItemScores {
  public:
-  ItemScores(const v1::EvaluateRequest& request, const v1::BenchmarkRules& rules, const Ids& ids)
-      : request_(request), rules_(rules), ids_(ids), columns_(3, Column(ids.all().size())) {}
+  ItemScores(const ScoreRules& rules, const Ids& ids)
+      : rules_(rules), ids_(ids), columns_(3, Column(ids.all().size())) {}
 
   void Read(const Sheet& sheet, size_t column) {
     const std::optional<size_t> epoch = sheet.schema.Find("epoch");
@@ -30,18 +31,23 @@ class ItemScores {
       if (places[row] == Ids::kNoRow) {
         unknown_.Add(id);
       } else if (epoch ? !seen.emplace(places[row], sheet.cells[*epoch][row]).second
-                       : runs()[places[row]] > 0) {
+                       : runs()[places[row]] > 0 && !rules_.repeats_are_runs) {
         repeated_.Add(id);
       } else if (std::isnan(score) &&
                  (cell.empty() || sheet.schema.IsMissing(cell) || IsPlaceholder(cell))) {
         AddMissing(places[row]);
       } else {
-        if (!Allows(score)) wrong_.Add([&] { return id() + " has " + Quoted(cell); });
-        AddRun(places[row], score);
+        const std::optional<double> allowed = WithinAHair(rules_.range, score);
+        if (!allowed) wrong_.Add([&] { return id() + " has " + Quoted(cell); });
+        AddRun(places[row], allowed.value_or(score));
       }
     }
+    // An item that was never run stands for as many runs as the others have.
+    const double most_runs = std::max(1.0, *std::max_element(runs().begin(), runs().end()));
     for (size_t item = 0; item < runs().size(); ++item) {
-      if (runs()[item] == 0) AddMissing(item);
+      if (runs()[item] > 0) continue;
+      AddMissing(item);
+      for (Column& sums : columns_) sums[item] *= most_runs;
     }
   }
 
@@ -53,14 +59,15 @@ class ItemScores {
                                          items.count() == 1 ? "is" : "are", what, items.ToString(),
                                          advice));
     };
-    if (!request_.has_missing_as())
+    if (!rules_.missing_as)
       report(missing_, "missing or without a score",
              ", and ⟦missing_as⟧ would say what those count as");
-    report(repeated_, "repeated", ", with no column `epoch` that tells their runs apart");
+    report(repeated_, "repeated",
+           ", with no column `epoch` that tells their runs apart. If several tasks' files were "
+           "joined, give their items distinct ids");
     report(unknown_, "unknown", "");
     report(wrong_,
-           absl::StrFormat("not scored by a number in %g:%g", rules_.range().low(),
-                           rules_.range().high()),
+           absl::StrFormat("not scored by a number in %g:%g", rules_.range.low, rules_.range.high),
            "");
     if (!problems.empty()) {
       return Because(kWrongRows,
@@ -73,7 +80,7 @@ class ItemScores {
     if (!missing_.empty()) {
       sheet.warnings.push_back(absl::StrFormat("%s: counted %s as %g (%s).", sheet.name,
                                                Count(missing_.count(), "missing score"),
-                                               request_.missing_as(), missing_.ToString()));
+                                               rules_.missing_as.value_or(0), missing_.ToString()));
     }
     Table table = {.rows = std::ssize(runs()), .columns = std::move(columns_)};
     for (int64_t item = 0; item < table.rows; ++item)
@@ -82,15 +89,11 @@ class ItemScores {
     return table;
   }
 
-  bool Allows(double score) const {
-    return score >= rules_.range().low() && score <= rules_.range().high();
-  }
-
  private:
   const Column& runs() const { return columns_[1]; }
 
   void AddRun(size_t item, double score) {
-    const double best = rules_.lower_is_better() ? rules_.range().low() : rules_.range().high();
+    const double best = rules_.lower_is_better ? rules_.range.low : rules_.range.high;
     columns_[0][item] += score;
     columns_[1][item] += 1;
     columns_[2][item] += score == best ? 1 : 0;
@@ -98,11 +101,10 @@ class ItemScores {
 
   void AddMissing(size_t item) {
     missing_.Add([&] { return Quoted(ids_.all()[item]); });
-    AddRun(item, request_.missing_as());
+    AddRun(item, rules_.missing_as.value_or(0));
   }
 
-  const v1::EvaluateRequest& request_;
-  const v1::BenchmarkRules& rules_;
+  const ScoreRules& rules_;
   const Ids& ids_;
   std::vector<Column> columns_;
   Examples missing_, repeated_, unknown_, wrong_;
@@ -110,19 +112,16 @@ class ItemScores {
 
 }  // namespace
 
-absl::StatusOr<Table> ReadItemScores(const v1::EvaluateRequest& request,
-                                     const v1::BenchmarkRules& rules, const Ids& ids,
-                                     Sheet& sheet) {
-  const std::optional<size_t> column = sheet.schema.Find(request.scores());
+absl::StatusOr<Table> ReadItemScores(const ScoreRules& rules, const Ids& ids, Sheet& sheet) {
+  const std::optional<size_t> column = sheet.schema.Find(rules.column);
   if (!column || column == sheet.id_column) {
-    return Invalid("%s: it has no column %s for ⟦scores⟧.%s", sheet.name,
-                   Backquoted(request.scores()),
-                   DidYouMean(request.scores(), sheet.schema.names()));
+    return Invalid("%s: it has no column %s for ⟦scores⟧.%s", sheet.name, Backquoted(rules.column),
+                   DidYouMean(rules.column, sheet.schema.names()));
   }
-  ItemScores scores(request, rules, ids);
-  if (request.has_missing_as() && !scores.Allows(request.missing_as())) {
+  ItemScores scores(rules, ids);
+  if (rules.missing_as && WithinAHair(rules.range, *rules.missing_as) != rules.missing_as) {
     return WrongSetting("missing_as", absl::StrFormat("must be within the benchmark's range, %g:%g",
-                                                      rules.range().low(), rules.range().high()));
+                                                      rules.range.low, rules.range.high));
   }
   scores.Read(sheet, *column);
   return scores.Finish(sheet);

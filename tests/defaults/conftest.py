@@ -1,6 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def owner(server):
-    return server.connect().owner
