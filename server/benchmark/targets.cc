@@ -133,7 +133,7 @@ AnswerRules AnswerRulesOf(const v1::BenchmarkRules& rules) {
           absl::c_linear_search(rules.metrics(), "token-f1"),
           rules.answer_separator(),
           MatchOf(rules),
-          absl::c_linear_search(rules.metrics(), "numeric-match")};
+          rules.metrics(0) == "numeric-match"};
 }
 
 absl::StatusOr<Roles> FindBenchmarkRoles(const Sheet& sheet, const std::string& id,

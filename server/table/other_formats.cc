@@ -7,7 +7,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "server/base/status.h"
-#include "server/table/text.h"
 
 namespace holdout {
 
@@ -30,7 +29,11 @@ absl::Status RefuseBinary(absl::string_view bytes) {
 }
 
 absl::Status RefuseOtherText(absl::string_view text) {
-  if (absl::StrContains(Trim(text).substr(0, 4096), '\0'))
+  const absl::string_view head = text.substr(0, 4096);
+  const auto is_control = [](char each) {
+    return each > 0 && each < ' ' && !absl::ascii_isspace(each);
+  };
+  if (absl::StrContains(head, '\0') && std::any_of(head.begin(), head.end(), is_control))
     return Invalid("this is not a text file. Save the table as CSV and send that.");
   const std::string start =
       absl::StrReplaceAll(absl::StripLeadingAsciiWhitespace(text).substr(0, 200),

@@ -74,14 +74,23 @@ bool RecordReader::MayHaveSwallowedRows() const {
   if (at_.line == record_.start.line + 1) return false;
   const absl::string_view written =
       text_.substr(record_.start.offset, at_.offset - record_.start.offset);
+  // Prose has a space after its commas. They count only in a file that writes its own so too.
+  const auto bare = [&](absl::string_view line) {
+    size_t count = 0;
+    for (size_t i = 0; i < line.size(); ++i)
+      count += line[i] == separator_ && line.substr(i + 1, 1) != " " ? 1 : 0;
+    return count;
+  };
+  const bool all_count = separator_ == '\t' || separator_ == '|' || bare(written) == 0;
   int64_t lines = 0;
   for (const absl::string_view line :
        absl::StrSplit(written, absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
-    if (std::count(line.begin(), line.end(), separator_) + 1 < std::ssize(record_.cells))
-      return false;
+    const size_t separators =
+        all_count ? std::count(line.begin(), line.end(), separator_) : bare(line);
+    if (separators + 1 < record_.cells.size()) return false;
     ++lines;
   }
-  return lines > 1;
+  return lines > 1 && record_.cells.size() > 1;
 }
 
 bool RecordReader::AtEndOfCell() const {

@@ -20,7 +20,7 @@ struct AnswerRules {
   bool tokens = false;         // Whether token F1 is wanted.
   std::string separator = {};  // Between accepted answers.
   Match match = Match::kValue;
-  bool numbers = false;  // Whether numeric match is wanted.
+  bool numbers = false;  // Whether numeric match is the first metric.
 };
 
 // For each row, what its cell accepts: the items of a list, the parts between separators, or the

@@ -108,7 +108,8 @@ def _in_file(source: IO[bytes], file: File, wanted: bool, ids: list[str]) -> Ite
     start, text = _unpacking.as_text(source, file.encoding)
     if re.match(r'\s*(\[\s*)?\{\s*"', start):
         yield from Objects(text, LISTS)
-    elif "\0" in start.rstrip("\0"):  # It could be a log in a packing that is not known.
+    elif "\0" in start and re.search(r"[\1-\10\16-\37]|\0ustar", start):
+        # It could be a log in a packing that is not known.
         raise ValueError("this is not a text file. Unpack it, or save the table as CSV")
     elif wanted:
         yield from _in_csv(text, file, {each.lower() for each in ids})

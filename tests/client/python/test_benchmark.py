@@ -210,10 +210,9 @@ def test_auc_is_certified_within_public_or_own_segments(server, test, rows):
     public = server.connect().owner.create_benchmark(
         "p", rows, target="churned", metrics="auc", public_columns=["plan"]
     )
-    for each, table in (test, own), (public, own.drop(columns="plan")):
-        assert (
-            each.evaluate(table, name="m", by="plan").score("auc", "basic").guarantee == "CERTIFIED"
-        )
+    for each, name, by in (test, "my plan", "my plan"), (public, "unused", "plan"):
+        reply = each.evaluate(own.rename(columns={"plan": name}), name="m", by=by)
+        assert reply.score("auc", "basic").guarantee == "CERTIFIED"
 
 
 def test_clusters_stay_whole_and_are_pointed_to(server):
@@ -283,7 +282,7 @@ def test_a_search_needs_only_the_open_rows(test, rows):
 
 def test_free_answers_are_graded_on_the_server(server):
     cases = [  # The accepted answers, the model's, and its grade under each metric.
-        (["Paris"], "Paris", [1, 1, 1, 0, 1]),
+        (["Paris"], "Paris", [1, 1, 1, 1, 1]),
         (["The Hague", "Den Haag"], "den haag.", [0, 0, 1, 0, 1]),
         (["42"], "42.0", [1, 0, 0, 1, 0]),
         (["0.3"], "0.4", [0, 0, 0, 1, 0]),

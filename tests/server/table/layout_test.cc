@@ -42,6 +42,8 @@ TEST(Layout, LinesThatAreNoRowsAreRefusedByName) {
       {"\"city\",\"plan\"\nArlo,basic\n\ufeff\"city\",\"plan\"\n", "header is repeated on line 3"},
       {",a,b\n0,1,2\n,a,b\n0,3,4\n", "header is repeated on line 3"},
       {"id\ttext\n1\t\"no\n2\tplain\n3\t13\"\n", "a quote on line 2"},
+      {"id,text\n1,\"no\n2,13\"\n", "a quote on line 2"},
+      {"id, text\n1, \"no\n2, 13\"\n", "a quote on line 2"},
       {"id\t\"text\n1\t13\"\n2\tx\n", "a quoted name on line 1"},
       {"id,age\n,mean\n1,31\n2,43\n3,28\n", "a second header row"},
       {"a,b\n1,\"say \\\"hi\\\" twice\"\n", "backslash"},
@@ -59,7 +61,7 @@ TEST(Layout, WhatOnlyLooksSoCanBeDeclaredData) {
   EXPECT_EQ(
       Must(ReadSheet("word\nword\nx\n", {.types = {{"word", ColumnType::kText}}})).lines.size(), 2);
   EXPECT_THAT(Must(ReadSheet("id,text\n1,\"Dear Ann\nyes, gladly\"\n", {})).warnings,
-              ElementsAre(HasSubstr("a quote on line 2")));
+              testing::IsEmpty());
   EXPECT_THAT(
       Must(ReadSheet("a\tb\n1\t\"x\ny\tz\"\n", {.separator = '\t', .header_line = 1})).warnings,
       testing::IsEmpty());

@@ -200,7 +200,8 @@ TEST(Reader, QuotedLineEndsSurviveWhereverThePartsAreCut) {
   for (const std::string inside : {"x,2\n", "\"\",\"\"\n"}) {
     const std::string cell = Repeated(inside, 100'000);
     const std::string head = absl::StrCat("a,b\n", plain, "\"", cell, "\",3\n", plain);
-    const Sheet sheet = Must(ReadSheet(head, {.keep_cells = true}));
+    const Sheet sheet =
+        Must(ReadSheet(head, {.separator = ',', .header_line = 1, .keep_cells = true}));
     ASSERT_EQ(sheet.lines.size(), 60'001);
     EXPECT_EQ(sheet.columns[1][30'000], 3);
     EXPECT_TRUE(std::string(sheet.cells[0][30'000]) + "\n" ==
@@ -231,7 +232,7 @@ TEST(Reader, SaysWhatItAssumed) {
   EXPECT_THAT(WarningsOf("Title\n\na,b\n1,2\n"), HasSubstr("names were found on line 3"));
   EXPECT_THAT(WarningsOf(",a\n0,5\n1,6\n"), HasSubstr("dropped as a row index"));
   EXPECT_THAT(WarningsOf("a\nx\n?\n?\n"), HasSubstr("2 cells such as '?' in `a`"));
-  EXPECT_THAT(WarningsOf("a\nZ\xfcrich\n"), HasSubstr("line 2 is not UTF-8"));
+  EXPECT_THAT(WarningsOf("a\nZ\xfcrich\n"), HasSubstr("read as Windows-1252"));
   EXPECT_THAT(WarningsOf("a,b\n\"1,234\",1\n18,1\n"), HasSubstr("read as marking thousands"));
   EXPECT_THAT(WarningsOf("a\tb\n1,2\t1.234\n"), HasSubstr("'1.234' on line 2 was read as marking"));
   EXPECT_THAT(WarningsOf("a,b\n1,1\n,\n\n,\n1,1\n,\n"), HasSubstr("skipped 2 empty rows"));
