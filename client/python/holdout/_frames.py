@@ -38,7 +38,7 @@ def to_frame(
     if array_columns is None:
         raise InvalidInput("The columns need names: pass a frame, or a dict of arrays.")
     if isinstance(table, pd.Series) and ids is None and table.index.inferred_type == "string":
-        table = table.rename_axis(table.index.name or id_column())
+        table = table.rename_axis(str(table.index.name or id_column()))
     if ids is None and not (isinstance(table, pd.Series) and table.index.name is not None):
         raise InvalidInput("Which row is which? Pass ids=, in the same order as the values.")
     if isinstance(table, pd.Series):

@@ -53,9 +53,8 @@ def only_scores(
     try:
         if isinstance(table, Source):
             with table.open() as source:
-                for record in _in_file(
-                    source, table.file, wanted, [named_id or info.id_column, "id"]
-                ):
+                names = [named_id or info.id_column, "id"], [log.scores, by, "epoch"]
+                for record in _in_file(source, table.file, wanted, *names):
                     log.add(*record)
         else:
             frame = to_frame(table, lambda count: ["score"] * count, ids, lambda: info.id_column)
@@ -79,14 +78,20 @@ def only_scores(
 
 
 def _to_csv(runs: list[Run], by: str) -> bytes:
-    table = pd.DataFrame(runs).dropna(axis=1, how="all").rename(columns={"segment": by})
-    if "epoch" in table:
-        table["epoch"] = pd.factorize(table["epoch"])[0]  # It could be any text.
-    table["score"] = [run.score for run in runs]
-    return table.to_csv(index=False, lineterminator="\r\n").encode(errors="surrogateescape")
+    columns = {"id": [run.id for run in runs], "score": [repr(run.score) for run in runs]}
+    if any(run.epoch is not None for run in runs):
+        numbers: dict[str | None, int] = {}  # An epoch could be any text.
+        columns["epoch"] = [str(numbers.setdefault(run.epoch, len(numbers))) for run in runs]
+    if any(run.segment is not None for run in runs):
+        columns.setdefault(by, [run.segment or "" for run in runs])
+    text = io.StringIO()
+    csv.writer(text).writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return text.getvalue().encode(errors="surrogateescape")
 
 
-def _in_file(source: IO[bytes], file: File, wanted: bool, ids: list[str]) -> Iterator[Record]:
+def _in_file(
+    source: IO[bytes], file: File, wanted: bool, ids: list[str], others: list[str]
+) -> Iterator[Record]:
     mark = source.read(4)
     source.seek(0)
     if mark == b"PAR1":
@@ -112,7 +117,7 @@ def _in_file(source: IO[bytes], file: File, wanted: bool, ids: list[str]) -> Ite
         # It could be a log in a packing that is not known.
         raise ValueError("this is not a text file. Unpack it, or save the table as CSV")
     elif wanted:
-        yield from _in_csv(text, file, {each.lower() for each in ids})
+        yield from _in_csv(text, file, ids, others)
     else:
         raise Predictions
 
@@ -124,8 +129,9 @@ def _in_zipped_log(archive: zipfile.ZipFile, members: list[zipfile.ZipInfo]) -> 
                 yield from ((in_list, member.filename, each) for _, _, each in Objects(text, ()))
 
 
-def _in_csv(text: TextIO, file: File, ids: set[str]) -> Iterator[Record]:
-    """The header is the first line that names the ids."""
+def _in_csv(text: TextIO, file: File, ids: list[str], others: list[str]) -> Iterator[Record]:
+    """The header is the first line that names the ids. All these names may be in another case."""
+    spellings = {name.lower(): name for name in [*others, *reversed(ids)]}
     csv.field_size_limit(1 << 30)
     number = (file.header_line or 1) - 1
     for line in itertools.islice(text, number, number + 100):
@@ -136,16 +142,17 @@ def _in_csv(text: TextIO, file: File, ids: set[str]) -> Iterator[Record]:
         ]
         names, separator = max(splits, key=lambda split: len(split[0]))
         names = [name.strip().lstrip("\ufeff") for name in names]
-        if ids & set(map(str.lower, names)):
+        names = [
+            name if name in others or name in ids else spellings.get(name.lower(), name)
+            for name in names
+        ]
+        if set(ids) & set(names):
             break
     else:
-        raise ValueError(
-            f"it has no column {' or '.join(f'`{each}`' for each in sorted(ids))} of ids"
-        )
-    names = [name.lower() if name.lower() in ids else name for name in names]
+        raise ValueError(f"it has no column `{ids[0]}` of ids")
     has_commas = file.decimal == "," or (separator != "," and not file.decimal)
     rows = csv.reader(text, delimiter=separator, skipinitialspace=True)
-    for cells in filter(any, rows):
+    for cells in (row for row in rows if any(row) and row != ["```"]):
         where = f"line {number + rows.line_num}"
         if len(cells) < len(names) or any(cells[len(names) :]):
             raise ValueError(f"{where} has {len(cells)} cells, and the header {len(names)}")
