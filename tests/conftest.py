@@ -6,6 +6,18 @@ import pytest
 from support.programs import BUILD, Postgres, Server
 
 
+def pytest_addoption(parser):
+    parser.addoption("--browser", choices=["chromium", "firefox"], default="chromium")
+    parser.addoption("--no-skips", action="store_true", help="A test that is skipped fails.")
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    report = (yield).get_result()
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+
+
 def pytest_configure(config):
     config.addinivalue_line("filterwarnings", "ignore::holdout.HoldoutWarning")
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs mypy on the Python source, and the client's tests and the notebook on the newest releases of
 # their libraries. tests/run.sh, which must have made the build, runs those tests on the oldest.
+# Arguments go to pytest.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -11,4 +12,4 @@ python=build/python/bin/python
 
 $python -m mypy --config-file client/python/pyproject.toml --cache-dir build/mypy \
   client/python/holdout client/examples/*.py deploy/*.py
-$python -B -m pytest -q tests/client/python tests/inputs tests/notebook
+$python -B -m pytest -q "$@" tests/client/python tests/inputs tests/notebook

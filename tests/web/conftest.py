@@ -1,14 +1,12 @@
 import pytest
 
-from support.browser import Browser, program
+from support.browser import Browser
 from support.site import Site
 
 
-@pytest.fixture(scope="session", params=["chromium", "firefox"])
+@pytest.fixture(scope="session")
 def started_browser(request, tmp_path_factory):
-    if request.param == "firefox" and not program("geckodriver"):
-        pytest.skip("tests/web/install.sh --firefox installs Firefox and its driver.")
-    browser = Browser(request.param, tmp_path_factory.mktemp("downloads"))
+    browser = Browser(request.config.getoption("--browser"), tmp_path_factory.mktemp("downloads"))
     yield browser
     browser.driver.quit()
 
