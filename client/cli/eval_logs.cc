@@ -39,6 +39,16 @@ std::string ScoreAt(absl::string_view path, const std::string& pattern, std::str
   return path.empty() || path[0] == '.' ? absl::StrCat(name, path) : "";
 }
 
+template <typename Keys>
+bool Fits(const Format& format, const std::string& list, const Keys& keys) {
+  const auto has = [&](const std::string& mark) {
+    const std::vector<std::string> either = absl::StrSplit(mark, '|');
+    return absl::c_any_of(either, [&](const std::string& key) { return keys.contains(key); });
+  };
+  return absl::c_linear_search(TextsAt(format, "lists", {""}), list) &&
+         absl::c_all_of(TextsAt(format, "marks"), has);
+}
+
 // As a number, or none if it is no score.
 std::optional<std::string> ScoreIn(const std::string& text, const Format& format) {
   for (const std::string& grade : {text, absl::AsciiStrToLower(text)}) {
@@ -80,6 +90,13 @@ std::optional<std::string> ListInMember(const std::string& path) {
       return member.value().get<std::string>();
   }
   return std::nullopt;
+}
+
+bool NamesALogsKeys(absl::string_view line) {
+  const std::set<std::string> keys = absl::StrSplit(line, absl::ByAnyChar(",;|\t\r\" "));
+  return absl::c_any_of(Described("formats"), [&](const Format& each) {
+    return each.contains("id") && Fits(each, "", keys);
+  });
 }
 
 absl::Status NoSuchScores(const std::string& wanted, const std::set<std::string>& found) {
@@ -130,15 +147,9 @@ absl::StatusOr<LogReader::Fields> LogReader::FieldsOf(std::string& json, int64_t
 
 absl::Status LogReader::Add(std::string& json, int64_t line, const std::string& list) {
   ASSIGN_OR_RETURN(Fields fields, FieldsOf(json, line));
-  const auto has = [&](const std::string& mark) {
-    const std::vector<std::string> keys = absl::StrSplit(mark, '|');
-    return absl::c_any_of(keys, [&](const std::string& key) { return fields.contains(key); });
-  };
   const Format& formats = Described("formats");
-  const auto format = absl::c_find_if(formats, [&](const Format& each) {
-    return absl::c_linear_search(TextsAt(each, "lists", {""}), list) &&
-           absl::c_all_of(TextsAt(each, "marks"), has);
-  });
+  const auto format =
+      absl::c_find_if(formats, [&](const Format& each) { return Fits(each, list, fields); });
   if (format == formats.end()) return absl::OkStatus();
   const auto items_of = [&](const std::string& key) {
     return ParsePrintedList(fields[key].text).value_or(PrintedList()).items;

@@ -30,6 +30,10 @@ std::vector<std::string> ListsOfLogs();
 // The list that a member of a zipped log holds, or "" for a header. None for any other file.
 std::optional<std::string> ListInMember(const std::string& path);
 
+// Whether a line of names has the keys that mark some tool's items, as when its log is saved as
+// CSV.
+bool NamesALogsKeys(absl::string_view line);
+
 // The error for a file that lacks the wanted scores, and has these.
 absl::Status NoSuchScores(const std::string& wanted, const std::set<std::string>& found);
 

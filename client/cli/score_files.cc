@@ -95,7 +95,11 @@ absl::StatusOr<std::vector<ItemRun>> RunsInFile(const WantedScores& wanted, cons
     return log.Finish();
   }
   RETURN_IF_ERROR(RefuseOtherText(text));  // It could be a log in a packing that is not known.
-  if (wanted.scores.empty() && !wanted.required) return absl::CancelledError();
+  if (const size_t at = text.find("\n{\"");
+      at != std::string::npos && text.substr(at + 3, 1) != "\"")
+    return Invalid("it has JSON below lines that are not. Remove those.");
+  if (wanted.scores.empty() && !wanted.required && !NamesALogsKeys(text.substr(0, text.find('\n'))))
+    return absl::CancelledError();
   return RunsInTable(wanted, file, options, warnings);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -159,7 +160,7 @@ class ModelReader {
 
   absl::StatusOr<PredictionColumns> FindColumns(WantedColumns wanted) {
     wanted.named = {request_.prediction_columns().begin(), request_.prediction_columns().end()};
-    wanted.is_truth = [this](size_t column) { return IsRightOnEveryOpenRow(column); };
+    wanted.error_of = [this](size_t column) { return ErrorOnOpenRows(column); };
     return FindPredictionColumns(TaskToRead("accuracy"), wanted, sheet_);
   }
 
@@ -173,25 +174,38 @@ class ModelReader {
     return order;
   }
 
-  bool IsRightOnEveryOpenRow(size_t column) const {
+  // As a share of the error of the best constant prediction.
+  double ErrorOnOpenRows(size_t column) const {
     const RowOrder order = RowsOfSheet();
     const RowOrder open = OpenRowsOf(table_);
-    if (absl::c_any_of(open, [&](size_t row) { return order[row] == Ids::kNoRow; })) return false;
+    const auto rows = static_cast<double>(open.size());
+    if (absl::c_any_of(open, [&](size_t row) { return order[row] == Ids::kNoRow; })) return 1;
     if (benchmark_.target_kind() == v1::TARGET_KIND_ANSWERS) {
       const auto key = ReadAnswerKey(sheet_, column, AnswerRulesOf(benchmark_.rules()));
-      if (!key.ok()) return false;
+      if (!key.ok()) return 1;
       std::vector<FreeAnswer> answers(table_.rows);
       for (const size_t row : open) answers[row] = (*key)[order[row]][0];
       const Secret<Table> grades = GradeSecretly(table_, answers, {});
-      return !absl::c_linear_search(OpenSideOf({&table_, {&grades}}).models[0].columns[0], 0);
+      return 1 -
+             absl::c_accumulate(OpenSideOf({&table_, {&grades}}).models[0].columns[0], 0.0) / rows;
     }
     const Labels labels(TaskToRead("accuracy"), sheet_.separator);
-    return absl::c_equal(
-        open, OpenSideOf({&table_}).targets.columns[0], [&](size_t row, double target) {
-          return labels.size() > 0 ? labels.Value(sheet_.cells[column][order[row]]) == target
-                                   : std::abs(sheet_.columns[column][order[row]] - target) <=
-                                         1e-6 * std::abs(target);
-        });
+    const Column targets = std::move(OpenSideOf({&table_}).targets.columns[0]);
+    const double mean = absl::c_accumulate(targets, 0.0) / rows;
+    std::map<double, double> counts;
+    double error = 0;
+    double least = labels.size() > 0 ? rows : 0;  // That of a constant.
+    for (size_t i = 0; i < open.size(); ++i) {
+      const size_t row = order[open[i]];
+      if (labels.size() > 0) {
+        error += labels.Value(sheet_.cells[column][row]) == targets[i] ? 0 : 1;
+        least = std::min(least, rows - ++counts[targets[i]]);
+      } else {
+        error += std::abs(sheet_.columns[column][row] - targets[i]);
+        least += std::abs(mean - targets[i]);
+      }
+    }
+    return error == 0 ? 0 : error / least;
   }
 
   absl::StatusOr<Table> ReadAs(absl::string_view metric, const std::vector<size_t>& columns) {

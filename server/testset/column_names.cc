@@ -4,7 +4,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/strip.h"
 
 namespace holdout {
 
@@ -14,9 +13,12 @@ NameSays WhatNameSays(absl::string_view name, absl::string_view target) {
   static const std::regex prediction(
       R"(\b(preds?|predict(ed|ions?)?|y ?hat)\b|^(p|y score|logit|guess|forecast)$)");
   static const std::regex perhaps("label|class|answer|output|response|completion");
+  static const std::regex about_one(
+      R"(\b(err(or)?|resid(ual)?|std|sd|se|var(iance)?|lower|upper|interval|raw|time|correct)\b)");
   if (absl::EqualsIgnoreCase(name, target)) return NameSays::kTarget;
   const std::string words = absl::AsciiStrToLower(
       std::regex_replace(std::string(name.substr(0, 200)), between_words, "$1 $2"));
+  if (std::regex_search(words, about_one)) return NameSays::kNothing;
   if (std::regex_search(words, probability)) return NameSays::kProbability;
   if (std::regex_search(words, prediction)) return NameSays::kPrediction;
   return std::regex_match(words, perhaps) ? NameSays::kPerhaps : NameSays::kNothing;
@@ -24,23 +26,32 @@ NameSays WhatNameSays(absl::string_view name, absl::string_view target) {
 
 std::optional<size_t> ClassNamed(absl::string_view name, const Task& task, const Labels& labels,
                                  bool margins) {
-  static const std::vector<absl::string_view> of_margins = {"margin", "logit"};
-  static const std::vector<absl::string_view> of_probabilities = {
-      "",           "probability", "proba", "prob",  "prediction_score",
-      "prediction", "pred",        "class", "score", "p"};
-  for (const absl::string_view prefix : margins ? of_margins : of_probabilities) {
-    if (!absl::StartsWithIgnoreCase(name, prefix)) continue;
-    absl::string_view rest = name.substr(prefix.size());
-    if (!prefix.empty() && !rest.empty() && !absl::ascii_isdigit(rest[0])) {
-      if (!absl::StrContains("_ .(", rest[0])) continue;
-      rest = rest[0] == '(' ? absl::StripSuffix(rest.substr(1), ")") : rest.substr(1);
+  static const std::regex before(
+      R"(^[ _.(]*(probabilities|probability|probas?|probs?|predictions?|predicted|pred|class|label|score|margin|logit|p)([ _.(]|(?=\d)))",
+      std::regex::icase);
+  static const std::regex after(R"([ _.](probability|proba|prob|score|logit)$)", std::regex::icase);
+  static const std::regex of_margins("margin|logit", std::regex::icase);
+  std::string rest(name.substr(0, 300));
+  // As in `y_proba_1`. Without such a word, `y_1` is as likely the truth.
+  if (const std::string own = task.prediction_columns[0] + "_";
+      absl::StartsWithIgnoreCase(rest, own) && std::regex_search(rest.substr(own.size()), before))
+    rest.erase(0, own.size());
+  bool is_margin = false;
+  for (std::smatch word;;) {
+    if (is_margin == margins) {
+      if (const std::optional<double> place = labels.Value(rest))
+        return static_cast<size_t>(*place);
+      for (size_t place = 0; place < task.labels.size(); ++place) {
+        if (absl::EqualsIgnoreCase(rest, task.labels[place])) return place;
+      }
     }
-    if (const std::optional<double> place = labels.Value(rest)) return static_cast<size_t>(*place);
-    for (size_t place = 0; place < task.labels.size(); ++place) {
-      if (absl::EqualsIgnoreCase(rest, task.labels[place])) return place;
-    }
+    if (!std::regex_search(rest, word, before) && !std::regex_search(rest, word, after))
+      return std::nullopt;
+    is_margin = is_margin || std::regex_match(word.str(1), of_margins);
+    const bool bracketed = word.str().back() == '(' && rest.back() == ')';
+    rest = word.prefix().str() + word.suffix().str();
+    if (bracketed) rest.pop_back();
   }
-  return std::nullopt;
 }
 
 }  // namespace holdout

@@ -19,7 +19,7 @@ enum class NameSays {
 
 NameSays WhatNameSays(absl::string_view name, absl::string_view target);
 
-// The place of the class that a column is named for, as in `left`, `prob_left` or `P(left)`. With
+// The place of the class that a column is named for, as in `left`, `left_prob` or `P(left)`. With
 // `margins`, it is as in `logit_left` or `margin(left)`.
 std::optional<size_t> ClassNamed(absl::string_view name, const Task& task, const Labels& labels,
                                  bool margins);

@@ -71,10 +71,10 @@ FreeAnswer ReadAnswer(absl::string_view cell, const AnswerRules& rules) {
 
 // A dict, or a list that was cut short or holds more than answers.
 bool IsOtherStructure(absl::string_view cell) {
-  const auto starts = [&](const char* start) { return absl::StartsWith(cell, start); };
-  return starts("['") || starts("[\"") || starts("[{'") ||
-         (starts("{'") && absl::StrContains(cell, "': ")) ||
-         (starts("{\"") && absl::StrContains(cell, "\"text\": ["));
+  const auto starts = {"['", "[\"", "[{", "{'", "{\"", "c(\""};
+  return absl::c_any_of(starts, [&](const char* start) { return absl::StartsWith(cell, start); }) ||
+         (absl::StartsWith(cell, "[") &&
+          (absl::StrContains(cell, ", None") || absl::StrContains(cell, ", null")));
 }
 
 }  // namespace
@@ -137,19 +137,19 @@ absl::StatusOr<std::vector<std::vector<FreeAnswer>>> ReadAnswerKey(const Sheet& 
 absl::StatusOr<std::vector<FreeAnswer>> ReadAnswers(const Sheet& sheet, size_t column,
                                                     const AnswerRules& rules) {
   const TextColumn& cells = sheet.cells[column];
-  std::vector<std::string> unwrapped(cells.size());
+  std::vector<std::optional<std::string>> unwrapped(cells.size());
   Examples several;
-  bool all_lists = true;
-  for (size_t row = 0; row < cells.size() && all_lists; ++row) {
-    if (cells[row].empty()) continue;
+  int64_t lead = 0;  // Of the lists over the other answers.
+  for (size_t row = 0; row < cells.size(); ++row) {
     const std::optional<PrintedList> list = ParsePrintedList(cells[row]);
-    all_lists = list && (list->has_text || rules.separator.empty());
-    if (!all_lists || list->items.empty()) continue;
-    unwrapped[row] = list->items[0];
+    const bool counts = list && (list->has_text || rules.separator.empty());
+    lead += counts ? 1 : (cells[row].empty() ? 0 : -1);
+    if (!counts) continue;
+    unwrapped[row] = list->items.empty() ? "" : list->items[0];
     if (list->items.size() > 1)
       several.Add([&] { return absl::StrCat("line ", sheet.lines[row]); });
   }
-  if (all_lists && !several.empty()) {
+  if (lead > 0 && !several.empty()) {
     return Invalid(
         "%s: %s holds lists of several answers, as on %s. Send one answer for each item.",
         sheet.name, Backquoted(sheet.schema.names()[column]), several.ToString());
@@ -157,7 +157,7 @@ absl::StatusOr<std::vector<FreeAnswer>> ReadAnswers(const Sheet& sheet, size_t c
   std::vector<FreeAnswer> answers;
   answers.reserve(cells.size());
   for (size_t row = 0; row < cells.size(); ++row)
-    answers.push_back(ReadAnswer(all_lists ? unwrapped[row] : cells[row], rules));
+    answers.push_back(ReadAnswer(lead > 0 && unwrapped[row] ? *unwrapped[row] : cells[row], rules));
   return answers;
 }
 

@@ -14,6 +14,9 @@ namespace {
 
 using Places = std::vector<size_t>;
 
+constexpr double kRoundedTruth = 1e-3;
+constexpr double kNearlyTheTruth = 0.1;
+
 bool IsFraction(double number) { return std::isfinite(number) && number != std::floor(number); }
 
 absl::StatusOr<Places> EachByName(const std::vector<std::string>& names, const Sheet& sheet) {
@@ -63,7 +66,7 @@ class ColumnFinder {
     return WhatNameSays(sheet_.schema.names()[column], target_);
   }
   const char* Remedy() const {
-    return wanted_.is_truth ? "Name the model's own columns with ⟦prediction_columns⟧."
+    return wanted_.error_of ? "Name the model's own columns with ⟦prediction_columns⟧."
                             : "Send only the predictions.";
   }
 
@@ -92,7 +95,12 @@ class ColumnFinder {
     const bool by_class = !found_.values.empty();
     RETURN_IF_ERROR(TakePlainColumns());
     if (found_.labels && !found_.values.empty()) RETURN_IF_ERROR(CheckAgreement(by_class));
-    if (found_.values.empty() && !found_.labels && !found_.margins) {
+    // What is nearly the truth may be an old copy of it, if nothing vouches for it and a column
+    // remains.
+    const size_t found = found_.values.size() + (found_.labels ? 1 : 0);
+    const bool in_doubt =
+        truth_ && !absl::c_linear_search(unused_, *truth_) && found == 1 && !unused_.empty();
+    if ((found == 0 && !found_.margins) || in_doubt) {
       RETURN_IF_ERROR(classes);
       return NoPrediction();
     }
@@ -205,10 +213,14 @@ class ColumnFinder {
     Places values;
     for (const size_t column : unused_) {
       const NameSays says = Says(column);
-      if (column == misnamed_ || (!chosen_ && says == NameSays::kNothing)) continue;
-      if (!chosen_ && says <= NameSays::kTarget && wanted_.is_truth && wanted_.is_truth(column)) {
-        truth_ = column;
-      } else if (of_classes_ && HoldsLabels(column)) {
+      const bool suits =
+          says != NameSays::kNothing && (of_classes_ || says != NameSays::kProbability);
+      if (column == misnamed_ || !(chosen_ || suits)) continue;
+      const double error =
+          !chosen_ && says <= NameSays::kTarget && wanted_.error_of ? wanted_.error_of(column) : 1;
+      if (error <= kNearlyTheTruth) truth_ = column;
+      if (error <= kRoundedTruth) continue;
+      if (of_classes_ && HoldsLabels(column)) {
         labels.push_back(column);
       } else if (found_.values.empty() && task_.labels.size() <= (of_classes_ ? 2 : SIZE_MAX)) {
         values.push_back(column);
@@ -253,9 +265,7 @@ class ColumnFinder {
   // Labels with a vague name may be an old copy of the truth, and a bare number may be the
   // confidence in whichever label was predicted. Either shows when the two disagree.
   absl::Status CheckAgreement(bool by_class) {
-    const NameSays says = Says(*found_.labels);
-    const bool sure = chosen_ || says == NameSays::kPrediction ||
-                      (says == NameSays::kTarget && !wanted_.is_truth);
+    const bool sure = chosen_ || Says(*found_.labels) == NameSays::kPrediction;
     if ((sure && (by_class || chosen_)) || LabelsFollowNumbers()) return absl::OkStatus();
     if (sure && !wanted_.numbers) {
       unused_.push_back(std::exchange(found_.values, {})[0]);
@@ -277,8 +287,8 @@ class ColumnFinder {
     }
     if (truth_) {
       return Invalid(
-          "%s: %s is right on every open row, as a copy of the target would be, and the prediction "
-          "may be %s. %s",
+          "%s: %s is all but right on every open row, as a copy of the target would be, and the "
+          "prediction may be %s. %s",
           sheet_.name, Name(*truth_), others.ToString(), Remedy());
     }
     Examples wanted;
@@ -286,7 +296,7 @@ class ColumnFinder {
     for (const std::string& name : each ? task_.labels : task_.prediction_columns)
       wanted.Add([&] { return Backquoted(name); });
     return Invalid("%s: it has no column %s.%s", sheet_.name, wanted.ToString(),
-                   wanted_.is_truth && !others.empty()
+                   wanted_.error_of && !others.empty()
                        ? absl::StrCat(" It has ", others.ToString(), ". ", Remedy())
                        : "");
   }

@@ -17,8 +17,9 @@ struct WantedColumns {
   bool labels = false;
   bool numbers = false;
   std::vector<std::string> named = {};  // If the sender has named any columns, no other counts.
-  // Whether a column only repeats the target. It is empty where the sender may not know that.
-  std::function<bool(size_t column)> is_truth = {};
+  // A column's error as a share of a constant prediction's, which is 0 for a copy of the target. It
+  // is empty where the sender may not know that.
+  std::function<double(size_t column)> error_of = {};
 };
 
 struct PredictionColumns {

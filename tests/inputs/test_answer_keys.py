@@ -48,6 +48,17 @@ def test_what_a_key_accepts(owner, metric, key, right, wrong):
     assert got == dict.fromkeys(right, 1) | dict.fromkeys(wrong, 0)
 
 
+def test_answers_may_be_wrapped_in_lists_or_bytes_or_narrow_floats(owner):
+    test = benchmark(owner, same([i / 100 for i in IDS]), "numeric-match")
+    texts = [str(i / 100) for i in IDS]
+    for answers in (
+        [texts[0], *([each] for each in texts[1:])],
+        map(str.encode, texts),
+        list(np.float32(texts)),
+    ):
+        assert test.evaluate(answers, ids=IDS, open_only=True).scores[0].value == 1
+
+
 def test_an_empty_list_accepts_only_no_answer(owner):
     metrics = ["accuracy", "exact-match", "normalized-match", "numeric-match", "token-f1"]
     test = benchmark(owner, same([[] if i % 2 else [i] for i in IDS]), metrics)
@@ -62,6 +73,8 @@ def test_an_empty_list_accepts_only_no_answer(owner):
     [
         ("numeric-match", "3/7", "must be a number, but line 9 has '3/7'"),
         ("exact-match", "{'text': ['a'], 'answer_start': [3]}", "line 9 .* a dict"),
+        ("exact-match", '[{"text": "a", "answer_start": 3}]', "line 9 .* a dict"),
+        ("exact-match", '{"aliases":["a"]}', "line 9 .* a dict"),
         ("exact-match", "['a' 'b' ... 'z']", "line 9 .* a broken list"),
         ("exact-match", "[0, 1]", "line 9 .* one answer or a list"),
         ("exact-match", None, r"no answer on line 9.*write \[\]"),

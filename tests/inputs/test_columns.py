@@ -44,6 +44,9 @@ def test(owner):
         (file(y_true=Y, y_score=P), [], P > 0.5, P),
         (file(y=Y, prediction=P), [], P > 0.5, P),
         (file(y=CAUTIOUS), [], CAUTIOUS, None),
+        (file(**{".pred_class": CAUTIOUS, ".pred_0": 1 - P, ".pred_1": P}), [], CAUTIOUS, P),
+        (file(y_probabilities_1=P, y_probabilities_0=1 - P), [], P > 0.5, P),
+        (file(rawPrediction="[1, -1]", prediction=CAUTIOUS), [], CAUTIOUS, None),
         (file(y=CAUTIOUS.astype(float)), [], CAUTIOUS, None),
         (file(y=Y, lgbm=P, forest=P / 2), ["lgbm"], P > 0.5, P),
         (file(a=CAUTIOUS, b=P, y=STALE), ["a", "b"], CAUTIOUS, P),
@@ -61,7 +64,8 @@ def test_each_metric_takes_the_column_that_serves_it(test, model, named, labels,
 @pytest.mark.parametrize(
     ("model", "complaint"),
     [
-        (file(y=Y, lgbm=P), "`y` is right on every open row.*`lgbm`"),
+        (file(y=Y, lgbm=P), "`y` is all but right on every open row.*`lgbm`"),
+        (file(y=STALE, lgbm=CAUTIOUS), "`y` is all but right on every open row.*`lgbm`"),
         (file(y=STALE, prediction=CAUTIOUS), "both `y` and `prediction`"),
         (file(pred_a=P, pred_b=P / 2), "both `pred_a` and `pred_b`"),
         (file(y=STALE, p0=1 - P, p1=P), "`y` do not follow from the numbers in `p1`"),
@@ -72,6 +76,12 @@ def test_each_metric_takes_the_column_that_serves_it(test, model, named, labels,
 def test_two_readings_are_refused_with_the_setting_that_decides(test, model, complaint):
     with pytest.raises(InvalidInput, match=complaint + ".*prediction_columns"):
         scores(test, model)
+
+
+@pytest.mark.parametrize("name", ["pred_proba_0", "prob_class_0", ".pred_0", "0_prob"])
+def test_the_other_classs_column_is_not_taken_for_the_positive_ones(test, name):
+    with pytest.raises(InvalidInput, match="named for the class '0'"):
+        scores(test, file(**{name: 1 - P}))
 
 
 def test_a_stored_model_keeps_its_own_labels_and_a_threshold_overrules_them(test):
@@ -115,6 +125,11 @@ def test_a_true_column_of_numbers_or_answers_is_not_scored(owner):
     prices = rows().assign(y=RANDOM.normal(100, 10, 3000))
     test = benchmark(owner, prices, "mae")
     assert scores(test, prices.assign(y_hat=prices.y + 2)) == approx({"mae": 2})
+    assert scores(test, prices.round(3).assign(yhat=prices.y + 2, yhat_lower=0)) == approx(
+        {"mae": 2}
+    )
+    with pytest.raises(InvalidInput, match="the prediction may be `fitted`"):
+        scores(test, prices.round(1).assign(fitted=prices.y + 2, prediction_error=2))
     quiz = pd.DataFrame({"id": range(600), "answer": [[f"a{i}", f"b{i}"] for i in range(600)]})
     test = benchmark(owner, quiz, "exact-match", name="quiz")
     assert scores(test, quiz.assign(response="no idea")) == {"exact-match": 0}
@@ -125,7 +140,9 @@ def test_a_competition_refuses_a_rival_of_its_column(server, owner):
     host = server.connect().competition("c")
     with pytest.raises(InvalidInput, match="both `y` and `prediction_label`"):
         host.test(file(y=Y, prediction_label=CAUTIOUS))
-    assert host.test(file(y=Y, probability=CONFIDENCE)).private_score == 1
+    with pytest.raises(InvalidInput, match="may be true labels"):
+        host.test(file(y=Y, p0=1 - P, p1=P))
+    assert host.test(file(y=CAUTIOUS, p0=1 - P, p1=P)) == host.test(file(y=CAUTIOUS))
 
 
 def test_by_takes_the_one_file_that_has_the_column(test):

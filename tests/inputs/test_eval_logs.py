@@ -382,6 +382,12 @@ PACKINGS = {
         lambda log: b'\4"M\x18`@\x82' + struct.pack("<I", len(log) | 1 << 31) + log + bytes(4),
         False,
     ),
+    "lzma": (
+        lambda log: lzma.compress(log + np.random.default_rng(1).bytes(999), lzma.FORMAT_ALONE),
+        False,
+    ),
+    "damaged zstd": (lambda log: zstandard.compress(log)[:4] + log, False),
+    "below a message": (lambda log: b"INFO starting\n" + log, False),
     "another tool": (lambda log: json.dumps({"request_states": [PROMPT]}).encode(), False),
 }
 
@@ -412,6 +418,12 @@ def test_a_table_of_scores(evaluate, opened):
     pd.concat([table, table[:1]]).assign(big=7).to_csv("s.csv", index=False)
     assert "1 item is repeated ('0')" in evaluate("s.csv", scores="ok")
     assert "not scored by a number in 0:1" in evaluate("s.csv", scores="big")
+    Path("s.csv").write_text("id,out,ok\n" + "".join(f'{item},",1\n' for item in range(ITEMS)))
+    assert "opens a cell that runs on" in evaluate("s.csv", scores="ok", missing_as=0)
+    Path("s.csv").write_text("id,ok,ok\n0,0,1\n")
+    assert "names the column `ok` twice" in evaluate("s.csv", scores="ok", missing_as=0)
+    Path("s.csv").write_text("ID;OK\n" + "".join(f"{item};12,5%\n" for item in range(ITEMS)))
+    assert evaluate("s.csv", scores="ok") == [0.125]
 
 
 def test_python_takes_frames_and_arrays_of_scores(server, opened):
@@ -431,3 +443,14 @@ def test_check_prints_the_mean_over_all_items_and_sends_nothing(server):
     printed = run(*command, HOLDOUT_SERVER=server.address, HOLDOUT_TOKEN=server.token).stdout
     assert json.loads(printed)["scores"][0]["value"] == approx(mean)
     assert test.board().models == 0
+
+
+def test_a_log_that_has_become_a_table_is_not_sent_either(evaluate, server, owner, tap):
+    owner.delete_benchmark("b")
+    owner.create_benchmark("b", {"id": range(ITEMS), "y": np.arange(ITEMS) % 2})
+    records = [json.loads(line.replace("\\ud83d", "")) for line in harness().splitlines()]
+    pd.DataFrame(records).rename(columns={"target": "id"}).to_csv("log.csv", index=False)
+    assert "`acc`" in evaluate("log.csv")
+    for table in records, pd.DataFrame(records):
+        with pytest.raises(holdout.InvalidInput, match="It has `acc`"):
+            holdout.connect(tap.address, server.token).benchmark("b").evaluate(table, name="m")

@@ -28,7 +28,10 @@ def predicted(estimator: Any, features: Any, ids: ArrayLike | None) -> tuple[Any
             raise InvalidInput("Which row is which? Pass ids=, in the same order as the features.")
         ids = features.index
     require_one_order([features], ids)
-    values, classes = np.asarray(estimator.predict(features)), getattr(estimator, "classes_", None)
+    values, classes = estimator.predict(features), getattr(estimator, "classes_", None)
+    if isinstance(values, pd.DataFrame) and not isinstance(values.columns, pd.RangeIndex):
+        return values.reset_index(drop=True), np.asarray(ids)
+    values = np.asarray(values)
     if classes is None:
         return values, np.asarray(ids)
     if values.size != len(values):
@@ -37,6 +40,8 @@ def predicted(estimator: Any, features: Any, ids: ArrayLike | None) -> tuple[Any
     margins = None
     if hasattr(estimator, "predict_proba"):
         probabilities = np.asarray(estimator.predict_proba(features)).T
+        if probabilities.shape != (len(classes), len(values)):
+            raise InvalidInput("predict_proba must give a column for each of classes_.")
         columns |= {
             f"probability({each})": p for each, p in zip(classes, probabilities, strict=True)
         }

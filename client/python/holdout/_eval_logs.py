@@ -5,7 +5,7 @@ docs/architecture.md explains that file, which the CLI follows too.
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any
@@ -40,6 +40,16 @@ def list_in_member(path: str) -> str | None:
     return next((name for start, name in members if path.startswith(start)), None)
 
 
+def _fits(format: Fields, in_list: str, keys: Iterable[object]) -> bool:
+    marks, names = (mark.split("|") for mark in format["marks"]), set(keys)
+    return in_list in format.get("lists", [""]) and all(names.intersection(each) for each in marks)
+
+
+def are_a_logs_keys(keys: list[object]) -> bool:
+    """Whether they mark some tool's items, as when its log has become a table."""
+    return any("id" in format and _fits(format, "", keys) for format in _FORMATS)
+
+
 def flattened(record: Mapping[Any, Any], prefix: str = "") -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for key, value in record.items():
@@ -72,6 +82,8 @@ def _score_in(value: Any, format: Fields) -> float | None:
     text = _text(value)
     words = format.get("grades", {}) | {"true": 1, "false": 0} | dict.fromkeys(_NO_SCORE, math.nan)
     try:
+        if text.endswith("%"):
+            return float(text[:-1]) / 100
         return float(words.get(text, words.get(text.lower(), text.replace("_", " "))))
     except ValueError:
         return None
@@ -97,8 +109,7 @@ class LogReader:
     def add(self, in_list: str, where: str, record: dict[str, Any]) -> None:
         """Raises Predictions for the first row of a file of predictions."""
         for format in _FORMATS:
-            marks = (mark.split("|") for mark in format["marks"])
-            if in_list in format.get("lists", [""]) and all(record.keys() & keys for keys in marks):
+            if _fits(format, in_list, record):
                 return self._add_record(format, where, flattened(record))
 
     def _add_record(self, format: Fields, where: str, fields: dict[str, Any]) -> None:
@@ -110,7 +121,7 @@ class LogReader:
             self._has_items, self._has_scores = True, format["scores"] == self.scores
             for key, score in format["outcomes"].items():
                 self._runs.setdefault("", []).extend(
-                    Run(_text(id), score) for id in fields.get(key, ())
+                    Run(_text(id), score) for id in fields.get(key) or ()
                 )
         else:
             for own in fields.pop(format["each"], None) or () if "each" in format else [{}]:
@@ -145,9 +156,7 @@ class LogReader:
                 or (name in self._found and name != self.scores)
             ):
                 continue
-            is_listed = ("grades" in format or not isinstance(value, str) or is_plain) and (
-                name.partition(".")[0] not in format.get("unlisted", ())
-            )
+            is_listed = name.partition(".")[0] not in format.get("unlisted", ())
             score = _score_in(value, format) if is_listed or name == self.scores else None
             if is_listed and score is not None and not math.isnan(score):
                 self._found.add(name)

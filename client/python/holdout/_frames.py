@@ -1,7 +1,7 @@
 """Python's tables, arrays and lists as a frame whose cells keep their types."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, ValuesView
 from collections.abc import Set as AbstractSet
 from typing import Any
 
@@ -53,7 +53,7 @@ def _is_by_id(table: Mapping[Any, Any], id_column: Callable[[], str]) -> bool:
 
 
 def _from_array(values: Any, array_columns: ArrayColumns) -> pd.DataFrame:
-    if isinstance(values, list | tuple):
+    if isinstance(values, list | tuple | Iterator | ValuesView):
         rows = [_plain(row) for row in values]
         lengths = {len(row) if isinstance(row, list) else None for row in rows}
         is_grid = len(lengths) == 1 and lengths != {None} and lengths != {0}
@@ -78,7 +78,11 @@ def _series(cells: Any) -> "pd.Series[Any]":
 
 def _plain(cell: Any) -> Any:
     """An array, a tensor, a tuple or a set as a list, and one of no dimension as its value."""
+    if isinstance(cell, np.float32):  # It stands for its own digits, as in an array.
+        return float(str(cell))
     cell = cell.tolist() if hasattr(cell, "tolist") else cell
+    if isinstance(cell, bytes):
+        return cell.decode()
     if isinstance(cell, AbstractSet):
         return sorted(map(_plain, cell), key=repr)
     return [_plain(item) for item in cell] if isinstance(cell, list | tuple) else cell
@@ -97,8 +101,12 @@ def with_plain_cells(frame: pd.DataFrame, whole_floats: bool) -> pd.DataFrame:
 
 def _columns(name: str, cells: "pd.Series[Any]", whole_floats: bool) -> Iterator["pd.Series[Any]"]:
     cells = cells.reset_index(drop=True)
-    kind = pd.api.types.infer_dtype(cells) if cells.dtype == object else ""
-    if kind in ("mixed", "mixed-integer", "unknown-array"):
+    kind = (
+        pd.api.types.infer_dtype(cells)
+        if cells.dtype.kind in "OS" and isinstance(cells.dtype, np.dtype)
+        else ""
+    )
+    if kind in ("bytes", "mixed", "mixed-integer", "unknown-array"):
         values = [_plain(cell) for cell in cells]
         if any(isinstance(value, Mapping) for value in values):
             if not all(isinstance(value, Mapping) or pd.isna(value) is True for value in values):

@@ -7,7 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import IO, TextIO
 
 import pandas as pd
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from holdout import _unpacking
 from holdout._errors import InvalidInput
-from holdout._eval_logs import LISTS, LogReader, Predictions, Run, list_in_member
+from holdout._eval_logs import LISTS, LogReader, Predictions, Run, are_a_logs_keys, list_in_member
 from holdout._frames import to_frame
 from holdout._json_records import Objects, Record
 from holdout.benchmark_info import BenchmarkInfo
@@ -45,7 +45,9 @@ def only_scores(
 ) -> Upload | None:
     """A table of `id`, `score` and perhaps `epoch` and `by`, or None for one of predictions."""
     wanted = bool(scores) or info.target_kind == "NONE"
-    if not wanted and not isinstance(table, Source):
+    first = table[0] if isinstance(table, list) and table else table
+    is_log = isinstance(first, Mapping | pd.DataFrame) and are_a_logs_keys(list(first))
+    if not (wanted or is_log or isinstance(table, Source)):
         return None
     named_id = table.file.id if isinstance(table, Source) else None
     log = LogReader(scores if isinstance(scores, str) else "", wanted, by, named_id, info.id_column)
@@ -116,7 +118,9 @@ def _in_file(
     elif "\0" in start and re.search(r"[\1-\10\16-\37]|\0ustar", start):
         # It could be a log in a packing that is not known.
         raise ValueError("this is not a text file. Unpack it, or save the table as CSV")
-    elif wanted:
+    elif re.search(r'\n\{"[^"]', start):
+        raise ValueError("it has JSON below lines that are not. Remove those")
+    elif wanted or are_a_logs_keys(re.findall(r"\w+", start.partition("\n")[0])):
         yield from _in_csv(text, file, ids, others)
     else:
         raise Predictions
@@ -150,19 +154,31 @@ def _in_csv(text: TextIO, file: File, ids: list[str], others: list[str]) -> Iter
             break
     else:
         raise ValueError(f"it has no column `{ids[0]}` of ids")
+    if repeated := {name for name in [*ids, *others] if name and names.count(name) > 1}:
+        raise ValueError(f"line {number} names the column `{repeated.pop()}` twice")
     has_commas = file.decimal == "," or (separator != "," and not file.decimal)
-    rows = csv.reader(text, delimiter=separator, skipinitialspace=True)
+    rows = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
     for cells in (row for row in rows if any(row) and row != ["```"]):
         where = f"line {number + rows.line_num}"
         if len(cells) < len(names) or any(cells[len(names) :]):
             raise ValueError(f"{where} has {len(cells)} cells, and the header {len(names)}")
+        if any(_holds_rows(cell, separator, len(names)) for cell in cells if "\n" in cell):
+            raise ValueError(f"a quote opens a cell that runs on over other rows, up to {where}")
         if has_commas:
-            cells = [re.sub(r"^(-?\d+),(\d+)$", r"\1.\2", cell) for cell in cells]
+            cells = [
+                re.sub(r"^(-?\d+),(\d+([eE][-+]?\d+| ?%)?)$", r"\1.\2", cell) for cell in cells
+            ]
         yield (
             "",
             where,
             {name: None if cell in file.missing else cell for name, cell in zip(names, cells)},
         )
+
+
+def _holds_rows(cell: str, separator: str, width: int) -> bool:
+    """Prose has a space after its commas."""
+    bare = cell.count(separator) - cell.count(separator + " ")
+    return bare == cell.count("\n") * (width - 1)
 
 
 def _in_frame(frame: pd.DataFrame) -> Iterator[Record]:

@@ -15,17 +15,28 @@ from typing import IO, Any, TextIO
 _ZIP_ZSTD = 93  # Python's zipfile knows this method only from 3.14 on.
 
 
-def _unzstd(source: IO[bytes]) -> Any:
-    import zstandard
+class _Unzstd(io.RawIOBase):
+    def __init__(self, source: IO[bytes]) -> None:
+        import zstandard
 
-    return zstandard.ZstdDecompressor().stream_reader(source, read_across_frames=True)
+        self._error = zstandard.ZstdError
+        self._reader = zstandard.ZstdDecompressor().stream_reader(source, read_across_frames=True)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            return int(self._reader.readinto(buffer))
+        except self._error as error:
+            raise ValueError(f"it is damaged ({error})") from None
 
 
 _PACKINGS: dict[bytes, Callable[[Any], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d1AY&SY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
-    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _unzstd,
+    rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18": _Unzstd,
 }
 
 
@@ -44,7 +55,7 @@ def opened(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
         member.compress_size,
         None,
     )
-    content = _unzstd(archive.open(packed)).read()
+    content = _Unzstd(archive.open(packed)).readall()
     if zlib.crc32(content) != member.CRC:
         raise ValueError(f"{member.filename} is damaged")
     return io.BytesIO(content)
@@ -64,4 +75,7 @@ def as_text(content: Any, encoding: str | None) -> tuple[str, TextIO]:
     start = buffer.peek(1 << 16)
     encoding = encoding or json.detect_encoding(start)
     text = io.TextIOWrapper(buffer, encoding, errors="surrogateescape", newline="")
-    return start.decode(encoding, errors="replace").lstrip("\ufeff"), text
+    decoded = start.decode(encoding, errors="replace").lstrip("\ufeff")
+    if encoding.startswith(("utf-16", "utf-32")) and "\ufffd" in decoded[:-1]:
+        raise ValueError("this is not a text file. Unpack it, or save the table as CSV")
+    return decoded, text

@@ -110,8 +110,13 @@ def to_upload(
     """
     source = as_source(table)
     if not isinstance(source, Source):
-        frame = to_frame(source, array_columns, ids, usual_id)
-        return _from_frame(frame, "the table", id_column, ids, {}, use)
+        try:
+            frame = to_frame(source, array_columns, ids, usual_id)
+            return _from_frame(frame, "the table", id_column, ids, {}, use)
+        except InvalidInput:
+            raise
+        except ValueError as error:
+            raise InvalidInput(f"This cannot be read as a table: {error}") from error
     file, name = source.file, source.name
     with source.open() as content:
         is_parquet = (
