@@ -82,7 +82,7 @@ def test_only_the_guard_and_the_store_can_read_a_secret():
 def test_the_owners_exact_views_are_those_that_the_guard_lists():
     readme = (ROOT / "server/guard/README.md").read_text().partition("## The owner's exact")[2]
     listed = {
-        view: set(re.findall(r"\w+/\w+\.cc", users))
+        view: set(re.findall(r"[\w/]+\.cc", users))
         for view, users in re.findall(r"^\| `(?:\w+::)?(\w+)` \|(.*?)\|", readme, re.MULTILINE)
     }
     found = {}

@@ -6,10 +6,10 @@
 #include "server/access/entries.h"
 #include "server/access/paging.h"
 #include "server/base/problem.h"
-#include "server/competition/rescore.h"
-#include "server/competition/sample_submission.h"
-#include "server/competition/solution_targets.h"
-#include "server/competition/team_question.h"
+#include "server/competition/rescoring/rescore.h"
+#include "server/competition/solution/solution_targets.h"
+#include "server/competition/submissions/sample_submission.h"
+#include "server/competition/submissions/team_question.h"
 #include "server/testset/predictions.h"
 
 namespace holdout {

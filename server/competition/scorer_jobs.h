@@ -7,7 +7,7 @@
 #include "server/access/context.h"
 #include "server/access/tokens.h"
 #include "server/access/upload.h"
-#include "server/competition/submitted_file.h"
+#include "server/competition/submissions/submitted_file.h"
 
 namespace holdout {
 

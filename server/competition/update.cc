@@ -7,11 +7,11 @@
 #include "server/access/entries.h"
 #include "server/access/timestamp.h"
 #include "server/base/problem.h"
+#include "server/competition/board/views.h"
 #include "server/competition/certificate.h"
 #include "server/competition/changes.h"
 #include "server/competition/rules.h"
-#include "server/competition/top_up.h"
-#include "server/competition/views.h"
+#include "server/competition/teams/top_up.h"
 #include "server/store/drafts.h"
 
 namespace holdout {

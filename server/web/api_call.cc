@@ -6,7 +6,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "server/base/problem.h"
-#include "server/competition/submit.h"
+#include "server/competition/submissions/submit.h"
 #include "server/monitor/metrics.h"
 #include "server/wire/terms.h"
 

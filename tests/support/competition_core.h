@@ -4,13 +4,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "holdout/v1/competition_service.pb.h"
+#include "server/competition/board/leaderboard.h"
 #include "server/competition/create.h"
-#include "server/competition/leaderboard.h"
 #include "server/competition/owner.h"
-#include "server/competition/sample_submission.h"
-#include "server/competition/submissions.h"
-#include "server/competition/submit.h"
-#include "server/competition/teams.h"
+#include "server/competition/submissions/sample_submission.h"
+#include "server/competition/submissions/submissions.h"
+#include "server/competition/submissions/submit.h"
+#include "server/competition/teams/teams.h"
 #include "tests/support/core.h"
 #include "tests/support/matchers.h"
 

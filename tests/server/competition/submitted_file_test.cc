@@ -1,8 +1,8 @@
 // A submission is read and kept while it arrives.
 
 #include "server/competition/data_files.h"
-#include "server/competition/mend.h"
-#include "server/competition/rescore.h"
+#include "server/competition/rescoring/mend.h"
+#include "server/competition/rescoring/rescore.h"
 #include "server/question/digest.h"
 #include "server/store/format.h"
 #include "server/store/ledger.h"

@@ -1,4 +1,4 @@
-#include "server/competition/team_list.h"
+#include "server/competition/teams/team_list.h"
 
 #include "tests/support/matchers.h"
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/competition/entrant.h"
+#include "server/competition/submissions/entrant.h"
 #include "server/guard/path.h"
 
 namespace holdout {

@@ -1,4 +1,4 @@
-#include "server/competition/submit.h"
+#include "server/competition/submissions/submit.h"
 
 #include <utility>
 
@@ -6,9 +6,9 @@
 #include "server/access/names.h"
 #include "server/competition/owner.h"
 #include "server/competition/scorer_jobs.h"
-#include "server/competition/submitted_file.h"
-#include "server/competition/team_question.h"
-#include "server/competition/teams.h"
+#include "server/competition/submissions/submitted_file.h"
+#include "server/competition/submissions/team_question.h"
+#include "server/competition/teams/teams.h"
 
 namespace holdout {
 namespace {

@@ -1,4 +1,4 @@
-#include "server/competition/grades.h"
+#include "server/competition/board/grades.h"
 
 #include <cmath>
 #include <map>
@@ -6,9 +6,9 @@
 
 #include "absl/strings/str_join.h"
 #include "server/access/catalog.h"
-#include "server/competition/ranking.h"
-#include "server/competition/team_list.h"
-#include "server/competition/views.h"
+#include "server/competition/board/ranking.h"
+#include "server/competition/board/views.h"
+#include "server/competition/teams/team_list.h"
 #include "server/table/text.h"
 #include "server/wire/csv.h"
 

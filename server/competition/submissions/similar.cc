@@ -1,4 +1,4 @@
-#include "server/competition/similar.h"
+#include "server/competition/submissions/similar.h"
 
 #include <cmath>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "server/competition/ranking.h"
+#include "server/competition/board/ranking.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
-#include "server/competition/views.h"
+#include "server/competition/board/views.h"
 
 #include "absl/strings/str_cat.h"
 #include "server/base/wording.h"
-#include "server/competition/ranking.h"
+#include "server/competition/board/ranking.h"
 #include "server/metric/bounds.h"
 #include "server/privacy/composition.h"
 #include "server/store/datasets.h"

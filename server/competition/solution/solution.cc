@@ -1,4 +1,4 @@
-#include "server/competition/solution.h"
+#include "server/competition/solution/solution.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +9,7 @@
 #include "server/access/earlier_rows.h"
 #include "server/base/problem.h"
 #include "server/competition/certificate.h"
-#include "server/competition/solution_targets.h"
+#include "server/competition/solution/solution_targets.h"
 #include "server/store/competitions.h"
 #include "server/store/tables.h"
 #include "server/testset/independence.h"

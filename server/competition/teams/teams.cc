@@ -1,4 +1,4 @@
-#include "server/competition/teams.h"
+#include "server/competition/teams/teams.h"
 
 #include <set>
 
@@ -10,8 +10,8 @@
 #include "server/base/wording.h"
 #include "server/competition/changes.h"
 #include "server/competition/rules.h"
-#include "server/competition/team_list.h"
-#include "server/competition/top_up.h"
+#include "server/competition/teams/team_list.h"
+#include "server/competition/teams/top_up.h"
 #include "server/mechanism/cost.h"
 #include "server/store/submissions.h"
 #include "server/system/crypto.h"

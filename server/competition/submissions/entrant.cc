@@ -1,4 +1,4 @@
-#include "server/competition/entrant.h"
+#include "server/competition/submissions/entrant.h"
 
 #include "absl/algorithm/container.h"
 #include "server/access/catalog.h"

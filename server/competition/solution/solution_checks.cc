@@ -1,4 +1,4 @@
-#include "server/competition/solution_checks.h"
+#include "server/competition/solution/solution_checks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "server/base/problem.h"
 #include "server/base/status.h"
-#include "server/competition/sample_submission.h"
+#include "server/competition/submissions/sample_submission.h"
 #include "server/metric/bounds.h"
 #include "server/query/bounds.h"
 #include "server/store/competitions.h"

@@ -1,4 +1,4 @@
-#include "server/competition/submissions.h"
+#include "server/competition/submissions/submissions.h"
 
 #include <set>
 #include <vector>
@@ -8,10 +8,10 @@
 #include "server/access/entries.h"
 #include "server/access/paging.h"
 #include "server/base/problem.h"
-#include "server/competition/entrant.h"
-#include "server/competition/ranking.h"
+#include "server/competition/board/ranking.h"
 #include "server/competition/rules.h"
-#include "server/competition/submit.h"
+#include "server/competition/submissions/entrant.h"
+#include "server/competition/submissions/submit.h"
 
 namespace holdout {
 namespace {

@@ -1,9 +1,9 @@
-#include "server/competition/rank_moves.h"
+#include "server/competition/rescoring/rank_moves.h"
 
 #include <set>
 
 #include "absl/algorithm/container.h"
-#include "server/competition/ranking.h"
+#include "server/competition/board/ranking.h"
 
 namespace holdout {
 namespace {

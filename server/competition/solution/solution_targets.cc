@@ -1,4 +1,4 @@
-#include "server/competition/solution_targets.h"
+#include "server/competition/solution/solution_targets.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "server/competition/leaderboard.h"
+#include "server/competition/board/leaderboard.h"
 
 #include <set>
 #include <vector>
@@ -6,7 +6,7 @@
 #include "absl/strings/match.h"
 #include "server/access/catalog.h"
 #include "server/access/paging.h"
-#include "server/competition/views.h"
+#include "server/competition/board/views.h"
 #include "server/table/text.h"
 
 namespace holdout {

@@ -9,8 +9,8 @@
 #include "holdout/v1/competition_service.pb.h"
 #include "server/access/catalog.h"
 #include "server/access/upload.h"
-#include "server/competition/entrant.h"
-#include "server/competition/teams.h"
+#include "server/competition/submissions/entrant.h"
+#include "server/competition/teams/teams.h"
 #include "server/guard/path.h"
 #include "server/store/drafts.h"
 

@@ -1,8 +1,8 @@
-#include "server/competition/mend.h"
+#include "server/competition/rescoring/mend.h"
 
 #include "server/access/catalog.h"
-#include "server/competition/solution.h"
-#include "server/competition/solution_checks.h"
+#include "server/competition/solution/solution.h"
+#include "server/competition/solution/solution_checks.h"
 #include "server/guard/owner_views.h"
 #include "server/question/digest.h"
 #include "server/store/drafts.h"

@@ -1,4 +1,4 @@
-#include "server/competition/sample_submission.h"
+#include "server/competition/submissions/sample_submission.h"
 
 #include "absl/strings/str_cat.h"
 #include "server/access/catalog.h"

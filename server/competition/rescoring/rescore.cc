@@ -1,4 +1,4 @@
-#include "server/competition/rescore.h"
+#include "server/competition/rescoring/rescore.h"
 
 #include <map>
 
@@ -7,10 +7,10 @@
 #include "server/competition/certificate.h"
 #include "server/competition/changes.h"
 #include "server/competition/data_files.h"
-#include "server/competition/rank_moves.h"
-#include "server/competition/sample_submission.h"
+#include "server/competition/rescoring/rank_moves.h"
 #include "server/competition/scorer_jobs.h"
-#include "server/competition/top_up.h"
+#include "server/competition/submissions/sample_submission.h"
+#include "server/competition/teams/top_up.h"
 #include "server/guard/rescoring.h"
 #include "server/store/rescorings.h"
 #include "server/store/tables.h"

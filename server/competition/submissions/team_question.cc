@@ -1,4 +1,4 @@
-#include "server/competition/team_question.h"
+#include "server/competition/submissions/team_question.h"
 
 #include "server/competition/certificate.h"
 #include "server/store/ledger.h"

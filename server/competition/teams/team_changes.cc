@@ -1,10 +1,10 @@
-#include "server/competition/team_changes.h"
+#include "server/competition/teams/team_changes.h"
 
 #include "server/access/catalog.h"
+#include "server/competition/board/ranking.h"
 #include "server/competition/certificate.h"
 #include "server/competition/changes.h"
-#include "server/competition/ranking.h"
-#include "server/competition/teams.h"
+#include "server/competition/teams/teams.h"
 #include "server/privacy/composition.h"
 #include "server/store/sessions.h"
 #include "server/table/text.h"

@@ -1,4 +1,4 @@
-#include "server/competition/leaked_targets.h"
+#include "server/competition/solution/leaked_targets.h"
 
 #include <cmath>
 #include <numeric>

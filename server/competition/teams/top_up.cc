@@ -1,4 +1,4 @@
-#include "server/competition/top_up.h"
+#include "server/competition/teams/top_up.h"
 
 #include "server/access/entries.h"
 #include "server/competition/certificate.h"

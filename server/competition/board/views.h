@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "holdout/v1/competition.pb.h"
-#include "server/competition/ranking.h"
+#include "server/competition/board/ranking.h"
 #include "server/store/view_cache.h"
 
 namespace holdout {
