@@ -140,7 +140,7 @@ class AuditRun {
   absl::Status TakeLook(size_t i, v1::LedgerEntry& entry) {
     const AuditItem& item = request_.items[i];
     ScoreRecord& record = receipt_.records[i];
-    const Look look = {
+    const ClaimLook look = {
         .claim = &claims_[i],
         .bar = item.bar ? std::optional(*item.bar + item.claim->slack()) : std::nullopt,
         .finals = request_.final ? std::ssize(wanted_) : 0};

@@ -35,9 +35,9 @@ v1::Answer InUnits(const Released& released, Range range, const Policy& policy) 
   return answer;
 }
 
-Look LookAt(int64_t rows, const int64_t& sum, const Guess& guess, Range range) {
+MeanLook LookAt(int64_t rows, int64_t sum, const Guess& guess, Range range) {
   const double width = range.high - range.low;
-  Look look = {rows, {&sum, 1}, (guess.centre.value_or(guess.value) - range.low) / width};
+  MeanLook look = {rows, sum, (guess.centre.value_or(guess.value) - range.low) / width};
   if (guess.tolerance) look.tolerance = *guess.tolerance / width;
   return look;
 }
@@ -126,7 +126,8 @@ struct Measurer {
     ASSIGN_OR_RETURN(const std::vector<BoundedProgram> programs, scorer.Programs(task));
     Column losses = task.IsRowMean() ? scorer.Rows(programs[0]) : Column();
     for (double& loss : losses) loss *= sign;
-    Look look = {.loss = sign * score, .row_losses = losses, .in_own_units = task.InOwnUnits()};
+    ScoreLook look = {
+        .loss = sign * score, .row_losses = losses, .in_own_units = task.InOwnUnits()};
     for (const Scorer& slice : slices[0]) look.rows += slice.targets().rows;
     look.rows /= static_cast<int64_t>(task.targets);
     ASSIGN_OR_RETURN(const Released released, Release(policy, look, memory, noise));

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -41,28 +42,34 @@ struct Price {
   double widest_noise;  // The largest scale that it draws, in sigmas.
 };
 
-// One look at the rows. All of it is secret but the rows and what the request said.
-struct Look {
+// Under kMean and kLoss. The guess and the tolerance are shares of the range.
+struct MeanLook {
   int64_t rows = 0;
-
-  // Under kMean and kLoss there is one, of an integer in 0..kGrid for each row. The guess and the
-  // tolerance are then shares of the range.
-  std::span<const int64_t> sums = {};
+  int64_t sum = 0;  // Of an integer in 0..kGrid for each row.
   double guess = 0;
   std::optional<double> tolerance = {};
+};
 
-  // Under kScore: the score, negated if higher is better. If it follows from one mean, also that
-  // mean's value on each row, negated likewise, and whether those are in the target's own units.
+// Under kScore: the score, negated if higher is better. If it follows from one mean, also that
+// mean's value on each row, negated likewise, and whether those are in the target's own units.
+struct ScoreLook {
+  int64_t rows = 0;
   double loss = 0;
   std::span<const double> row_losses = {};
   bool in_own_units = false;
+};
 
-  // Under kClaim: a score to certify. With a `bar`, a verdict on whether it is at least that. With
-  // `finals`, one of that many last looks.
+// Under kClaim: a score to certify. With a `bar`, a verdict on whether it is at least that. With
+// `finals`, one of that many last looks.
+struct ClaimLook {
   const Claim* claim = nullptr;
   std::optional<double> bar = {};
   int64_t finals = 0;
 };
+
+// One look at the rows, of the kind that the mechanism's Input() names. All of it is secret but the
+// rows and what the request said.
+using Look = std::variant<MeanLook, ScoreLook, ClaimLook>;
 
 // In the order of the proto's.
 enum class Outcome { kMeasured = 1, kConfirmed, kCorrected, kNoImprovement };

@@ -104,9 +104,10 @@ class Run {
 
   // A mechanism that reads scores is shown the same mean as a loss.
   Released Show(int64_t sum, double guess) {
-    return Release(policy_, {rows_, {&sum, 1}, guess, kTolerance, Sums(rows_).Mean(sum)}, memory_,
-                   noise_)
-        .value();
+    const Look look = policy_.mechanism->Input() == Reads::kScore
+                          ? Look(ScoreLook{rows_, Sums(rows_).Mean(sum)})
+                          : Look(MeanLook{rows_, sum, guess, kTolerance});
+    return Release(policy_, look, memory_, noise_).value();
   }
 
   Released Ask(const Coins& prediction, double guess) {

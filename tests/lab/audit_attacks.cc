@@ -50,7 +50,7 @@ class AuditGame {
       right[row] = predictions[row] == labels_[row] ? segment[row] : 0;
     claim.scores[0].AddSealed([&](size_t /*part*/) { return PartValues{right, segment}; });
     const Released released =
-        Release(policy_, {.claim = &claim, .bar = bar}, memory_, noise_).value();
+        Release(policy_, ClaimLook{.claim = &claim, .bar = bar}, memory_, noise_).value();
     if (charging_ == Charging::kNever) memory_ = {};
     missed_ =
         missed_ || released.finding.kind == Finding::Kind::kShown ||

@@ -82,7 +82,7 @@ Tally GuessHonestly(double accuracy, std::optional<double> tolerance) {
       const double guess = static_cast<double>(right(engine)) / kRows;
       const int64_t sum = right(engine) * kGrid;
       const Released released =
-          Must(Release(policy, {kRows, {&sum, 1}, guess, tolerance}, memory, unused));
+          Must(Release(policy, MeanLook{kRows, sum, guess, tolerance}, memory, unused));
       tally.widest = std::max(tally.widest, *released.half_width);
       missed = missed || std::abs(released.value - accuracy) > *released.half_width;
     }

@@ -86,8 +86,9 @@ class AuditOfSealedRows final : public Mechanism {
     return 1;
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& memory,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& memory,
                                   NoiseSource& /*noise*/) const override {
+    const auto& look = std::get<ClaimLook>(any);
     ASSIGN_OR_RETURN(const Purse purse, Purse::Load(memory.state, policy.Beta()));
     if (purse.finals > 0 && purse.finals >= look.finals)
       return absl::FailedPreconditionError("The final has spent the purse.");

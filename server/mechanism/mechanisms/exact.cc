@@ -20,8 +20,9 @@ class Exact final : public Mechanism {
     return 1;
   }
 
-  absl::StatusOr<Released> Decide(const Policy& /*policy*/, const Look& look, Memory& /*memory*/,
+  absl::StatusOr<Released> Decide(const Policy& /*policy*/, const Look& any, Memory& /*memory*/,
                                   NoiseSource& /*noise*/) const override {
+    const auto& look = std::get<ScoreLook>(any);
     return Released{look.loss};
   }
 };

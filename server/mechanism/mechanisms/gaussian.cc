@@ -41,11 +41,12 @@ class Gaussian final : public Mechanism {
                          policy.Beta());
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& /*memory*/,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& /*memory*/,
                                   NoiseSource& noise) const override {
+    const auto& look = std::get<MeanLook>(any);
     const Sums sums(look.rows);
     const double value =
-        sums.Mean(look.sums[0] + noise.Draw(Noise::kGaussian, sums.NoiseScale(*policy.sigma)));
+        sums.Mean(look.sum + noise.Draw(Noise::kGaussian, sums.NoiseScale(*policy.sigma)));
     return Released{kTruncated ? std::clamp(value, 0.0, 1.0) : value, *policy.sigma};
   }
 };

@@ -36,8 +36,9 @@ class GuessAndCheck final : public Mechanism {
     return Widest(policy, dataset.rows, Steps(policy, dataset.rows));
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& memory,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& memory,
                                   NoiseSource& /*noise*/) const override {
+    const auto& look = std::get<MeanLook>(any);
     const int64_t steps = Steps(policy, look.rows);
     const GuessHistory history = {memory.used.answers, memory.used.corrections, steps + 1};
     const double surprise = GuessSurprise(history, policy.Beta());
@@ -46,7 +47,7 @@ class GuessAndCheck final : public Mechanism {
     const double tolerance =
         look.tolerance.value_or(std::min(HoeffdingWidth(look.rows, surprise) + room,
                                          policy.half_width ? *policy.half_width - kGridStep : 1));
-    const double mean = Sums(look.rows).Mean(look.sums[0]);
+    const double mean = Sums(look.rows).Mean(look.sum);
     if (ChernoffIntervalWithin(look.rows, mean, surprise, look.guess - tolerance,
                                look.guess + tolerance))
       return Released{look.guess, 0, Outcome::kConfirmed, tolerance + kGridStep};

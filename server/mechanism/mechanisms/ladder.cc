@@ -61,10 +61,11 @@ class Ladder final : public Mechanism {
                        policy.Beta());
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& memory,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& memory,
                                   NoiseSource& /*noise*/) const override {
+    const auto& look = std::get<MeanLook>(any);
     ASSIGN_OR_RETURN(const Best best, BestSoFar(memory));
-    return Climb(best, Sums(look.rows).Mean(look.sums[0]), *policy.step, *policy.step, memory);
+    return Climb(best, Sums(look.rows).Mean(look.sum), *policy.step, *policy.step, memory);
   }
 
   static int64_t Steps(const Policy& policy, int64_t rows) {
@@ -97,8 +98,9 @@ class ScoreLadder final : public Mechanism {
     return LadderDeviation(dataset.rows, *policy.max_answers, std::llround(steps), policy.Beta());
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& memory,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& memory,
                                   NoiseSource& /*noise*/) const override {
+    const auto& look = std::get<ScoreLook>(any);
     ASSIGN_OR_RETURN(const Best best, BestSoFar(memory));
     if (policy.step) return Climb(best, look.loss, *policy.step, *policy.step, memory);
     // The margin is the standard error of the paired differences from the best one's row losses.

@@ -29,11 +29,12 @@ class Laplace final : public Mechanism {
                         CountInAll(policy, dataset, *policy.max_answers), policy.Beta());
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& /*memory*/,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& /*memory*/,
                                   NoiseSource& noise) const override {
+    const auto& look = std::get<MeanLook>(any);
     const Sums sums(look.rows);
     return Released{
-        sums.Mean(look.sums[0] + noise.Draw(Noise::kLaplace, sums.NoiseScale(*policy.sigma))),
+        sums.Mean(look.sum + noise.Draw(Noise::kLaplace, sums.NoiseScale(*policy.sigma))),
         std::numbers::sqrt2 * *policy.sigma};
   }
 };

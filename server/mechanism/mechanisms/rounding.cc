@@ -32,10 +32,11 @@ class Rounding final : public Mechanism {
                             policy.Beta());
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& /*memory*/,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& /*memory*/,
                                   NoiseSource& /*noise*/) const override {
+    const auto& look = std::get<MeanLook>(any);
     const double steps = std::round(1 / *policy.step);
-    return Released{std::round(Sums(look.rows).Mean(look.sums[0]) * steps) / steps};
+    return Released{std::round(Sums(look.rows).Mean(look.sum) * steps) / steps};
   }
 
   static int64_t Steps(const Policy& policy, int64_t rows) {

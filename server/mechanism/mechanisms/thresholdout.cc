@@ -66,8 +66,9 @@ class Thresholdout final : public Mechanism {
                              CountInAll(policy, dataset, *policy.max_answers), policy.Beta());
   }
 
-  absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& memory,
+  absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& memory,
                                   NoiseSource& noise) const override {
+    const auto& look = std::get<MeanLook>(any);
     const Sums sums(look.rows);
     const double sigma = *policy.sigma;
     const auto draw = [&](int64_t times) {
@@ -77,13 +78,13 @@ class Thresholdout final : public Mechanism {
     ASSIGN_OR_RETURN(const LastingNoise lasting, LoadState<LastingNoise>(memory.state));
     const absl::int128 allowed =
         absl::int128(sums.Nearest(*policy.threshold)) + lasting.noise + draw(4);
-    if (std::abs(look.sums[0] - sums.Nearest(look.guess)) <= allowed) {
+    if (std::abs(look.sum - sums.Nearest(look.guess)) <= allowed) {
       // A guess that passes can be off by the threshold, besides the noise of the test.
       const double test_noise = std::numbers::sqrt2 * std::hypot(2 * sigma, 4 * sigma);
       return Released{look.guess, std::hypot(test_noise, *policy.threshold), Outcome::kConfirmed};
     }
     memory.state = SaveState(LastingNoise{draw(2)});
-    return Released{sums.Mean(look.sums[0] + draw(1)), std::numbers::sqrt2 * sigma,
+    return Released{sums.Mean(look.sum + draw(1)), std::numbers::sqrt2 * sigma,
                     Outcome::kCorrected};
   }
 

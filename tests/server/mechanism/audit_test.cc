@@ -42,7 +42,8 @@ RowValue RightOn(int thousandths) {
 class Auditing : public testing::Test {
  protected:
   Released Ask(const Claim& claim, std::optional<double> bar = {}, int64_t finals = 0) {
-    return Must(Release(policy, {.claim = &claim, .bar = bar, .finals = finals}, memory, noise));
+    return Must(
+        Release(policy, ClaimLook{.claim = &claim, .bar = bar, .finals = finals}, memory, noise));
   }
   double Debt() const { return Must(Purse::Load(memory.state, 0.05)).debt; }
 
@@ -83,7 +84,7 @@ TEST_F(Auditing, GivesTheReferenceValues) {
   EXPECT_NEAR(last.low, 0.90004783, 1e-6);
   EXPECT_NEAR(last.high, 0.93731678, 1e-6);
   for (const int64_t finals : {0, 1})
-    EXPECT_TRUE(Fails(Release(policy, {.claim = &gain, .finals = finals}, memory, noise),
+    EXPECT_TRUE(Fails(Release(policy, ClaimLook{.claim = &gain, .finals = finals}, memory, noise),
                       Code::kFailedPrecondition, "final"));
 }
 

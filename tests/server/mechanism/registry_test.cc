@@ -50,9 +50,9 @@ TEST(Registry, AStateOfAnUnknownVersionIsRefusedAndNotGuessedAt) {
   FreshNoise noise(random);
   const int64_t sum = 0;
   Memory memory = {{1, 0}, {99, "12345678"}};
-  EXPECT_TRUE(Fails(
-      Release({.mechanism = FindMechanism("ladder"), .step = 0.1}, {10, {&sum, 1}}, memory, noise),
-      Code::kDataLoss, "cannot read"));
+  EXPECT_TRUE(Fails(Release({.mechanism = FindMechanism("ladder"), .step = 0.1}, MeanLook{10, sum},
+                            memory, noise),
+                    Code::kDataLoss, "cannot read"));
   EXPECT_EQ(memory.used.answers, 1);
 }
 

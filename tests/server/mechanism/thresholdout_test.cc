@@ -19,7 +19,7 @@ TEST(Thresholdout, ItsThresholdNoiseLastsUntilACorrection) {
   const Policy policy = {
       .mechanism = FindMechanism("thresholdout"), .sigma = kScale, .threshold = 0.25};
   const int64_t sum = 750 * kGrid;
-  const Look look = {1000, {&sum, 1}, 0.5};
+  const MeanLook look = {1000, sum, 0.5};
   SeededRandom random(1);
   FreshNoise noise(random);
   double once = 0;
