@@ -52,6 +52,11 @@ TEST(LabelKeys, AreEqualForTheSameValueAlone) {
   // The first release's solutions are stored under these keys.
   EXPECT_EQ(LabelKey("3,10", Match::kAsInTheFirstRelease), "3.1");
   EXPECT_EQ(LabelKey("007", Match::kAsInTheFirstRelease), "007");
+  // And the second release's under these.
+  EXPECT_FALSE(same("wahr", "vrai"));
+  EXPECT_EQ(LabelKey("wahr", Match::kValueAsInTheSecondRelease), "1");
+  for (const Match match : {Match::kValueAsInTheSecondRelease, Match::kTextAsInTheSecondRelease})
+    EXPECT_THAT(SplitLabels("['new york']", match), ElementsAre("new", "york"));
 }
 
 TEST_F(Labelled, AnswersThatWouldMergeAreRefusedUntilTheOwnerDecides) {
