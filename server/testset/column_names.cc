@@ -37,7 +37,8 @@ std::optional<size_t> ClassNamed(absl::string_view name, const Task& task, const
       absl::StartsWithIgnoreCase(rest, own) && std::regex_search(rest.substr(own.size()), before))
     rest.erase(0, own.size());
   bool is_margin = false;
-  for (std::smatch word;;) {
+  std::smatch word;
+  for (int words = 0; words < 5; ++words) {
     if (is_margin == margins) {
       if (const std::optional<double> place = labels.Value(rest))
         return static_cast<size_t>(*place);
@@ -45,13 +46,13 @@ std::optional<size_t> ClassNamed(absl::string_view name, const Task& task, const
         if (absl::EqualsIgnoreCase(rest, task.labels[place])) return place;
       }
     }
-    if (!std::regex_search(rest, word, before) && !std::regex_search(rest, word, after))
-      return std::nullopt;
+    if (!std::regex_search(rest, word, before) && !std::regex_search(rest, word, after)) break;
     is_margin = is_margin || std::regex_match(word.str(1), of_margins);
     const bool bracketed = word.str().back() == '(' && rest.back() == ')';
     rest = word.prefix().str() + word.suffix().str();
     if (bracketed) rest.pop_back();
   }
+  return std::nullopt;
 }
 
 }  // namespace holdout

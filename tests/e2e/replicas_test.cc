@@ -229,7 +229,8 @@ TEST(OnPostgres, AStateMovesInAndIsBackedUpAndRestored) {
   const auto go_on = [&](const std::string& url, int used) {
     daemon.Start({"--database", url});
     EXPECT_EQ(Must(served.analyst.Ask(served.session, first)).answers(0).value(), value);
-    EXPECT_EQ(Must(served.analyst.Ask(served.session, {{{"age"}}})).budget().answers_used(), used);
+    EXPECT_EQ(Must(served.analyst.Ask(served.session, {{{"age > 1"}}})).budget().answers_used(),
+              used);
     Must(Owner(served.owner).AddAnalyst(absl::StrCat("a", used), "customers"));
     EXPECT_EQ(daemon.Maintain({"verify", "--database", url}).exit_code, 0);
   };
