@@ -78,7 +78,9 @@ void RowLeaks(const Daemon& daemon) {
     for (int round = 0; round < 100; ++round) {
       std::shuffle(order.begin(), order.end(), engine);
       for (const size_t i : order)
-        times[i].push_back(Time([&] { Must(seats[i].client.AskOne(seats[i].session, text)); }));
+        times[i].push_back(Time([&] {
+          Must(seats[i].client.Ask(seats[i].session, {{{text, {{0, 1}}}}}));
+        }));
     }
     Groups groups;
     for (size_t i = 0; i < kDatasets; ++i) groups[labels[i] % 2].push_back(Median(times[i]));
