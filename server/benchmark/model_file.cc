@@ -164,10 +164,10 @@ class ModelReader {
     return FindPredictionColumns(TaskToRead("accuracy"), wanted, sheet_);
   }
 
-  // For each of the benchmark's rows, a row of the sheet that has its id, or Ids::kNoRow.
-  RowOrder RowsOfSheet() const {
+  // For each of the benchmark's rows, a row of the sheet that has its id, or Ids::kNoRow. `places`
+  // is the other way round.
+  RowOrder RowsOfSheet(const RowOrder& places) const {
     RowOrder order(table_.rows, Ids::kNoRow);
-    const RowOrder places = table_.ids->FindAll(sheet_.ids);
     for (size_t row = 0; row < places.size(); ++row) {
       if (places[row] != Ids::kNoRow) order[places[row]] = row;
     }
@@ -176,7 +176,7 @@ class ModelReader {
 
   // As a share of the error of the best constant prediction.
   double ErrorOnOpenRows(size_t column) const {
-    const RowOrder order = RowsOfSheet();
+    const RowOrder order = RowsOfSheet(table_.ids->FindAll(sheet_.ids));
     const RowOrder open = OpenRowsOf(table_);
     const auto rows = static_cast<double>(open.size());
     if (absl::c_any_of(open, [&](size_t row) { return order[row] == Ids::kNoRow; })) return 1;
@@ -286,9 +286,9 @@ class ModelReader {
   }
 
   absl::Status ReadOwnSegments(const TextColumn& cells) {
-    TextColumn of_items;
-    for (const size_t row : RowsOfSheet()) of_items.Add(row == Ids::kNoRow ? "" : cells[row]);
     const RowOrder places = table_.ids->FindAll(sheet_.ids);
+    TextColumn of_items;
+    for (const size_t row : RowsOfSheet(places)) of_items.Add(row == Ids::kNoRow ? "" : cells[row]);
     for (size_t row = 0; row < places.size(); ++row) {
       if (cells[row] != of_items[places[row]])
         return WrongSetting(

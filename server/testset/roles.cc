@@ -85,6 +85,16 @@ absl::Status FindTargets(const Sheet& sheet, const NamedRoles& named, Roles& rol
   return Invalid("%s: a target must be a column of its own, with no other role.", sheet.name);
 }
 
+// The column that is named or, if none is, the one that is called like an id.
+absl::StatusOr<size_t> FindIdColumn(const Sheet& sheet, const std::string& named) {
+  if (!named.empty()) return RequireColumn(sheet, "⟦id_column⟧", named);
+  std::vector<size_t> named_so;
+  for (size_t i = 0; i < sheet.schema.size(); ++i) {
+    if (IsNamedLikeAnId(sheet.schema.names()[i])) named_so.push_back(i);
+  }
+  return Pick(sheet, "⟦id_column⟧", {"id"}, named_so);
+}
+
 }  // namespace
 
 std::optional<double> UsageOf(absl::string_view cell) {
@@ -104,15 +114,6 @@ absl::StatusOr<size_t> RequireColumn(const Sheet& sheet, const char* term,
   if (const std::optional<size_t> column = sheet.schema.Find(name)) return *column;
   return Invalid("%s: it has no column %s for %s.%s", sheet.name, Backquoted(name), term,
                  DidYouMean(name, sheet.schema.names()));
-}
-
-absl::StatusOr<size_t> FindIdColumn(const Sheet& sheet, const std::string& named) {
-  if (!named.empty()) return RequireColumn(sheet, "⟦id_column⟧", named);
-  std::vector<size_t> named_so;
-  for (size_t i = 0; i < sheet.schema.size(); ++i) {
-    if (IsNamedLikeAnId(sheet.schema.names()[i])) named_so.push_back(i);
-  }
-  return Pick(sheet, "⟦id_column⟧", {"id"}, named_so);
 }
 
 absl::StatusOr<Roles> FindRoles(const Sheet& sheet, const NamedRoles& named) {

@@ -48,9 +48,6 @@ struct NamedRoles {
 // kPublicRow, kPrivateRow or kIgnoredRow, for a cell of the usage column.
 std::optional<double> UsageOf(absl::string_view cell);
 
-// The column that is named or, if none is, the one that is called like an id.
-absl::StatusOr<size_t> FindIdColumn(const Sheet& sheet, const std::string& named);
-
 // `term` is that of the setting which names it, in its marks.
 absl::StatusOr<size_t> RequireColumn(const Sheet& sheet, const char* term, const std::string& name);
 
