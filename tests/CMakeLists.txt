@@ -34,8 +34,8 @@ file(GLOB_RECURSE server_test_files CONFIGURE_DEPENDS server/*_test.cc)
 holdout_program(server_tests
   SOURCES support/core.cc ${server_test_files}
   LIBRARIES holdout_admin holdout_attacks holdout_benchmark holdout_competition holdout_natural
-            holdout_testset holdout_session holdout_test_support
-            hwy::hwy LibArchive::LibArchive SQLite::SQLite3)
+            holdout_plan holdout_session holdout_test_support
+            hwy::hwy LibArchive::LibArchive nlohmann_json::nlohmann_json SQLite::SQLite3)
 
 if(HOLDOUT_SANITIZE STREQUAL "thread")
   target_sources(server_tests PRIVATE support/tsan_mutex.cc)
@@ -44,6 +44,8 @@ endif()
 holdout_library(test_programs SOURCES support/process.cc PUBLIC holdout::sdk holdout_test_support)
 target_compile_definitions(holdout_test_programs PRIVATE
   HOLDOUT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+holdout_program(daemon_with_a_clock SOURCES support/daemon_with_a_clock.cc LIBRARIES holdout_daemon)
 
 # The real programs, over loopback.
 holdout_program(e2e_tests

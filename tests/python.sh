@@ -11,5 +11,5 @@ python=build/python/bin/python
   pyarrow-core pyelftools pytest scikit-learn types-protobuf zstandard
 
 $python -m mypy --config-file client/python/pyproject.toml --cache-dir build/mypy \
-  client/python/holdout client/examples/*.py deploy/*.py
+  client/python/holdout client/python/*.py client/examples/*.py deploy/*.py
 $python -B -m pytest -q "$@" tests/client/python tests/inputs tests/notebook

@@ -75,7 +75,9 @@ def test_only_the_guard_and_the_store_can_read_a_secret():
         "store/models.cc",
         "store/rescorings.cc",
         "store/sessions.cc",
+        "store/submissions.cc",
         "store/table_cache.cc",
+        "store/upgrade.cc",
     }
 
 
@@ -87,7 +89,7 @@ def test_the_owners_exact_views_are_those_that_the_guard_lists():
     }
     found = {}
     for path in sources("server"):
-        for view in re.findall(r"\w+ForTheOwner|for_the_owner", path.read_text()):
+        for view in re.findall(r"\w+ForTheOwner|Disclosed", path.read_text()):
             users = found.setdefault(view, set())
             users |= (
                 {str(path.relative_to(ROOT / "server"))} if "guard" not in path.parts else set()
@@ -122,7 +124,7 @@ def test_the_python_package_has_no_import_cycle():
 
 
 def test_the_sdk_includes_none_of_the_server_and_the_cli_only_what_needs_no_store():
-    for folder, allowed in ("client/holdout", ()), ("client/cli", (*PURE, "wire")):
+    for folder, allowed in ("client/holdout", ()), ("client/cli", (*PURE, "wire", "plan")):
         for path in sources(folder):
             reached = {each for each in includes(path) if each.startswith("server/")}
             assert reached <= {f"server/{each}" for each in allowed}, path

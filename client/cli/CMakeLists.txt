@@ -17,6 +17,6 @@ holdout_program(holdout
           login_commands.cc main.cc
           mock_command.cc plan_command.cc policy_flags.cc query_commands.cc rules_flags.cc
           run_command.cc score_files.cc session_commands.cc submit_commands.cc terminal.cc values.cc
-  LIBRARIES holdout::sdk holdout_wire CLI11::CLI11 ICU::uc LibArchive::LibArchive
+  LIBRARIES holdout::sdk holdout_plan CLI11::CLI11 ICU::uc LibArchive::LibArchive
             nlohmann_json::nlohmann_json)
 target_compile_definitions(holdout PRIVATE HOLDOUT_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 #include "client/cli/describe.h"
 #include "client/cli/policy_flags.h"
 #include "client/cli/terminal.h"
+#include "server/base/status.h"
 
 namespace holdout::cli {
 namespace {
@@ -22,12 +23,10 @@ absl::StatusOr<bool> IsForABenchmark(const Invocation& call) {
 }
 
 absl::Status AddAnalyst(const Invocation& call) {
-  const absl::StatusOr<bool> benchmark = IsForABenchmark(call);
-  if (!benchmark.ok()) return benchmark.status();
-  if (*benchmark) return GrantBenchmark(call, /*new_analyst=*/true);
-  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
-  if (!policy.ok()) return policy.status();
-  return call.Show(call.owner().AddAnalyst(call.Text("NAME"), call.Text("--dataset"), *policy),
+  ASSIGN_OR_RETURN(const bool benchmark, IsForABenchmark(call));
+  if (benchmark) return GrantBenchmark(call, /*new_analyst=*/true);
+  ASSIGN_OR_RETURN(const v1::Policy policy, ReadPolicy(call));
+  return call.Show(call.owner().AddAnalyst(call.Text("NAME"), call.Text("--dataset"), policy),
                    [](const v1::AddAnalystResponse& added) {
                      return absl::StrCat(DescribeGrant(added.grant()),
                                          DescribeToken(added.grant().analyst(), added.token()),
@@ -66,13 +65,11 @@ absl::Status ShowAnalyst(const Invocation& call) {
 }
 
 absl::Status AddGrant(const Invocation& call) {
-  const absl::StatusOr<bool> benchmark = IsForABenchmark(call);
-  if (!benchmark.ok()) return benchmark.status();
-  if (*benchmark) return GrantBenchmark(call, /*new_analyst=*/false);
-  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
-  if (!policy.ok()) return policy.status();
+  ASSIGN_OR_RETURN(const bool benchmark, IsForABenchmark(call));
+  if (benchmark) return GrantBenchmark(call, /*new_analyst=*/false);
+  ASSIGN_OR_RETURN(const v1::Policy policy, ReadPolicy(call));
   const auto grant = call.Has("--replace") ? &Owner::ReplaceGrant : &Owner::AddGrant;
-  return call.Show((call.owner().*grant)(call.Text("NAME"), call.Text("--dataset"), *policy),
+  return call.Show((call.owner().*grant)(call.Text("NAME"), call.Text("--dataset"), policy),
                    [](const v1::AddGrantResponse& added) { return DescribeGrant(added.grant()); });
 }
 
@@ -109,12 +106,11 @@ absl::Status RevokeToken(const Invocation& call) {
 }
 
 absl::Status ReplaceToken(const Invocation& call) {
-  const absl::StatusOr<std::string> token =
-      call.owner().ReplaceToken(call.Text("NAME"), call.Text("--competition"));
-  if (!token.ok()) return token.status();
+  ASSIGN_OR_RETURN(const std::string token,
+                   call.owner().ReplaceToken(call.Text("NAME"), call.Text("--competition")));
   v1::ReplaceTokenResponse response;
-  response.set_token(*token);
-  call.Print(response, DescribeToken(call.Text("NAME"), *token) + "The old one has ended.\n");
+  response.set_token(token);
+  call.Print(response, DescribeToken(call.Text("NAME"), token) + "The old one has ended.\n");
   return absl::OkStatus();
 }
 

@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/base/status.h"
 
 namespace holdout::cli {
 namespace {
@@ -106,9 +107,7 @@ absl::Status ReadMessage(const nlohmann::json& value, const std::string& place, 
     if (choice != nullptr && message.GetReflection()->HasOneof(message, choice)) {
       return Wrong(place, " has a `system` or a `regression`, not both.");
     }
-    absl::Status status =
-        ReadField(item.value(), absl::StrCat(place, ".", item.key()), *field, message);
-    if (!status.ok()) return status;
+    RETURN_IF_ERROR(ReadField(item.value(), absl::StrCat(place, ".", item.key()), *field, message));
   }
   return absl::OkStatus();
 }
@@ -156,9 +155,8 @@ absl::StatusOr<v1::HostedAnalyst> ReadAnalystFile(const std::string& path) {
   const absl::StatusOr<File> file = File::Open(path);
   if (file.ok() && file->size() > kMaxBytes)
     return Wrong(path, " is too large to be an analyst. A table goes after --with.");
-  const absl::StatusOr<std::string> bytes = file.ok() ? file->Read(0, kMaxBytes) : file.status();
-  if (!bytes.ok()) return bytes.status();
-  const absl::StatusOr<nlohmann::json> value = ParseJson(AsUtf8(*bytes));
+  ASSIGN_OR_RETURN(const std::string bytes, file.ok() ? file->Read(0, kMaxBytes) : file.status());
+  const absl::StatusOr<nlohmann::json> value = ParseJson(AsUtf8(bytes));
   v1::HostedAnalyst analyst;
   const absl::Status status = value.ok() ? ReadMessage(*value, "analyst", analyst) : value.status();
   if (!status.ok()) return Wrong(path, ": ", status.message());

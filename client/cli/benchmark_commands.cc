@@ -9,24 +9,25 @@
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
 #include "holdout/benchmarks.h"
+#include "server/base/status.h"
 #include "server/wire/csv.h"
 
 namespace holdout::cli {
 namespace {
 
 absl::Status CreateBenchmark(const Invocation& call) {
-  const absl::StatusOr<v1::BenchmarkRules> rules = ReadBenchmarkRules(call);
-  if (!rules.ok()) return rules.status();
+  v1::BenchmarkRules rules;
+  RETURN_IF_ERROR(call.Fill(rules));
   const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
   if (!file.ok()) return file.status();
-  const auto created = Benchmarks(call.client()).Create(call.Text("NAME"), *rules, *file);
-  if (!created.ok()) return created.status();
-  const bool of_scores = created->benchmark().target_kind() == v1::TARGET_KIND_NONE;
-  call.Print(created->benchmark(),
-             absl::StrCat(DescribeBenchmark(created->benchmark()), "\nNext: holdout evaluate ",
+  ASSIGN_OR_RETURN(const auto created,
+                   Benchmarks(call.client()).Create(call.Text("NAME"), rules, *file));
+  const bool of_scores = created.benchmark().target_kind() == v1::TARGET_KIND_NONE;
+  call.Print(created.benchmark(),
+             absl::StrCat(DescribeBenchmark(created.benchmark()), "\nNext: holdout evaluate ",
                           call.Text("NAME"), " FILE --name MODEL",
                           of_scores ? " --scores COLUMN\n" : "\n"),
-             &created->warnings());
+             &created.warnings());
   return absl::OkStatus();
 }
 
@@ -51,11 +52,10 @@ absl::Status ShowBenchmark(const Invocation& call) {
 
 absl::Status PrintItems(const Invocation& call) {
   const Benchmarks benchmarks(call.client());
-  const absl::StatusOr<v1::Benchmark> benchmark = benchmarks.Get(call.Text("NAME"));
-  if (!benchmark.ok()) return benchmark.status();
+  ASSIGN_OR_RETURN(const v1::Benchmark benchmark, benchmarks.Get(call.Text("NAME")));
   return call.Show(
       benchmarks.ListItems(call.Text("NAME")), [&](const v1::ListItemsResponse& items) {
-        std::string csv = CsvCell(benchmark->id_column()) + ",open\n";
+        std::string csv = CsvCell(benchmark.id_column()) + ",open\n";
         for (int i = 0; i < items.ids_size(); ++i)
           absl::StrAppend(&csv, CsvCell(items.ids(i)), items.open(i) ? ",true\n" : ",false\n");
         return csv;
@@ -65,9 +65,7 @@ absl::Status PrintItems(const Invocation& call) {
 absl::Status UpdateBenchmark(const Invocation& call) {
   v1::UpdateBenchmarkRequest request;
   request.set_benchmark(call.Text("NAME"));
-  absl::Status status =
-      call.WithInteger("--surprises", [&](int64_t count) { request.set_surprises(count); });
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(call.Fill(request, {"publish_board"}));
   const bool publish = call.Has("--publish-board");
   if (publish != call.Has("--withdraw-board")) request.set_publish_board(publish);
   if (!request.has_publish_board() && (publish || !request.has_surprises()))
@@ -83,10 +81,8 @@ absl::Status UpdateBenchmark(const Invocation& call) {
 
 absl::Status DeleteBenchmark(const Invocation& call) {
   const std::string name = call.Text("NAME");
-  absl::Status confirmed = call.Confirm("Erase the rows and the models of " + name + " for good?");
-  if (!confirmed.ok()) return confirmed;
-  return call.ShowDeleted(
-      [&](auto* warnings) { return Benchmarks(call.client()).Delete(name, warnings); });
+  RETURN_IF_ERROR(call.Confirm("Erase the rows and the models of " + name + " for good?"));
+  return call.ShowDeleted(Benchmarks(call.client()).Delete(name));
 }
 
 }  // namespace
@@ -100,16 +96,10 @@ Parameters BenchmarkGrantFlags() {
 
 absl::Status GrantBenchmark(const Invocation& call, bool new_analyst) {
   v1::GrantBenchmarkRequest request;
-  request.set_benchmark(call.Text("--benchmark"));
+
   request.set_analyst(call.Text("NAME"));
   request.set_new_analyst(new_analyst);
-  const absl::StatusOr<int> role =
-      call.Has("--role") ? ParseChoice("--role", *v1::Role_descriptor(), call.Text("--role")) : 0;
-  absl::Status status = role.status();
-  status.Update(
-      call.WithInteger("--surprises", [&](int64_t count) { request.set_surprises(count); }));
-  if (!status.ok()) return status;
-  request.set_role(static_cast<v1::Role>(*role));
+  RETURN_IF_ERROR(call.Fill(request));
   return call.Show(
       Benchmarks(call.client()).Grant(request), [&](const v1::GrantBenchmarkResponse& granted) {
         const v1::BenchmarkGrant& grant = granted.grant();

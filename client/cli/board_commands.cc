@@ -8,6 +8,7 @@
 #include "client/cli/describe_benchmark.h"
 #include "client/cli/terminal.h"
 #include "holdout/benchmarks.h"
+#include "server/base/status.h"
 #include "server/wire/exports.h"
 
 namespace holdout::cli {
@@ -16,9 +17,7 @@ namespace {
 absl::Status ShowBoard(const Invocation& call) {
   v1::GetBoardRequest request;
   request.set_benchmark(call.Text("NAME"));
-  request.set_metric(call.Text("--metric"));
-  request.set_by(call.Text("--by"));
-  request.set_segment(call.Text("--segment"));
+  RETURN_IF_ERROR(call.Fill(request));
   return call.Show(Benchmarks(call.client()).Board(request),
                    [&](const v1::GetBoardResponse& board) {
                      if (call.Has("--csv")) return BoardCsv(board);
@@ -35,10 +34,9 @@ absl::Status RunFinal(const Invocation& call) {
         "Nothing can be certified after the final, and there is no terminal to ask at. Pass "
         "--yes.");
   }
-  absl::Status confirmed = call.Confirm(absl::StrCat(
-      "Spend all that is left of ", call.Text("NAME"), " on ",
-      absl::StrJoin(call.Texts("MODEL"), ", "), "? Nothing can be certified afterwards."));
-  if (!confirmed.ok()) return confirmed;
+  RETURN_IF_ERROR(call.Confirm(absl::StrCat("Spend all that is left of ", call.Text("NAME"), " on ",
+                                            absl::StrJoin(call.Texts("MODEL"), ", "),
+                                            "? Nothing can be certified afterwards.")));
   return call.Show(Benchmarks(call.client())
                        .Final(call.Text("NAME"), call.Texts("MODEL"), call.Texts("--metric")),
                    [](const v1::RunFinalResponse& final) {

@@ -11,19 +11,18 @@
 #include "holdout/competitions.h"
 #include "server/base/status.h"
 #include "server/wire/exports.h"
+#include "server/wire/tasks.h"
 
 namespace holdout::cli {
 namespace {
 
 absl::Status Create(const Invocation& call) {
-  const absl::StatusOr<v1::Rules> rules = ReadRules(call);
-  if (!rules.ok()) return rules.status();
-  const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
-  if (!file.ok()) return file.status();
+  ASSIGN_OR_RETURN(const v1::Rules rules, ReadRules(call));
+  ASSIGN_OR_RETURN(const File file, OpenFile(call, call.Text("FILE")));
   ASSIGN_OR_RETURN(const Materials materials, OpenMaterials(call));
   const Competitions competitions(call.client());
   const std::string name = call.Text("NAME");
-  ASSIGN_OR_RETURN(auto created, competitions.Create(name, *rules, *file));
+  ASSIGN_OR_RETURN(auto created, competitions.Create(name, rules, file));
   google::protobuf::RepeatedPtrField<std::string> done;
   if (absl::Status sent =
           SendMaterials(competitions, name, materials, done, *created.mutable_warnings());
@@ -39,12 +38,11 @@ absl::Status Create(const Invocation& call) {
   }
   std::string text = DescribeCompetition(created.competition());
   for (const std::string& sentence : done) text += Wrap(sentence);
-  if (rules->metric() == v1::METRIC_SCORER)
-    absl::StrAppend(&text, "\nNext: holdout competition add-scorer ", name);
+  if (HasAScorer(rules)) absl::StrAppend(&text, "\nNext: holdout competition add-scorer ", name);
   absl::StrAppend(&text,
-                  rules->join_code().empty() ? "\nNext: holdout team add NAME --competition " + name
-                                             : "\nNext, each team runs: holdout competition join " +
-                                                   name + " TEAM --code CODE",
+                  rules.join_code().empty() ? "\nNext: holdout team add NAME --competition " + name
+                                            : "\nNext, each team runs: holdout competition join " +
+                                                  name + " TEAM --code CODE",
                   "\n");
   call.Print(created.competition(), text, &created.warnings());
   return absl::OkStatus();
@@ -56,7 +54,7 @@ absl::Status ListCompetitions(const Invocation& call) {
       [](const std::vector<v1::Competition>& competitions) {
         Rows rows = {{"COMPETITION", "METRIC", "GUARD", "CLOSED", "CREATED"}};
         for (const v1::Competition& each : competitions) {
-          rows.push_back({each.name(), ChoiceName(*v1::Metric_descriptor(), each.rules().metric()),
+          rows.push_back({each.name(), each.rules().metric(),
                           ChoiceName(*v1::Guard_descriptor(), each.rules().guard()),
                           each.closed() ? "yes" : "no", TimeCell(each.create_time())});
         }
@@ -73,25 +71,23 @@ absl::Status ShowCompetition(const Invocation& call) {
 }
 
 absl::Status Sample(const Invocation& call) {
-  const absl::StatusOr<std::string> csv =
-      Competitions(call.client()).GetSampleSubmission(call.Text("NAME"));
-  if (!csv.ok()) return csv.status();
+  ASSIGN_OR_RETURN(const std::string csv,
+                   Competitions(call.client()).GetSampleSubmission(call.Text("NAME")));
   v1::GetSampleSubmissionResponse sample;
-  sample.set_csv(*csv);
-  call.Print(sample, *csv);
+  sample.set_csv(csv);
+  call.Print(sample, csv);
   return absl::OkStatus();
 }
 
 absl::Status Test(const Invocation& call) {
-  const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
-  if (!file.ok()) return file.status();
-  return call.Show(Competitions(call.client()).Test(call.Text("NAME"), *file),
+  ASSIGN_OR_RETURN(const File file, OpenFile(call, call.Text("FILE")));
+  return call.Show(Competitions(call.client()).Test(call.Text("NAME"), file),
                    [](const v1::TestSubmissionResponse& scores) {
                      std::string text =
                          absl::StrCat("Exactly: public ", ScoreCell(scores.public_score()),
                                       ", private ", ScoreCell(scores.private_score()), ".\n");
                      for (const v1::AlsoScore& also : scores.also()) {
-                       absl::StrAppend(&text, "By ", MetricWord(also.metric()), ": public ",
+                       absl::StrAppend(&text, "By ", also.metric(), ": public ",
                                        ScoreCell(also.exact_public_score()), ", private ",
                                        ScoreCell(also.private_score()), ".\n");
                      }
@@ -104,20 +100,16 @@ absl::Status ExportCompetition(const Invocation& call) {
 }
 
 absl::Status Close(const Invocation& call) {
-  absl::Status confirmed =
-      call.Confirm("Close " + call.Text("NAME") + " for good, and publish its private scores?");
-  if (!confirmed.ok()) return confirmed;
+  RETURN_IF_ERROR(
+      call.Confirm("Close " + call.Text("NAME") + " for good, and publish its private scores?"));
   return call.Show(Competitions(call.client()).Close(call.Text("NAME"), call.Has("--fail-pending")),
                    DescribeLeaderboard);
 }
 
 absl::Status DeleteCompetition(const Invocation& call) {
   const std::string name = call.Text("NAME");
-  absl::Status confirmed =
-      call.Confirm("Erase the solution and the leaderboard of " + name + " for good?");
-  if (!confirmed.ok()) return confirmed;
-  return call.ShowDeleted(
-      [&](auto* warnings) { return Competitions(call.client()).Delete(name, warnings); });
+  RETURN_IF_ERROR(call.Confirm("Erase the solution and the leaderboard of " + name + " for good?"));
+  return call.ShowDeleted(Competitions(call.client()).Delete(name));
 }
 
 }  // namespace

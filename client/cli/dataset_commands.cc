@@ -5,6 +5,7 @@
 #include "client/cli/policy_flags.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/base/status.h"
 #include "server/wire/csv.h"
 
 namespace holdout::cli {
@@ -42,25 +43,16 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
 absl::Status AddDataset(const Invocation& call) {
   v1::NewDataset dataset;
   dataset.set_name(call.Text("NAME"));
-  dataset.set_narrow(call.Has("--narrow"));
-  for (const std::string& column : call.Texts("--may-be-missing"))
-    dataset.add_may_be_missing(column);
-  ReadRowFlags(call, dataset);
-  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
-  absl::Status status = policy.status();
-  status.Update(
-      call.WithNumber("--total-epsilon", [&](double e) { dataset.set_total_epsilon(e); }));
-  if (!status.ok()) return status;
-  *dataset.mutable_policy() = *policy;
+  RETURN_IF_ERROR(call.Fill(dataset));
+  ASSIGN_OR_RETURN(*dataset.mutable_policy(), ReadPolicy(call));
   const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
   if (!file.ok()) return file.status();
 
-  const absl::StatusOr<v1::AddDatasetResponse> added = call.owner().AddDataset(dataset, *file);
-  if (!added.ok()) return added.status();
-  call.Print(added->dataset(),
-             absl::StrCat(Describe(added->dataset(), kColumnsShownOnAdding),
+  ASSIGN_OR_RETURN(const v1::AddDatasetResponse added, call.owner().AddDataset(dataset, *file));
+  call.Print(added.dataset(),
+             absl::StrCat(Describe(added.dataset(), kColumnsShownOnAdding),
                           "\nNext: holdout analyst add NAME --dataset ", dataset.name(), "\n"),
-             &added->warnings());
+             &added.warnings());
   return absl::OkStatus();
 }
 
@@ -91,11 +83,10 @@ absl::Status ShowDataset(const Invocation& call) {
 
 // Ids are printed exactly, as they must join when they come back.
 absl::Status Ids(const Invocation& call) {
-  const absl::StatusOr<v1::Dataset> dataset = call.client().GetDataset(call.Text("NAME"));
-  if (!dataset.ok()) return dataset.status();
-  return call.ShowAll(call.client().ListIds(dataset->name()), &v1::ListIdsResponse::mutable_ids,
+  ASSIGN_OR_RETURN(const v1::Dataset dataset, call.client().GetDataset(call.Text("NAME")));
+  return call.ShowAll(call.client().ListIds(dataset.name()), &v1::ListIdsResponse::mutable_ids,
                       [&](const std::vector<std::string>& ids) {
-                        std::string text = CsvCell(dataset->id_column()) + "\n";
+                        std::string text = CsvCell(dataset.id_column()) + "\n";
                         for (const std::string& id : ids) absl::StrAppend(&text, CsvCell(id), "\n");
                         return text;
                       });
@@ -103,10 +94,8 @@ absl::Status Ids(const Invocation& call) {
 
 absl::Status DeleteDataset(const Invocation& call) {
   const std::string name = call.Text("NAME");
-  absl::Status confirmed = call.Confirm("Erase the rows of " + name + " for good?");
-  if (!confirmed.ok()) return confirmed;
-  return call.ShowDeleted(
-      [&](auto* warnings) { return call.owner().DeleteDataset(name, warnings); });
+  RETURN_IF_ERROR(call.Confirm("Erase the rows of " + name + " for good?"));
+  return call.ShowDeleted(call.owner().DeleteDataset(name));
 }
 
 }  // namespace

@@ -7,27 +7,13 @@
 #include "client/cli/describe.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/wire/tasks.h"
 
 namespace holdout::cli {
 namespace {
 
 std::string DescribeGuard(const v1::Competition& competition) {
-  const v1::Rules& rules = competition.rules();
-  if (rules.guard() == v1::GUARD_EXACT)
-    return "Public scores are exact, which guarantees nothing.\n";
-  if (rules.guard() == v1::GUARD_LADDER) {
-    return absl::StrCat(
-        "The Ladder gives a new public score only for an improvement of more than ",
-        rules.has_step() ? absl::StrCat(rules.step(), ",\nand rounds scores to multiples of that")
-                         : "its standard error",
-        ".\nIt limits overfitting, but protects no row and has no epsilon.\n");
-  }
-  const v1::Policy& policy = rules.policy();
-  std::string text = absl::StrFormat(
-      "Public scores have noise of sigma %.3g, within epsilon %g and delta %g for each team "
-      "(%s).\n",
-      policy.sigma(), policy.epsilon(), policy.delta(),
-      ChoiceName(*v1::Accountant_descriptor(), policy.accountant()));
+  std::string text = Wrap(competition.guard_note());
   if (competition.has_total()) {
     absl::StrAppendFormat(
         &text, "All teams together have spent epsilon %.4g, and may spend %.4g.\n",
@@ -54,8 +40,7 @@ std::string DescribeScoring(const v1::Competition& competition) {
   std::string text;
   if (competition.one_hot()) {
     text += "The solution has a column for each class, and exactly one of them is true.\n";
-  } else if (rules.target_columns_size() > 1 && rules.expression().empty() &&
-             rules.metric() != v1::METRIC_SCORER) {
+  } else if (rules.target_columns_size() > 1 && rules.expression().empty() && !HasAScorer(rules)) {
     absl::StrAppend(&text, "The score is the mean over ", rules.target_columns_size(),
                     " targets.\n");
   }
@@ -65,8 +50,8 @@ std::string DescribeScoring(const v1::Competition& competition) {
     absl::StrAppend(&text, "The score is the mean over the groups of ", rules.group_column(),
                     ".\n");
   if (rules.has_beta()) absl::StrAppend(&text, "Beta is ", rules.beta(), ".\n");
-  for (const int also : rules.also())
-    absl::StrAppend(&text, "It also shows ", MetricWord(also), ".\n");
+  for (const std::string& also : rules.also())
+    absl::StrAppend(&text, "It also shows ", also, ".\n");
   if (competition.takes_probabilities())
     text += "Submit probabilities. A metric of labels takes the likeliest class.\n";
   return text;
@@ -110,7 +95,7 @@ std::string DescribeCompetition(const v1::Competition& competition) {
       "better.\nA submission has the columns %s, %s.\n",
       competition.name(), competition.closed() ? " is closed. It" : "", competition.public_rows(),
       competition.private_rows(), rules.has_public_fraction() ? ", split at random" : "",
-      ChoiceName(*v1::Metric_descriptor(), rules.metric()),
+      rules.metric(),
       rules.has_k() ? absl::StrCat("@", rules.k())
                     : (rules.expression().empty() ? "" : " " + rules.expression()),
       competition.higher_is_better() ? "higher" : "lower", competition.id_column(),
@@ -155,7 +140,7 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   const auto add = [&](const std::vector<std::string>& cells) {
     rows.back().insert(rows.back().end(), cells.begin(), cells.end());
   };
-  for (const int also : competition.rules().also()) add({absl::AsciiStrToUpper(MetricWord(also))});
+  for (const std::string& also : competition.rules().also()) add({absl::AsciiStrToUpper(also)});
   if (competition.closed()) add({Heading(competition.bound(), "PUBLIC"), "PUBLIC RANK"});
   if (noisy) add({"BEST", "NOISE", "COULD BE"});
   const bool certified = competition.guarantee() > v1::GUARANTEE_NONE && !competition.closed();
@@ -229,8 +214,6 @@ std::vector<std::string> AlsoCells(const google::protobuf::RepeatedPtrField<v1::
   }
   return cells;
 }
-
-std::string MetricWord(int metric) { return ChoiceName(*v1::Metric_descriptor(), metric); }
 
 std::string RankCell(int64_t rank) { return rank == 0 ? "" : absl::StrCat(rank); }
 

@@ -19,7 +19,6 @@ std::vector<std::string> AlsoCells(const google::protobuf::RepeatedPtrField<v1::
                                    bool of_private_rows = false);
 
 std::string ScoreCell(double score);
-std::string MetricWord(int metric);
 
 // Empty for a baseline's.
 std::string RankCell(int64_t rank);

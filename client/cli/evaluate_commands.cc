@@ -8,6 +8,7 @@
 #include "client/cli/score_files.h"
 #include "client/cli/terminal.h"
 #include "holdout/benchmarks.h"
+#include "server/base/status.h"
 #include "server/wire/terms.h"
 
 namespace holdout::cli {
@@ -28,34 +29,20 @@ absl::Status LimitReached() {
 absl::Status Evaluate(const Invocation& call) {
   v1::EvaluateRequest request;
   request.set_benchmark(call.Text("BENCHMARK"));
-  request.set_name(call.Text("--name"));
-  request.set_by(call.Text("--by"));
-  request.set_open_only(call.Has("--open-only"));
-  request.set_replace(call.Has("--replace"));
-  AddTexts(call, "--prediction", *request.mutable_prediction_columns());
-  AddTexts(call, "--metric", *request.mutable_metrics());
-  absl::Status status =
-      call.WithNumber("--threshold", [&](double number) { request.set_threshold(number); });
-  status.Update(
-      call.WithNumber("--missing-as", [&](double score) { request.set_missing_as(score); }));
+  RETURN_IF_ERROR(call.Fill(request, {"scores"}));
   if (request.open_only() && call.Has("--certify"))
-    status.Update(absl::InvalidArgumentError("Give --certify or --open-only, not both."));
-  if (!status.ok()) return status;
-
+    return Invalid("Give --certify or --open-only, not both.");
   const Benchmarks benchmarks(call.client());
-  absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
-  if (!file.ok()) return file.status();
-  const absl::StatusOr<v1::Benchmark> benchmark = benchmarks.Get(request.benchmark());
-  if (!benchmark.ok()) return benchmark.status();
+  ASSIGN_OR_RETURN(File file, OpenFile(call, call.Text("FILE")));
+  ASSIGN_OR_RETURN(const v1::Benchmark benchmark, benchmarks.Get(request.benchmark()));
   std::vector<std::string> warnings;
   const bool check = call.Has("--check");
-  status = KeepOnlyScores(
-      {call.Text("--scores"), call.Text("--filter"), request.by(), benchmark->id_column(),
-       check || benchmark->target_kind() == v1::TARGET_KIND_NONE},
-      *file, request, warnings);
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(KeepOnlyScores(
+      {call.Text("--scores"), call.Text("--filter"), request.by(), benchmark.id_column(),
+       check || benchmark.target_kind() == v1::TARGET_KIND_NONE},
+      file, request, warnings));
   if (check) {
-    const absl::StatusOr<v1::Score> mean = MeanOfScores(*file, request, benchmark->rules());
+    const absl::StatusOr<v1::Score> mean = MeanOfScores(file, request, benchmark.rules());
     if (!mean.ok()) return absl::InvalidArgumentError(Worded(mean.status().message()));
     v1::EvaluateResponse checked;
     *checked.add_scores() = *mean;
@@ -67,11 +54,10 @@ absl::Status Evaluate(const Invocation& call) {
     call.Print(checked, Wrap(checked.summary()), &checked.warnings());
     return absl::OkStatus();
   }
-  absl::StatusOr<v1::EvaluateResponse> reply = benchmarks.Evaluate(request, *file);
-  if (!reply.ok()) return reply.status();
-  reply->mutable_warnings()->Add(warnings.begin(), warnings.end());
-  call.Print(*reply, DescribeReply(*reply, "SCORE"), &reply->warnings());
-  return reply->unanswered() > 0 ? LimitReached() : absl::OkStatus();
+  ASSIGN_OR_RETURN(v1::EvaluateResponse reply, benchmarks.Evaluate(request, file));
+  reply.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  call.Print(reply, DescribeReply(reply, "SCORE"), &reply.warnings());
+  return reply.unanswered() > 0 ? LimitReached() : absl::OkStatus();
 }
 
 absl::Status Compare(const Invocation& call) {
@@ -79,12 +65,7 @@ absl::Status Compare(const Invocation& call) {
   request.set_benchmark(call.Text("BENCHMARK"));
   request.set_model(call.Text("MODEL"));
   request.set_baseline(call.Text("BASELINE"));
-  request.set_by(call.Text("--by"));
-  request.set_certify(call.Has("--certify"));
-  AddTexts(call, "--metric", *request.mutable_metrics());
-  absl::Status status =
-      call.WithNumber("--better-by", [&](double gain) { request.set_better_by(gain); });
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(call.Fill(request));
   const absl::StatusOr<v1::CompareResponse> reply = Benchmarks(call.client()).Compare(request);
   if (!reply.ok()) return reply.status();
   call.Print(

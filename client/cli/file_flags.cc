@@ -32,7 +32,8 @@ absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path) {
   };
   v1::FileOptions& options = file->options;
   options.set_name(Printable(options.name()));
-  options.set_id_column(call.Text("--id"));
+  RETURN_IF_ERROR(call.Fill(options, {"name"}));
+  if (options.separator() == "tab" || options.separator() == "\\t") options.set_separator("\t");
   for (const std::string& declaration : call.Texts("--type")) {
     const size_t equals = declaration.rfind('=');
     if (equals == std::string::npos) return BadValue("--type", "COLUMN=TYPE", declaration);
@@ -49,15 +50,6 @@ absl::StatusOr<File> OpenFile(const Invocation& call, const std::string& path) {
     column.set_type(static_cast<v1::ColumnType>(type.value_or(0)));
     column.set_width(static_cast<v1::ColumnWidth>(width.value_or(0)));
   }
-  for (const std::string& spelling : call.Texts("--missing")) options.add_missing(spelling);
-  options.set_no_default_missing(call.Has("--no-default-missing"));
-  const std::string separator = call.Text("--separator");
-  options.set_separator(separator == "tab" || separator == "\\t" ? "\t" : separator);
-  options.set_decimal(call.Text("--decimal"));
-  options.set_encoding(call.Text("--encoding"));
-  absl::Status status =
-      call.WithInteger("--header-line", [&](int64_t line) { options.set_header_line(line); });
-  if (!status.ok()) return status;
   return file;
 }
 

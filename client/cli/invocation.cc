@@ -12,6 +12,9 @@
 #include "client/cli/login.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/base/status.h"
+#include "server/table/encoding.h"
+#include "server/wire/terms.h"
 
 namespace holdout::cli {
 
@@ -24,7 +27,7 @@ absl::StatusOr<ClientOptions> ReadClientOptions(const Arguments& arguments) {
     for (const std::string& value : argument.second) {
       const bool path = name == "FILE" || name == "--with" || name == "--from" ||
                         name == "--tls-ca" || name == "--roster" || name == "--to";
-      if (!path && !IsUtf8(value)) return BadValue(name, "UTF-8 text", value);
+      if (!path && FirstInvalidUtf8(value)) return BadValue(name, "UTF-8 text", value);
       // Most likely a shell variable that is not set, for which no default should stand in.
       if (value.empty() && (name == "--request-id" || name == "--token" || name == "--server"))
         return absl::InvalidArgumentError(name + " is empty. Give it a value, or leave it out.");
@@ -60,15 +63,12 @@ Parameters CommonFlags() {
 }
 
 absl::StatusOr<Invocation> Invocation::Start(Arguments arguments, bool uses_login) {
-  absl::StatusOr<ClientOptions> options = ReadClientOptions(arguments);
-  if (!options.ok()) return options.status();
+  ASSIGN_OR_RETURN(ClientOptions options, ReadClientOptions(arguments));
   const char* variable = std::getenv("HOLDOUT_SERVER");
   const bool named = arguments.contains("--server") || (variable != nullptr && *variable != '\0');
-  const absl::StatusOr<std::string> hint = uses_login ? ApplyLogin(named, *options) : "";
-  if (!hint.ok()) return hint.status();
-  absl::StatusOr<Client> client = Client::Connect(*options);
-  if (!client.ok()) return client.status();
-  return Invocation(std::move(arguments), *std::move(options), *std::move(client), *hint);
+  ASSIGN_OR_RETURN(const std::string hint, uses_login ? ApplyLogin(named, options) : "");
+  ASSIGN_OR_RETURN(Client client, Client::Connect(options));
+  return Invocation(std::move(arguments), std::move(options), std::move(client), hint);
 }
 
 std::string Invocation::Text(const std::string& name) const {
@@ -100,6 +100,37 @@ absl::Status Invocation::WithInteger(const std::string& flag,
   return absl::OkStatus();
 }
 
+absl::Status Invocation::Fill(google::protobuf::Message& message,
+                              const std::set<std::string>& except) const {
+  using Field = google::protobuf::FieldDescriptor;
+  const google::protobuf::Reflection& fields = *message.GetReflection();
+  for (int place = 0; place < message.GetDescriptor()->field_count(); ++place) {
+    const Field* field = message.GetDescriptor()->field(place);
+    const std::string flag = FlagOf(field->name());
+    if (!Has(flag) || except.contains(std::string(field->name()))) continue;
+    if (field->type() == Field::TYPE_STRING && field->is_repeated()) {
+      for (const std::string& text : Texts(flag)) fields.AddString(&message, field, text);
+    } else if (field->type() == Field::TYPE_STRING) {
+      fields.SetString(&message, field, Text(flag));
+    } else if (field->type() == Field::TYPE_BOOL) {
+      fields.SetBool(&message, field, true);
+    } else if (field->type() == Field::TYPE_DOUBLE) {
+      RETURN_IF_ERROR(WithNumber(flag, [&](double x) { fields.SetDouble(&message, field, x); }));
+    } else if (field->type() == Field::TYPE_INT64) {
+      RETURN_IF_ERROR(WithInteger(flag, [&](int64_t n) { fields.SetInt64(&message, field, n); }));
+    } else if (field->type() == Field::TYPE_ENUM) {
+      ASSIGN_OR_RETURN(const int value, ParseChoice(flag, *field->enum_type(), Text(flag)));
+      fields.SetEnumValue(&message, field, value);
+    } else if (field->message_type() == v1::Range::descriptor()) {
+      ASSIGN_OR_RETURN(const Expression::Range ends, ParseRange(Text(flag)));
+      auto& range = static_cast<v1::Range&>(*fields.MutableMessage(&message, field));
+      range.set_low(ends.low);
+      range.set_high(ends.high);
+    }
+  }
+  return absl::OkStatus();
+}
+
 const Parameter* Invocation::AnyOf(const Parameters& flags) const {
   for (const Parameter& flag : flags) {
     if (Has(flag.name)) return &flag;
@@ -127,19 +158,6 @@ void Invocation::Print(const google::protobuf::Message& message, const std::stri
   std::cout << (Has("--json") ? ToJson(message, warnings != nullptr ? &all : nullptr, flatten)
                               : PrintableLines(text));
   for (const std::string& warning : all) std::cerr << "Warning: " << Printable(warning) << "\n";
-}
-
-absl::Status Invocation::ShowDeleted(
-    absl::FunctionRef<absl::Status(std::vector<std::string>* warnings)> erase) const {
-  std::vector<std::string> warnings;
-  absl::Status status = erase(&warnings);
-  const google::protobuf::RepeatedPtrField<std::string> shown(warnings.begin(), warnings.end());
-  if (status.ok()) {
-    Print(google::protobuf::Empty(),
-          "Deleted " + Text("NAME") + ". The ledger keeps its entries.\n",
-          shown.empty() ? nullptr : &shown);
-  }
-  return status;
 }
 
 absl::Status Invocation::ShowDone(const absl::Status& status, const std::string& text) const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -39,6 +40,11 @@ class Invocation {
   // If the flag was given, passes its value to `use`, or refuses one of the wrong kind.
   absl::Status WithNumber(const std::string& flag, absl::FunctionRef<void(double)> use) const;
   absl::Status WithInteger(const std::string& flag, absl::FunctionRef<void(int64_t)> use) const;
+
+  // Sets each field of `message` whose flag was given, as terms.h names it. It leaves out those in
+  // `except`, and every message but a Range.
+  absl::Status Fill(google::protobuf::Message& message,
+                    const std::set<std::string>& except = {}) const;
 
   // The first of these flags that was given, or null.
   const Parameter* AnyOf(const Parameters& flags) const;
@@ -79,9 +85,12 @@ class Invocation {
   // The same for a call with no result, whose JSON is {}.
   absl::Status ShowDone(const absl::Status& status, const std::string& text) const;
 
-  // The same for a deletion, which `erase` makes.
-  absl::Status ShowDeleted(
-      absl::FunctionRef<absl::Status(std::vector<std::string>* warnings)> erase) const;
+  template <typename Message>
+  absl::Status ShowDeleted(const absl::StatusOr<Message>& result) const {
+    return Show(result, [&](const Message& /*deleted*/) {
+      return "Deleted " + Text("NAME") + ". The ledger keeps its entries.\n";
+    });
+  }
 
   // Whether there has been output, as from a command that then fails in part.
   bool printed() const { return printed_; }

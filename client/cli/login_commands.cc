@@ -10,6 +10,7 @@
 #include "client/cli/invocation.h"
 #include "client/cli/login.h"
 #include "holdout/competitions.h"
+#include "server/base/status.h"
 
 namespace holdout::cli {
 namespace {
@@ -51,8 +52,7 @@ absl::Status LogIn(const Invocation& call) {
   // A new token for the same server keeps its TLS settings, and a damaged login is replaced.
   ApplyLogin(true, options).IgnoreError();
   const absl::StatusOr<Client> client = Client::Connect(options);
-  const absl::StatusOr<std::string> reach = client.ok() ? DescribeReach(*client) : client.status();
-  if (!reach.ok()) return reach.status();
+  ASSIGN_OR_RETURN(const std::string reach, client.ok() ? DescribeReach(*client) : client.status());
   if (absl::Status status = WriteLogin(options); !status.ok()) return status;
 
   const auto warn_if_other = [](const char* variable, const std::string& saved) {
@@ -63,7 +63,7 @@ absl::Status LogIn(const Invocation& call) {
   warn_if_other("HOLDOUT_SERVER", options.server);
   warn_if_other("HOLDOUT_TOKEN", options.token);
   return call.ShowDone(absl::OkStatus(),
-                       absl::StrCat("Logged in to ", options.server, ".\n", *reach));
+                       absl::StrCat("Logged in to ", options.server, ".\n", reach));
 }
 
 absl::Status LogOut(const Invocation& call) {

@@ -12,6 +12,7 @@
 #include "client/cli/invocation.h"
 #include "client/cli/values.h"
 #include "holdout/v1/competition_service.pb.h"
+#include "server/base/status.h"
 #include "server/wire/csv.h"
 
 namespace holdout::cli {
@@ -55,33 +56,31 @@ std::string MadeUpCell(v1::ColumnType type, const Cells& choices, std::mt19937_6
 }
 
 absl::Status Mock(const Invocation& call) {
-  const absl::StatusOr<v1::Dataset> dataset = call.client().GetDataset(call.Text("NAME"));
-  if (!dataset.ok()) return dataset.status();
-  int64_t rows = dataset->rows();
+  ASSIGN_OR_RETURN(const v1::Dataset dataset, call.client().GetDataset(call.Text("NAME")));
+  int64_t rows = dataset.rows();
   int64_t seed = 1;
-  const absl::StatusOr<std::vector<Cells>> choices = ReadChoices(call, *dataset);
+  const absl::StatusOr<std::vector<Cells>> choices = ReadChoices(call, dataset);
   absl::Status status = choices.status();
   status.Update(call.WithInteger("--rows", [&](int64_t count) { rows = count; }));
   status.Update(call.WithInteger("--seed", [&](int64_t number) { seed = number; }));
   if (!status.ok()) return status;
-  if (rows < 1 || rows > dataset->rows()) {
-    return BadValue("--rows", absl::StrCat("a count from 1 to ", dataset->rows()),
+  if (rows < 1 || rows > dataset.rows()) {
+    return BadValue("--rows", absl::StrCat("a count from 1 to ", dataset.rows()),
                     call.Text("--rows"));
   }
-  const std::string& id_column = dataset->id_column();
-  const absl::StatusOr<Cells> ids =
-      id_column.empty() ? Cells() : call.client().ListIds(dataset->name());
-  if (!ids.ok()) return ids.status();
+  const std::string& id_column = dataset.id_column();
+  ASSIGN_OR_RETURN(const Cells ids,
+                   id_column.empty() ? Cells() : call.client().ListIds(dataset.name()));
 
   Cells cells;
-  for (const v1::Column& column : dataset->columns()) cells.push_back(CsvCell(column.name()));
+  for (const v1::Column& column : dataset.columns()) cells.push_back(CsvCell(column.name()));
   v1::GetSampleSubmissionResponse file;
   std::string& csv = *file.mutable_csv() = absl::StrJoin(cells, ",") + "\n";
   std::mt19937_64 engine(seed);
   for (int64_t row = 0; row < rows; ++row) {
-    for (int i = 0; i < dataset->columns_size(); ++i) {
-      const v1::Column& column = dataset->columns(i);
-      cells[i] = column.name() == id_column ? CsvCell((*ids)[row])
+    for (int i = 0; i < dataset.columns_size(); ++i) {
+      const v1::Column& column = dataset.columns(i);
+      cells[i] = column.name() == id_column ? CsvCell((ids)[row])
                                             : MadeUpCell(column.type(), (*choices)[i], engine);
     }
     absl::StrAppend(&csv, absl::StrJoin(cells, ","), "\n");

@@ -7,6 +7,7 @@
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
 #include "server/base/wording.h"
+#include "server/plan/plans.h"
 #include "server/wire/benchmark_rules.h"
 #include "server/wire/policies.h"
 #include "server/wire/terms.h"
@@ -97,11 +98,8 @@ absl::Status PlanABenchmark(const Invocation& call) {
   if (const Parameter* stray = call.AnyOf(others))
     return absl::InvalidArgumentError(stray->name + " does not apply to a benchmark.");
   v1::PlanBenchmarkRequest request;
-  absl::Status status = ReadPlannedRules(call, *request.mutable_rules());
-  status.Update(call.WithInteger("--rows", [&](int64_t count) { request.set_rows(count); }));
-  status.Update(
-      call.WithNumber("--positives", [&](double share) { request.set_positives(share); }));
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(call.Fill(*request.mutable_rules()));
+  RETURN_IF_ERROR(call.Fill(request));
   const absl::StatusOr<v1::PlanBenchmarkResponse> plan = PlanBenchmark(request);
   if (!plan.ok()) return {plan.status().code(), Worded(plan.status().message())};
   call.Print(*plan, absl::StrCat("A benchmark of ", Count(request.rows(), "row"), " has ",
@@ -120,14 +118,9 @@ Parameters FlagsOfABenchmark() {
 
 absl::Status Plan(const Invocation& call) {
   if (call.AnyOf(FlagsOfABenchmark()) != nullptr) return PlanABenchmark(call);
-  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
   v1::MakePlanRequest request;
-  absl::Status status = policy.status();
-  status.Update(call.WithInteger("--rows", [&](int64_t count) { request.set_rows(count); }));
-  status.Update(
-      call.WithNumber("--total-epsilon", [&](double cap) { request.set_total_epsilon(cap); }));
-  if (!status.ok()) return status;
-  *request.mutable_policy() = *policy;
+  ASSIGN_OR_RETURN(*request.mutable_policy(), ReadPolicy(call));
+  RETURN_IF_ERROR(call.Fill(request));
   absl::StatusOr<v1::MakePlanResponse> reply = MakePlan(request);
   if (!reply.ok()) return {reply.status().code(), Worded(reply.status().message())};
   WordWarnings(*reply);

@@ -96,35 +96,9 @@ Parameters PoolFlags() {
 
 absl::StatusOr<v1::Policy> ReadPolicy(const Invocation& call) {
   v1::Policy policy;
-  policy.set_pooled(call.Has("--pooled"));
-  absl::Status status;
-  const auto number = [&](const std::string& flag, void (v1::Policy::*set)(double)) {
-    status.Update(call.WithNumber(flag, [&](double value) { (policy.*set)(value); }));
-  };
-  number("--epsilon", &v1::Policy::set_epsilon);
-  number("--delta", &v1::Policy::set_delta);
-  number("--sigma", &v1::Policy::set_sigma);
-  number("--half-width", &v1::Policy::set_half_width);
-  number("--confidence", &v1::Policy::set_confidence);
-  number("--threshold", &v1::Policy::set_threshold);
-  number("--step", &v1::Policy::set_step);
-  status.Update(call.WithInteger("--answers", [&](int64_t k) { policy.set_max_answers(k); }));
-  status.Update(call.WithInteger("--sessions", [&](int64_t n) { policy.set_max_sessions(n); }));
-  status.Update(
-      call.WithInteger("--corrections", [&](int64_t n) { policy.set_max_corrections(n); }));
-  const auto choice = [&](const std::string& flag, const google::protobuf::EnumDescriptor* type) {
-    const absl::StatusOr<int> chosen =
-        call.Has(flag) ? ParseChoice(flag, *type, call.Text(flag)) : 0;
-    status.Update(chosen.status());
-    return chosen.value_or(0);
-  };
-  policy.set_accountant(
-      static_cast<v1::Accountant>(choice("--accountant", v1::Accountant_descriptor())));
-  policy.set_mechanism(
-      static_cast<v1::Mechanism>(choice("--mechanism", v1::Mechanism_descriptor())));
+  RETURN_IF_ERROR(call.Fill(policy));
   if (call.Has("--analyst-model"))
-    status.Update(ReadModel(call.Text("--analyst-model"), *policy.mutable_analyst_model()));
-  if (!status.ok()) return status;
+    RETURN_IF_ERROR(ReadModel(call.Text("--analyst-model"), *policy.mutable_analyst_model()));
   return policy;
 }
 

@@ -4,6 +4,7 @@
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/base/status.h"
 #include "server/metric/metric.h"
 
 namespace holdout::cli {
@@ -74,7 +75,7 @@ absl::StatusOr<Query> ReadQuery(const Invocation& call) {
                  .labels = call.Texts("--label")};
   for (const std::string& text : call.Texts("EXPRESSION")) query.expressions.push_back({text});
   for (const std::string& name : call.Texts("--metric"))
-    query.expressions.push_back({.metric = MetricNamed(name)});
+    query.expressions.push_back({.metric = name});
   if (query.expressions.empty())
     return absl::InvalidArgumentError("EXPRESSION is required, unless there is a --metric.");
   // An empty one is most likely a variable that is not set, and would count every row.
@@ -98,9 +99,8 @@ absl::StatusOr<Query> ReadQuery(const Invocation& call) {
   numbers("--at-least", &Expression::at_least);
   numbers("--at-most", &Expression::at_most);
   if (!status.ok()) return status;
-  absl::StatusOr<std::optional<File>> with = OpenOwnFile(call);
-  if (!with.ok()) return with.status();
-  query.with = *std::move(with);
+  ASSIGN_OR_RETURN(std::optional<File> with, OpenOwnFile(call));
+  query.with = std::move(with);
   return query;
 }
 
@@ -151,10 +151,9 @@ absl::Status Ask(const Invocation& call) {
 }
 
 absl::Status Check(const Invocation& call) {
-  const absl::StatusOr<Query> query = ReadQuery(call);
-  if (!query.ok()) return query.status();
+  ASSIGN_OR_RETURN(const Query query, ReadQuery(call));
   return call.Show(
-      call.client().Check(call.Text("SESSION"), *query), [](const v1::QueryResponse& response) {
+      call.client().Check(call.Text("SESSION"), query), [](const v1::QueryResponse& response) {
         return absl::StrFormat("The query is valid. It would cost %s, of %d left.\n",
                                Count(response.price(), "answer"), response.budget().answers_left());
       });

@@ -12,24 +12,6 @@
 namespace holdout::cli {
 namespace {
 
-// "map@5" and "top-5-accuracy" also set `k`.
-absl::StatusOr<v1::Metric> ReadMetric(const std::string& flag, const std::string& typed,
-                                      v1::Rules& rules) {
-  std::string name = MetricNamed(typed);
-  for (const auto& [prefix, suffix, plain] :
-       {std::tuple("map@", "", "map"), std::tuple("top-", "-accuracy", "top-k-accuracy"),
-        std::tuple("top-k-accuracy@", "", "top-k-accuracy")}) {
-    absl::string_view rest = name;
-    if (int64_t k = 0; absl::ConsumePrefix(&rest, prefix) &&
-                       absl::SimpleAtoi(absl::StripSuffix(rest, suffix), &k)) {
-      rules.set_k(k);
-      name = plain;
-    }
-  }
-  ASSIGN_OR_RETURN(const int metric, ParseChoice(flag, *v1::Metric_descriptor(), name));
-  return static_cast<v1::Metric>(metric);
-}
-
 // A date alone is the start of that day for --start, and its end for --deadline.
 absl::StatusOr<int64_t> ReadTime(const std::string& flag, const std::string& text,
                                  const std::string& zone_name) {
@@ -94,29 +76,23 @@ std::vector<Changeable> Changeables() {
        "file_quota"}};
 }
 
-// It starts from the time zone that `rules` has.
-absl::Status ReadChangeables(const Invocation& call, v1::Rules& rules) {
-  const google::protobuf::Reflection& fields = *v1::Rules::GetReflection();
+// A time is in the zone that `rules` has, unless another is given.
+absl::Status FillRules(const Invocation& call, v1::Rules& rules) {
+  std::set<std::string> removed;
   for (const Changeable& each : Changeables()) {
-    const std::string& flag = each.flag.name;
-    const auto* field = v1::Rules::descriptor()->FindFieldByName(each.field);
-    std::string text = call.Text(flag);
-    if (!call.Has(flag) || (each.takes_none && text == "none")) continue;
-    if (flag == "--description") {
-      ASSIGN_OR_RETURN(text, ReadDescription(text));
-    }
-    if (field->type() == field->TYPE_STRING) fields.SetString(&rules, field, text);
-    if (field->type() == field->TYPE_BOOL) fields.SetBool(&rules, field, true);
-    if (field->type() == field->TYPE_INT64)
-      RETURN_IF_ERROR(
-          call.WithInteger(flag, [&](int64_t n) { fields.SetInt64(&rules, field, n); }));
-    if (field->type() != field->TYPE_MESSAGE) continue;
-    ASSIGN_OR_RETURN(const int64_t seconds, ReadTime(flag, text, rules.time_zone()));
+    if (each.takes_none && call.Text(each.flag.name) == "none") removed.insert(each.field);
+  }
+  RETURN_IF_ERROR(call.Fill(rules, removed));
+  if (call.Has("--description")) {
+    ASSIGN_OR_RETURN(*rules.mutable_description(), ReadDescription(call.Text("--description")));
+  }
+  for (const std::string flag : {"--start", "--deadline"}) {
+    if (!call.Has(flag) || call.Text(flag) == "none") continue;
+    ASSIGN_OR_RETURN(const int64_t seconds, ReadTime(flag, call.Text(flag), rules.time_zone()));
     (flag == "--start" ? rules.mutable_start_time() : rules.mutable_deadline())
         ->set_seconds(seconds);
   }
-  return call.WithNumber("--total-epsilon",
-                         [&](double epsilon) { rules.set_total_epsilon(epsilon); });
+  return absl::OkStatus();
 }
 
 Parameters ChangeableFlags() {
@@ -139,7 +115,7 @@ absl::StatusOr<v1::UpdateCompetitionRequest> ReadUpdate(const Invocation& call,
                                                         const v1::Rules& present) {
   v1::UpdateCompetitionRequest request;
   request.mutable_rules()->set_time_zone(present.time_zone());
-  RETURN_IF_ERROR(ReadChangeables(call, *request.mutable_rules()));
+  RETURN_IF_ERROR(FillRules(call, *request.mutable_rules()));
   for (const Changeable& each : Changeables()) {
     if (call.Has(each.flag.name)) request.add_fields(each.field);
   }
@@ -151,7 +127,8 @@ absl::StatusOr<v1::UpdateCompetitionRequest> ReadUpdate(const Invocation& call,
 
 Parameters RulesFlags() {
   return Parameters{
-             {"--metric", "NAME", "", Parameter::kRequired, Choices(*v1::Metric_descriptor())},
+             {"--metric", "NAME", "", Parameter::kRequired,
+              MetricChoices([](const Metric& each) { return each.input <= Input::kForAScorer; })},
              Choice("--guard", Choices(*v1::Guard_descriptor()),
                     "Default: gaussian, where there are rows enough for its noise"),
              {"--also", "NAME", "A further metric to show beside it", Parameter::kAny}} +
@@ -194,54 +171,9 @@ Parameters RulesFlags() {
 
 absl::StatusOr<v1::Rules> ReadRules(const Invocation& call) {
   v1::Rules rules;
-  const absl::StatusOr<v1::Policy> policy = ReadPolicy(call);
-  if (!policy.ok()) return policy.status();
-  *rules.mutable_policy() = *policy;
+  ASSIGN_OR_RETURN(*rules.mutable_policy(), ReadPolicy(call));
   rules.mutable_policy()->clear_step();  // Here it is a rule, in the metric's units.
-  rules.set_hide_leaderboard(call.Has("--hide-leaderboard"));
-  const std::vector<std::string> targets = call.Texts("--target");
-  targets.size() > 1 ? rules.mutable_target_columns()->Add(targets.begin(), targets.end())
-                     : rules.set_target_column(call.Text("--target"));
-  for (const std::string& column : call.Texts("--prediction")) rules.add_prediction_columns(column);
-
-  rules.set_group_column(call.Text("--group"));
-  rules.set_teams_from(call.Text("--teams-from"));
-  rules.set_usage_column(call.Text("--usage"));
-  rules.set_expression(call.Text("--expression"));
-  rules.set_hide_labels(call.Has("--hide-labels"));
-  rules.set_lower_is_better(call.Has("--lower-is-better"));
-  RETURN_IF_ERROR(ReadTestSetFlags(call, rules));
-
-  ASSIGN_OR_RETURN(const v1::Metric metric, ReadMetric("--metric", call.Text("--metric"), rules));
-  rules.set_metric(metric);
-  for (const std::string& typed : call.Texts("--also")) {
-    const int64_t k = rules.k();
-    ASSIGN_OR_RETURN(const v1::Metric also, ReadMetric("--also", typed, rules));
-    if (k != 0 && rules.k() != k)
-      return Invalid("--also %s must have the same K as the metric.", typed);
-    rules.add_also(also);
-  }
-  absl::Status status = ReadChangeables(call, rules);
-  status.Update(call.WithNumber("--beta", [&](double beta) { rules.set_beta(beta); }));
-  status.Update(call.WithInteger("--k", [&](int64_t k) { rules.set_k(k); }));
-  status.Update(
-      call.WithNumber("--public-fraction", [&](double f) { rules.set_public_fraction(f); }));
-  status.Update(call.WithNumber("--clip", [&](double clip) { rules.set_clip(clip); }));
-  status.Update(call.WithNumber("--error-cap", [&](double cap) { rules.set_error_cap(cap); }));
-  status.Update(call.WithNumber("--step", [&](double step) { rules.set_step(step); }));
-  if (call.Has("--guard")) {
-    const absl::StatusOr<int> guard =
-        ParseChoice("--guard", *v1::Guard_descriptor(), call.Text("--guard"));
-    status.Update(guard.status());
-    rules.set_guard(static_cast<v1::Guard>(guard.value_or(0)));
-  }
-  if (call.Has("--range")) {
-    const absl::StatusOr<Expression::Range> range = ParseRange(call.Text("--range"));
-    if (!range.ok()) return range.status();
-    rules.mutable_range()->set_low(range->low);
-    rules.mutable_range()->set_high(range->high);
-  }
-  if (!status.ok()) return status;
+  RETURN_IF_ERROR(FillRules(call, rules));
   return rules;
 }
 

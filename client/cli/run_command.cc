@@ -7,6 +7,7 @@
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/base/status.h"
 
 namespace holdout::cli {
 namespace {
@@ -68,11 +69,9 @@ std::string DescribeCheck(const v1::RunResult& result) {
 }
 
 absl::Status RunFile(const Invocation& call) {
-  const absl::StatusOr<v1::HostedAnalyst> analyst = ReadAnalystFile(call.Text("FILE"));
-  if (!analyst.ok()) return analyst.status();
-  const absl::StatusOr<std::optional<File>> with = OpenOwnFile(call);
-  if (!with.ok()) return with.status();
-  HostedRun run = {*analyst, *with, call.Text("--request-id")};
+  ASSIGN_OR_RETURN(const v1::HostedAnalyst analyst, ReadAnalystFile(call.Text("FILE")));
+  ASSIGN_OR_RETURN(const std::optional<File> with, OpenOwnFile(call));
+  HostedRun run = {analyst, with, call.Text("--request-id")};
   absl::Status status =
       call.WithInteger("--rounds", [&](int64_t rounds) { run.analyst.set_rounds(rounds); });
   if (!status.ok()) return status;
@@ -83,12 +82,11 @@ absl::Status RunFile(const Invocation& call) {
     return interrupted == 0;
   };
   const bool check = call.Has("--check");
-  const absl::StatusOr<v1::RunResult> result =
-      check ? call.client().CheckRun(call.Text("SESSION"), run)
-            : call.client().Run(call.Text("SESSION"), run);
-  if (!result.ok()) return result.status();
-  call.Print(*result, check ? DescribeCheck(*result) : DescribeRun(run.analyst, *result),
-             &result->plan().warnings());
+  ASSIGN_OR_RETURN(const v1::RunResult result,
+                   check ? call.client().CheckRun(call.Text("SESSION"), run)
+                         : call.client().Run(call.Text("SESSION"), run));
+  call.Print(result, check ? DescribeCheck(result) : DescribeRun(run.analyst, result),
+             &result.plan().warnings());
   return absl::OkStatus();
 }
 

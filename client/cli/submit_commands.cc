@@ -40,8 +40,7 @@ absl::Status Submit(const Invocation& call) {
   const std::vector<std::string> cells = AlsoCells(submission.also());
   for (int i = 0; i < submission.also_size(); ++i) {
     if (!cells[i].empty())
-      absl::StrAppend(&also, "Its ", MetricWord(submission.also(i).metric()), " is ", cells[i],
-                      ".\n");
+      absl::StrAppend(&also, "Its ", submission.also(i).metric(), " is ", cells[i], ".\n");
   }
   const std::string& bound = submission.bound();
   const std::string text = absl::StrCat(

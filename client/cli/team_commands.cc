@@ -5,6 +5,7 @@
 #include "client/cli/invocation.h"
 #include "client/cli/terminal.h"
 #include "holdout/competitions.h"
+#include "server/base/status.h"
 #include "server/wire/csv.h"
 
 namespace holdout::cli {
@@ -14,9 +15,8 @@ absl::Status AddTeams(const Invocation& call) {
   const std::string competition = call.Text("--competition");
   std::optional<File> list;
   if (call.Has("--from")) {
-    absl::StatusOr<File> file = File::Open(call.Text("--from"));
-    if (!file.ok()) return file.status();
-    list = *std::move(file);
+    ASSIGN_OR_RETURN(File file, File::Open(call.Text("--from")));
+    list = std::move(file);
   }
   const auto teams = Competitions(call.client())
                          .AddTeams(competition, call.Texts("NAME"), list ? &*list : nullptr);
@@ -68,18 +68,16 @@ absl::Status ChangeTeam(const Invocation& call, std::optional<bool> disqualified
 }
 
 absl::Status MergeTeams(const Invocation& call) {
-  absl::Status confirmed = call.Confirm(
-      absl::StrCat("Merge ", call.Text("FROM"), " into ", call.Text("INTO"), " for good?"));
-  if (!confirmed.ok()) return confirmed;
-  const auto merged =
-      Competitions(call.client())
-          .MergeTeams(call.Text("--competition"), call.Text("INTO"), call.Text("FROM"));
-  if (!merged.ok()) return merged.status();
-  call.Print(merged->team(),
-             absl::StrCat("The team ", merged->team().name(), " now has ",
-                          Count(merged->team().submissions(), "submission"),
+  RETURN_IF_ERROR(call.Confirm(
+      absl::StrCat("Merge ", call.Text("FROM"), " into ", call.Text("INTO"), " for good?")));
+  ASSIGN_OR_RETURN(const auto merged, Competitions(call.client())
+                                          .MergeTeams(call.Text("--competition"), call.Text("INTO"),
+                                                      call.Text("FROM")));
+  call.Print(merged.team(),
+             absl::StrCat("The team ", merged.team().name(), " now has ",
+                          Count(merged.team().submissions(), "submission"),
                           ". Both tokens work for it.\n"),
-             &merged->warnings());
+             &merged.warnings());
   return absl::OkStatus();
 }
 

@@ -33,17 +33,6 @@ size_t Characters(absl::string_view text) {
 
 }  // namespace
 
-std::string Count(int64_t count, absl::string_view noun) {
-  return absl::StrFormat("%d %s%s", count, noun, count == 1 ? "" : "s");
-}
-
-bool IsUtf8(absl::string_view text) {
-  for (size_t at = 0; at < text.size();) {
-    if (NextCharacter(text, at) < 0) return false;
-  }
-  return true;
-}
-
 std::string Printable(absl::string_view text) {
   std::string printable;
   for (size_t at = 0, start = 0; at < text.size(); start = at) {

@@ -7,13 +7,10 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "server/base/status.h"
+#include "server/base/wording.h"
 
 namespace holdout::cli {
-
-// "1 row", "3 rows".
-std::string Count(int64_t count, absl::string_view noun);
-
-bool IsUtf8(absl::string_view text);
 
 // With control characters and invalid bytes escaped, so that no user's text can steer a terminal.
 std::string Printable(absl::string_view text);

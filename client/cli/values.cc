@@ -59,4 +59,14 @@ std::string Choices(const google::protobuf::EnumDescriptor& type) {
   return choices;
 }
 
+std::string MetricChoices(bool (*serves)(const Metric&)) {
+  std::string choices;
+  for (const Metric& metric : AllMetrics()) {
+    if (!serves(metric)) continue;
+    const bool needs_k = metric.takes_k && metric.input == Input::kItemScores;
+    absl::StrAppend(&choices, choices.empty() ? "" : "|", metric.name, needs_k ? "@1" : "");
+  }
+  return choices;
+}
+
 }  // namespace holdout::cli

@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "holdout/client.h"
+#include "server/metric/metric.h"
 
 namespace holdout::cli {
 
@@ -26,5 +27,8 @@ absl::StatusOr<int> ParseChoice(const std::string& flag,
 // How a value is typed, and all of them between bars.
 std::string ChoiceName(const google::protobuf::EnumDescriptor& type, int number);
 std::string Choices(const google::protobuf::EnumDescriptor& type);
+
+// The metrics that a command serves, between bars.
+std::string MetricChoices(bool (*serves)(const Metric&));
 
 }  // namespace holdout::cli

@@ -40,12 +40,9 @@ absl::StatusOr<v1::Benchmark> Benchmarks::Update(const v1::UpdateBenchmarkReques
               &v1::UpdateBenchmarkResponse::benchmark);
 }
 
-absl::Status Benchmarks::Delete(const std::string& benchmark,
-                                std::vector<std::string>* warnings) const {
-  return StatusAndWarnings(
-      connection_->Unary(&BenchmarkStub::DeleteBenchmark, On<v1::DeleteBenchmarkRequest>(benchmark),
-                         OnlyOnce()),
-      warnings);
+absl::StatusOr<v1::DeleteBenchmarkResponse> Benchmarks::Delete(const std::string& benchmark) const {
+  return connection_->Unary(&BenchmarkStub::DeleteBenchmark,
+                            On<v1::DeleteBenchmarkRequest>(benchmark), OnlyOnce());
 }
 
 absl::StatusOr<v1::GrantBenchmarkResponse> Benchmarks::Grant(

@@ -35,8 +35,7 @@ class Benchmarks {
                                                      const v1::BenchmarkRules& rules,
                                                      const File& rows) const;
   absl::StatusOr<v1::Benchmark> Update(const v1::UpdateBenchmarkRequest& request) const;
-  absl::Status Delete(const std::string& benchmark,
-                      std::vector<std::string>* warnings = nullptr) const;
+  absl::StatusOr<v1::DeleteBenchmarkResponse> Delete(const std::string& benchmark) const;
 
   // With `new_analyst`, the result holds the only copy of its token.
   absl::StatusOr<v1::GrantBenchmarkResponse> Grant(const v1::GrantBenchmarkRequest& request) const;

@@ -208,12 +208,10 @@ absl::StatusOr<v1::Leaderboard> Competitions::Close(const std::string& competiti
               &v1::CloseCompetitionResponse::leaderboard);
 }
 
-absl::Status Competitions::Delete(const std::string& competition,
-                                  std::vector<std::string>* warnings) const {
-  return StatusAndWarnings(
-      connection_->Unary(&CompetitionStub::DeleteCompetition,
-                         About<v1::DeleteCompetitionRequest>(competition), OnlyOnce()),
-      warnings);
+absl::StatusOr<v1::DeleteCompetitionResponse> Competitions::Delete(
+    const std::string& competition) const {
+  return connection_->Unary(&CompetitionStub::DeleteCompetition,
+                            About<v1::DeleteCompetitionRequest>(competition), OnlyOnce());
 }
 
 absl::StatusOr<v1::SubmitResponse> Competitions::Submit(const std::string& competition,

@@ -75,8 +75,7 @@ class Competitions {
   // Closing is final. It returns the private leaderboard, which the teams then see too.
   absl::StatusOr<v1::Leaderboard> Close(const std::string& competition,
                                         bool fail_pending = false) const;
-  absl::Status Delete(const std::string& competition,
-                      std::vector<std::string>* warnings = nullptr) const;
+  absl::StatusOr<v1::DeleteCompetitionResponse> Delete(const std::string& competition) const;
 
   // For such a worker, which reads a job's files with ReadFile.
 

@@ -31,15 +31,6 @@ struct CallRules {
 // For a change that would do harm if it were made twice.
 CallRules OnlyOnce();
 
-// For a call that gives nothing else. `warnings` may be null.
-template <typename Response>
-absl::Status StatusAndWarnings(const absl::StatusOr<Response>& reply,
-                               std::vector<std::string>* warnings) {
-  if (reply.ok() && warnings != nullptr)
-    warnings->assign(reply->warnings().begin(), reply->warnings().end());
-  return reply.status();
-}
-
 // `request_id`, or a fresh one if it is empty.
 std::string OrRandom(const std::string& request_id);
 

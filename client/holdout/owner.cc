@@ -29,12 +29,10 @@ absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& d
   return connection_->Upload(&OwnerStub::AddDataset, first, file, OnlyOnce());
 }
 
-absl::Status Owner::DeleteDataset(const std::string& name,
-                                  std::vector<std::string>* warnings) const {
+absl::StatusOr<v1::DeleteDatasetResponse> Owner::DeleteDataset(const std::string& name) const {
   v1::DeleteDatasetRequest request;
   request.set_dataset(name);
-  return StatusAndWarnings(connection_->Unary(&OwnerStub::DeleteDataset, request, OnlyOnce()),
-                           warnings);
+  return connection_->Unary(&OwnerStub::DeleteDataset, request, OnlyOnce());
 }
 
 absl::StatusOr<v1::AddAnalystResponse> Owner::AddAnalyst(const std::string& name,

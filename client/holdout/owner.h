@@ -33,8 +33,7 @@ class Owner {
                                                     const File& file) const;
 
   // Erases the rows. The ledger keeps the dataset's entries.
-  absl::Status DeleteDataset(const std::string& name,
-                             std::vector<std::string>* warnings = nullptr) const;
+  absl::StatusOr<v1::DeleteDatasetResponse> DeleteDataset(const std::string& name) const;
 
   // Registers an analyst with a grant. The response holds the only copy of its token.
   // RESOURCE_EXHAUSTED, like the next two, if the dataset's total would pass its cap.

@@ -9,4 +9,6 @@ cd "$(dirname "$0")/../../proto"
 
 rm -f "$out"/holdout/v1/*_pb2.py*
 protoc --python_out="$out" --pyi_out="$out" holdout/v1/*.proto
+protoc --include_source_info --descriptor_set_out=/dev/stdout holdout/v1/*.proto |
+  /usr/bin/python3 ../client/python/generate_records.py >"$out/holdout/v1/records_pb2.py"
 touch "$out/holdout/v1/__init__.py"

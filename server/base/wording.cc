@@ -112,4 +112,13 @@ std::string DidYouMean(absl::string_view wrong, const std::vector<std::string>& 
   return nearest == nullptr ? "" : absl::StrCat(" Did you mean ", Backquoted(*nearest), "?");
 }
 
+double RoundFigure(double value) {
+  if (!(value > 0)) return 1;
+  const double power = std::pow(10, std::floor(std::log10(value)));
+  for (const double digit : {1, 2, 5}) {
+    if (digit * power >= value) return digit * power;
+  }
+  return 10 * power;
+}
+
 }  // namespace holdout

@@ -61,4 +61,7 @@ class Examples {
 // " Did you mean `age`?" if one of `names` is a likely meaning of `wrong`, and otherwise "".
 std::string DidYouMean(absl::string_view wrong, const std::vector<std::string>& names);
 
+// The least of 1, 2 and 5 times a power of ten that is at least `value`.
+double RoundFigure(double value);
+
 }  // namespace holdout

@@ -10,6 +10,7 @@
 #include "server/access/paging.h"
 #include "server/base/problem.h"
 #include "server/benchmark/figures.h"
+#include "server/benchmark/suits.h"
 #include "server/benchmark/views.h"
 #include "server/store/datasets.h"
 #include "server/wire/benchmark_rules.h"

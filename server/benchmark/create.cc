@@ -19,6 +19,7 @@
 #include "server/benchmark/views.h"
 #include "server/metric/figure_claim.h"
 #include "server/metric/scorer.h"
+#include "server/plan/plans.h"
 #include "server/store/drafts.h"
 #include "server/store/tables.h"
 #include "server/system/crypto.h"
@@ -115,7 +116,7 @@ absl::StatusOr<Table> ReadColumns(const Sheet& sheet, const TextColumn& ids, con
                    DrawSplit(sheet, ids, roles.group, lineage.history.key, benchmark));
   RETURN_IF_ERROR(RequireTheSameSides(lineage, split.sides));
   ASSIGN_OR_RETURN(Table columns,
-                   ReadTargets(sheet, roles.OnlyTarget(), split, benchmark, warnings));
+                   SettleTarget(sheet, roles.OnlyTarget(), split, benchmark, warnings));
   if (roles.OnlyTarget() && !rules.ordered_ids()) {
     // Free answers are not in the column `y`.
     Column targets = columns.columns[0];
@@ -146,7 +147,7 @@ void AddForecasts(const Side& open, v1::Benchmark& benchmark, Warnings& warnings
     } else {
       warnings.push_back(absl::StrCat(metric, " is undefined on the open rows."));
     }
-    if (const Metric* found = FindMetric(metric); found != nullptr && !HasParts(*found))
+    if (!HasParts(*FindMetric(metric)))
       warnings.push_back(
           absl::StrCat(metric, " cannot be certified, and gets only its open score."));
   }

@@ -83,6 +83,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
                        .digest = sent.digest,
                        .description = sent.description};
   model.description.set_name(request.name());
+  model.column_names = ColumnNamesOf(sent.cells);
   model.description.set_analyst(caller.name);
   *model.description.mutable_time() = ToTimestamp(context.now());
   const bool kept = !request.name().empty();
@@ -123,7 +124,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
       if (!is_new) return false;
       if (!is_drafted) return absl::UnavailableError("The model has just changed. Send it again.");
       ASSIGN_OR_RETURN(model.number, draft.Publish(transaction));
-      model.column_names = ColumnNamesOf(sent.cells);
+
       RETURN_IF_ERROR(InsertModel(transaction, model));
       return true;
     };

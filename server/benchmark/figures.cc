@@ -5,6 +5,7 @@
 #include "server/access/entries.h"
 #include "server/base/problem.h"
 #include "server/benchmark/segments.h"
+#include "server/benchmark/suits.h"
 #include "server/metric/open_score.h"
 #include "server/question/digest.h"
 #include "server/system/crypto.h"
@@ -88,7 +89,11 @@ absl::StatusOr<std::vector<std::string>> MetricsFor(const v1::Benchmark& benchma
   const auto complaint = [&](const std::string& metric) {
     for (const ModelRecord* model : models) {
       const std::string& name = model->description.name();
-      if (const std::string why = WhyNot(benchmark, model->description, metric); !why.empty())
+      std::string why = WhyNot(benchmark, model->description, metric);
+      if (why.empty() && model->description.input() == v1::MODEL_INPUT_ANSWERS &&
+          !absl::c_linear_search(model->column_names, metric))
+        why = "it was graded before the server had that metric. Send it under another name";
+      if (!why.empty())
         return absl::StrCat(name.empty() ? "the model" : Quoted(name), " has no ", metric, ": ",
                             why);
     }

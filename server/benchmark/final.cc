@@ -43,9 +43,7 @@ absl::StatusOr<v1::RunFinalResponse> RunFinal(const Context& context, const Call
   // There is no second final, so nothing is left out of it unasked.
   if (!left_out.empty()) return Invalid("Name the final's ⟦metrics⟧, because %s", left_out[0]);
   if (request.metrics().empty()) {
-    std::erase_if(metrics, [](const std::string& name) {
-      return FindMetric(name) != nullptr && !HasParts(*FindMetric(name));
-    });
+    std::erase_if(metrics, [](const std::string& name) { return !HasParts(*FindMetric(name)); });
     if (metrics.empty())
       return Invalid("None of the benchmark's metrics can be certified. Name other ⟦metrics⟧.");
   }

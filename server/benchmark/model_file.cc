@@ -40,9 +40,8 @@ TextColumn TakeColumn(Sheet& sheet, size_t column) {
 }
 
 bool AnyTakes(const std::vector<std::string>& metrics, Input input) {
-  return absl::c_any_of(metrics, [&](const std::string& name) {
-    return FindMetric(name) != nullptr && FindMetric(name)->input == input;
-  });
+  return absl::c_any_of(metrics,
+                        [&](const std::string& name) { return FindMetric(name)->input == input; });
 }
 
 void Attach(const char* name, Table more, Table& model) {
@@ -149,13 +148,10 @@ class ModelReader {
   }
 
   Task TaskToRead(absl::string_view metric) const {
-    const v1::BenchmarkRules& rules = benchmark_.rules();
-    return {.metric = FindMetric(metric),
-            .labels = {rules.labels().begin(), rules.labels().end()},
-            .labels_unordered = benchmark_.labels_unordered(),
-            .match = MatchOf(rules),
-            .prediction_columns = {rules.target_column()},
-            .refuses_rival_columns = true};
+    Task task = TaskOnATestSet(benchmark_.rules(), metric).Unbounded();
+    task.labels_unordered = benchmark_.labels_unordered();
+    task.prediction_columns = {benchmark_.rules().target_column()};
+    return task;
   }
 
   absl::StatusOr<PredictionColumns> FindColumns(WantedColumns wanted) {
@@ -317,9 +313,8 @@ absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
                                     Warnings& warnings) {
   ASSIGN_OR_RETURN(ReadOptions options, ToOwnFileOptions(upload, table.id_column, table.rows));
   if (!request.scores().empty()) options.max_rows += 1000 * table.rows;
-  const bool of_numbers = absl::c_any_of(metrics, [](const std::string& name) {
-    return FindMetric(name) != nullptr && FindMetric(name)->TakesNumbers();
-  });
+  const bool of_numbers = absl::c_any_of(
+      metrics, [](const std::string& name) { return FindMetric(name)->TakesNumbers(); });
   const auto is_fraction = [](const std::string& label) { return absl::StrContains(label, '.'); };
   options.keep_fractions = !of_numbers || !request.scores().empty() || !request.by().empty() ||
                            absl::c_any_of(benchmark.rules().labels(), is_fraction);

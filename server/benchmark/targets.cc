@@ -11,6 +11,7 @@
 #include "server/testset/classes.h"
 #include "server/testset/predictions.h"
 #include "server/testset/printed_list.h"
+#include "server/testset/targets.h"
 #include "server/wire/benchmark_rules.h"
 
 namespace holdout {
@@ -54,15 +55,11 @@ v1::TargetKind KindOfCells(const Sheet& sheet, size_t target, const RowOrder& op
   return repeat && !lists && !named_so ? v1::TARGET_KIND_CLASSES : v1::TARGET_KIND_ANSWERS;
 }
 
-// The one that asks most of the classes.
-const Metric& StrictestMetric(const v1::BenchmarkRules& rules) {
-  const Metric* strictest = FindMetric("balanced-accuracy");
-  for (const std::string& name : rules.metrics()) {
-    const Metric* metric = FindMetric(name);
-    if (metric == nullptr || strictest->classes == Classes::kTwo) continue;
-    if (metric->classes == Classes::kTwo || metric->classes == Classes::kGrades) strictest = metric;
-  }
-  return *strictest;
+// Of the metric that asks the most of the target, among the rules' and `least`.
+Task StrictestTask(const v1::BenchmarkRules& rules, const char* least) {
+  std::vector<Task> tasks = {TaskOnATestSet(rules, least)};
+  for (const std::string& name : rules.metrics()) tasks.push_back(TaskOnATestSet(rules, name));
+  return Strictest(tasks);
 }
 
 absl::Status RefuseMissingClasses(const Sheet& sheet, size_t target) {
@@ -79,13 +76,9 @@ absl::Status RefuseMissingClasses(const Sheet& sheet, size_t target) {
       sheet.name, missing.ToString());
 }
 
-absl::StatusOr<Column> ReadClasses(const Sheet& sheet, size_t target, const DrawnSplit& split,
-                                   v1::Benchmark& benchmark, std::vector<std::string>& problems,
-                                   Warnings& warnings) {
+absl::Status SettleClasses(const Sheet& sheet, size_t target, const DrawnSplit& split, Task& task,
+                           v1::Benchmark& benchmark, Warnings& warnings) {
   v1::BenchmarkRules& rules = *benchmark.mutable_rules();
-  Task task = {.metric = &StrictestMetric(rules),
-               .labels = {rules.labels().begin(), rules.labels().end()},
-               .match = MatchOf(rules)};
   if (task.labels.size() < 2) RETURN_IF_ERROR(RefuseMissingClasses(sheet, target));
   // A class counts once in each cluster, as a cluster is open or sealed whole.
   std::vector<absl::string_view> cells;
@@ -95,9 +88,8 @@ absl::StatusOr<Column> ReadClasses(const Sheet& sheet, size_t target, const Draw
     if (split.clusters.empty() || seen.emplace(split.units[row], cell).second)
       cells.push_back(cell);
   }
-  const bool needs_positive = absl::c_any_of(rules.metrics(), [](const std::string& name) {
-    return FindMetric(name) != nullptr && NeedsAnOrder(*FindMetric(name), 2);
-  });
+  const bool needs_positive = absl::c_any_of(
+      rules.metrics(), [](const std::string& name) { return NeedsAnOrder(*FindMetric(name), 2); });
   RETURN_IF_ERROR(SettleLabels(sheet, target, cells,
                                {.open_fraction = rules.open_fraction(),
                                 .needs_positive = needs_positive,
@@ -105,10 +97,7 @@ absl::StatusOr<Column> ReadClasses(const Sheet& sheet, size_t target, const Draw
                                task, warnings));
   rules.mutable_labels()->Assign(task.labels.begin(), task.labels.end());
   benchmark.set_labels_unordered(task.labels_unordered);
-  Column classes = LabelColumn(sheet, target, Labels(task, sheet.separator), problems);
-  if (!rules.has_clip())
-    rules.set_clip(ClipForRareClasses(Gather(classes, split.open_rows)).value_or(kDefaultClip));
-  return classes;
+  return absl::OkStatus();
 }
 
 absl::Status AddAnswers(const Sheet& sheet, size_t target, const v1::BenchmarkRules& rules,
@@ -139,14 +128,12 @@ AnswerRules AnswerRulesOf(const v1::BenchmarkRules& rules) {
 absl::StatusOr<Roles> FindBenchmarkRoles(const Sheet& sheet, const std::string& id,
                                          const v1::BenchmarkRules& rules) {
   ASSIGN_OR_RETURN(const v1::TargetKind kind, KindOfMetrics(rules));
-  NamedRoles named = {.id = id,
-                      .weight = rules.weight_column(),
-                      .group = rules.cluster_column(),
-                      .group_term = "⟦cluster_column⟧",
-                      .ignored = {rules.ignored_columns().begin(), rules.ignored_columns().end()},
-                      .of_numbers = kind == v1::TARGET_KIND_NUMBERS,
-                      .takes_usage = false,
-                      .has_features = true};
+  NamedRoles named = RolesNamedBy(rules, id);
+  named.group = rules.cluster_column();
+  named.group_term = "⟦cluster_column⟧";
+  named.of_numbers = kind == v1::TARGET_KIND_NUMBERS;
+  named.takes_usage = false;
+  named.has_features = true;
   if (!rules.target_column().empty()) named.targets = {rules.target_column()};
   const size_t spare =
       sheet.schema.size() - 1 - (named.weight.empty() ? 0 : 1) - (named.group.empty() ? 0 : 1);
@@ -159,9 +146,9 @@ absl::StatusOr<Roles> FindBenchmarkRoles(const Sheet& sheet, const std::string& 
   return roles;
 }
 
-absl::StatusOr<Table> ReadTargets(const Sheet& sheet, std::optional<size_t> target,
-                                  const DrawnSplit& split, v1::Benchmark& benchmark,
-                                  Warnings& warnings) {
+absl::StatusOr<Table> SettleTarget(const Sheet& sheet, std::optional<size_t> target,
+                                   const DrawnSplit& split, v1::Benchmark& benchmark,
+                                   Warnings& warnings) {
   v1::BenchmarkRules& rules = *benchmark.mutable_rules();
   ASSIGN_OR_RETURN(v1::TargetKind kind, KindOfMetrics(rules));
   if (kind == v1::TARGET_KIND_UNSPECIFIED)
@@ -174,23 +161,25 @@ absl::StatusOr<Table> ReadTargets(const Sheet& sheet, std::optional<size_t> targ
   if (kind != v1::TARGET_KIND_CLASSES && !rules.labels().empty())
     return WrongSetting("labels", "applies only to a target of classes");
 
+  if (kind == v1::TARGET_KIND_NUMBERS && absl::c_linear_search(rules.metrics(), "accuracy"))
+    return Invalid("Accuracy needs classes, and the other metrics need numbers. Choose one kind.");
+
   Table table = {.rows = static_cast<int64_t>(sheet.lines.size())};
-  table.schema.Add("y", ColumnType::kNumber);
-  Column& values = table.columns.emplace_back(table.rows);
-  std::vector<std::string> problems;
-  if (kind == v1::TARGET_KIND_CLASSES) {
-    ASSIGN_OR_RETURN(values, ReadClasses(sheet, *target, split, benchmark, problems, warnings));
-  } else if (kind == v1::TARGET_KIND_NUMBERS) {
-    if (absl::c_linear_search(rules.metrics(), "accuracy"))
-      return Invalid(
-          "Accuracy needs classes, and the other metrics need numbers. Choose one kind.");
-    const char* strictest = absl::c_linear_search(rules.metrics(), "rmsle") ? "rmsle" : "rmse";
-    values = NumberColumn(sheet, *target, AllowedNumbers(*FindMetric(strictest)), problems);
-  } else if (kind == v1::TARGET_KIND_ANSWERS) {
-    RETURN_IF_ERROR(AddAnswers(sheet, *target, rules, table));
+  const bool classes = kind == v1::TARGET_KIND_CLASSES;
+  if (classes || kind == v1::TARGET_KIND_NUMBERS) {
+    Task task = StrictestTask(rules, classes ? "balanced-accuracy" : "rmse");
+    if (classes) RETURN_IF_ERROR(SettleClasses(sheet, *target, split, task, benchmark, warnings));
+    TextColumn no_texts;
+    ASSIGN_OR_RETURN(table, ReadTargets({.targets = {*target}}, std::vector<bool>(table.rows), task,
+                                        sheet, no_texts));
+  } else {
+    table.schema.Add("y", ColumnType::kNumber);
+    table.columns.emplace_back(table.rows);
   }
-  if (!rules.has_clip()) rules.set_clip(kDefaultClip);
-  if (!problems.empty()) return Invalid("%s: %s.", sheet.name, absl::StrJoin(problems, "; "));
+  if (kind == v1::TARGET_KIND_ANSWERS) RETURN_IF_ERROR(AddAnswers(sheet, *target, rules, table));
+  const std::optional<double> clip =
+      classes ? ClipForRareClasses(Gather(table.columns[0], split.open_rows)) : std::nullopt;
+  if (!rules.has_clip()) rules.set_clip(clip.value_or(kDefaultClip));
   return table;
 }
 

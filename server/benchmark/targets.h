@@ -22,8 +22,8 @@ absl::StatusOr<Roles> FindBenchmarkRoles(const Sheet& sheet, const std::string& 
 
 // Returns the first columns of the benchmark's table, in the order of the file. It fills in the
 // kind of target, the classes, the clip, and the metrics if there are none.
-absl::StatusOr<Table> ReadTargets(const Sheet& sheet, std::optional<size_t> target,
-                                  const DrawnSplit& split, v1::Benchmark& benchmark,
-                                  Warnings& warnings);
+absl::StatusOr<Table> SettleTarget(const Sheet& sheet, std::optional<size_t> target,
+                                   const DrawnSplit& split, v1::Benchmark& benchmark,
+                                   Warnings& warnings);
 
 }  // namespace holdout

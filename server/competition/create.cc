@@ -10,8 +10,6 @@
 #include "server/access/upload.h"
 #include "server/base/problem.h"
 #include "server/competition/board/views.h"
-#include "server/competition/certificate.h"
-#include "server/competition/noise.h"
 #include "server/competition/rules.h"
 #include "server/competition/solution/solution.h"
 #include "server/competition/solution/solution_checks.h"
@@ -21,6 +19,7 @@
 #include "server/store/benchmarks.h"
 #include "server/store/drafts.h"
 #include "server/store/tables.h"
+#include "server/team_guard/team_guard.h"
 
 namespace holdout {
 
@@ -56,23 +55,13 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
   ASSIGN_OR_RETURN(Table solution,
                    ReadSolution(context, std::move(upload), competition, fingerprint, warnings));
   RETURN_IF_ERROR(CheckOrderOfIds(file, competition, solution));
-  const bool noisy = rules.guard() == v1::GUARD_GAUSSIAN;
-  if (noisy) RETURN_IF_ERROR(SettleBounds(solution, competition));
-  const Task task = TaskOf(competition);
+  if (GuardOf(rules).AddsNoise()) RETURN_IF_ERROR(SettleBounds(solution, competition));
+
   ASSIGN_OR_RETURN(const Scorer on_public, TrySolution(competition, solution));
   const bool by_default = request.rules().guard() == v1::GUARD_UNSPECIFIED &&
                           !rules.policy().has_sigma() && !rules.policy().has_half_width();
-  if (noisy) RETURN_IF_ERROR(PlanNoise(on_public, by_default, competition, warnings));
+  RETURN_IF_ERROR(GuardOf(rules).settle(on_public, by_default, competition, warnings));
   RETURN_IF_ERROR(capped);
-  if (rules.guard() == v1::GUARD_LADDER && !rules.has_step() &&
-      (!task.IsRowMean() || task.metric->input == Input::kForAScorer)) {
-    if (task.InOwnUnits()) {
-      return WrongSetting("step",
-                          "must be given for this metric under the Ladder. It is the least "
-                          "improvement that counts, in the metric's units");
-    }
-    rules.set_step(RoundFigure(SamplingError(competition.public_rows())));
-  }
   SetGuarantee(competition);
   WarnOfWeaknesses(competition, solution, warnings);
   RETURN_IF_ERROR(WarnIfTheCapBites(competition, on_public, warnings));
@@ -85,6 +74,7 @@ absl::StatusOr<v1::CreateCompetitionResponse> CreateCompetition(
     ASSIGN_OR_RETURN(const v1::Competition view, ViewOf(transaction, record, Reader::kAnyone));
     competition.set_note(view.note());
     competition.set_bound(view.bound());
+    competition.set_guard_note(view.guard_note());
     return absl::OkStatus();
   }));
   if (request.validate_only()) return response;

@@ -6,11 +6,12 @@
 #include "server/access/paging.h"
 #include "server/competition/changes.h"
 #include "server/competition/rules.h"
-#include "server/competition/scorer_jobs.h"
 #include "server/competition/solution/leaked_targets.h"
+#include "server/competition/submissions/scorer_jobs.h"
 #include "server/competition/teams/teams.h"
 #include "server/store/drafts.h"
 #include "server/store/format.h"
+#include "server/store/jobs.h"
 #include "server/store/submissions.h"
 #include "server/table/text.h"
 

@@ -6,13 +6,14 @@
 #include "server/access/entries.h"
 #include "server/access/upload.h"
 #include "server/competition/board/leaderboard.h"
-#include "server/competition/certificate.h"
-#include "server/competition/scorer_jobs.h"
 #include "server/competition/submissions/sample_submission.h"
+#include "server/competition/submissions/scorer_jobs.h"
+#include "server/competition/submissions/scores.h"
 #include "server/guard/owner_views.h"
 #include "server/store/submissions.h"
 #include "server/store/teams.h"
 #include "server/table/text.h"
+#include "server/team_guard/team_guard.h"
 
 namespace holdout {
 
@@ -24,7 +25,7 @@ absl::Status SettleTeam(Transaction& transaction, const CompetitionRecord& recor
   team.details.set_withdrawn(team.details.revoked());
   if (team.details.withdrawn())
     RETURN_IF_ERROR(SaveTeam(transaction, team, NameKey(team.details.name())));
-  if (record.description.rules().metric() != v1::METRIC_SCORER) return absl::OkStatus();
+  if (!HasAScorer(record.description.rules())) return absl::OkStatus();
   ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, team.id));
   for (const SubmissionRecord& each : submissions) {
     if (each.submission.state() != v1::SUBMISSION_STATE_PENDING || each.submission.late()) continue;
@@ -64,15 +65,18 @@ absl::StatusOr<v1::TestSubmissionResponse> TestSubmission(const Context& context
   ASSIGN_OR_RETURN(const OwnersFile file,
                    ReadOwnersFile(context, request.competition(), upload, warnings));
   const v1::Competition& competition = file.competition.description;
-  if (competition.rules().metric() == v1::METRIC_SCORER)
+  if (HasAScorer(competition.rules()))
     return Invalid("The file is valid, but only the scorer can score it. Send it as a ⟦baseline⟧.");
   ASSIGN_OR_RETURN(
       const std::vector<ExactScores> scores,
       ScoreForTheOwner(caller, ScoringOf(competition), *file.solution, file.predictions));
+  v1::Submission tried;
+  *tried.mutable_also() = AlsoScoresOf(competition);
+  PutExactScores(scores, tried);
   v1::TestSubmissionResponse response;
-  response.set_public_score(scores[0].on_public);
-  response.set_private_score(scores[0].on_private);
-  *response.mutable_also() = ExactAlsoScores(competition, scores);
+  response.set_public_score(tried.exact_public_score());
+  response.set_private_score(tried.private_score());
+  *response.mutable_also() = tried.also();
   response.mutable_warnings()->Add(warnings.begin(), warnings.end());
   return response;
 }

@@ -54,19 +54,33 @@ std::optional<absl::TimeZone> FindZone(const std::string& name) {
   return zone;
 }
 
+// Leaves a metric's own name. The 5 of "map@5" goes to the rules' `k`.
+absl::Status SettleMetric(const char* term, std::string& name, v1::Rules& rules) {
+  const auto serves = [](const Metric& metric) { return metric.input <= Input::kForAScorer; };
+  ASSIGN_OR_RETURN(name, RequireMetric(term, name, serves));
+  if (const int k = KOf(name); k > 0) {
+    if (rules.has_k() && rules.k() != k)
+      return WrongSetting(term,
+                          absl::StrCat("has another K than the ", rules.k(), " that is given"));
+    rules.set_k(k);
+  }
+  name = std::string(FindMetric(name)->name);
+  return absl::OkStatus();
+}
+
 // The further metrics must read the same file as the first.
 absl::Status CheckMetrics(const v1::Rules& rules, const std::vector<Task>& tasks) {
   const Metric& first = *tasks[0].metric;
   std::set<const Metric*> seen;
   for (const Task& task : tasks) {
-    if (task.metric == nullptr || !seen.insert(task.metric).second)
+    if (!seen.insert(task.metric).second)
       return WrongSetting("also", "must name each metric once, and not the one that ranks");
     const Metric& metric = *task.metric;
     if (first.HasClasses() ? !metric.HasClasses() : metric.input != first.input)
       return WrongSetting("also",
                           absl::StrFormat("cannot be %s, which needs other predictions than %s",
                                           metric.name, first.name));
-    const std::string why = rules.guard() == v1::GUARD_GAUSSIAN ? WhyNoNoise(task) : "";
+    const std::string why = GuardOf(rules).AddsNoise() ? WhyNoNoise(task) : "";
     if (why.empty()) continue;
     return WrongSetting(
         "guard",
@@ -82,8 +96,8 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, const std::vector<Task>& task
     return absl::c_any_of(tasks, [&](const Task& task) { return std::invoke(test, *task.metric); });
   };
   const Input input = metric.input;
-  const bool gaussian = r.guard() == v1::GUARD_GAUSSIAN;
-  const bool guarded = r.guard() != v1::GUARD_EXACT;
+  const bool gaussian = GuardOf(r).AddsNoise();
+  const bool guarded = GuardOf(r).bounds_rows;
   const bool classes = metric.HasClasses();
   const bool expression = input == Input::kAnything;
   const bool scorer = input == Input::kForAScorer;
@@ -100,8 +114,7 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, const std::vector<Task>& task
   noise.clear_pooled();
   const bool some_gaussian = policy.mechanism() <= v1::MECHANISM_TRUNCATED_GAUSSIAN;
   return {
-      {"target_columns", !r.target_columns().empty(), true, r.target_column().empty(),
-       "given in place of ⟦target_column⟧"},
+
       {"weight_column", !r.weight_column().empty(), !scorer},
       {"group_column", !r.group_column().empty(), !scorer},
       {"beta", r.has_beta(), input == Input::kSet, r.beta() > 0 && r.beta() <= 1000,
@@ -130,7 +143,7 @@ std::vector<Rule> RulesToCheck(const v1::Rules& r, const std::vector<Task>& task
        a_size},
       {"range", r.has_range(), (guarded || scorer) && any(&Metric::TakesARange),
        size(r.range().high() - r.range().low()), "two numbers, the lower first"},
-      {"step", r.has_step(), r.guard() == v1::GUARD_LADDER, size(r.step()), a_size},
+      {"step", r.has_step(), GuardOf(r).takes_step, size(r.step()), a_size},
       {"max_answers", policy.has_max_answers(), false},
       {"analyst_model", policy.has_analyst_model(), false},
       {"max_sessions", policy.has_max_sessions() && policy.max_sessions() != 1, false},
@@ -171,7 +184,7 @@ absl::Status CheckChangeableRules(v1::Rules& r) {
        IsCount(r.max_daily_submissions()), kACount},
       {"max_finals", true, true, IsCount(r.max_finals()), kACount},
       {"max_teams", r.has_max_teams(), true, IsCount(r.max_teams()), kACount},
-      {"total_epsilon", r.has_total_epsilon(), r.guard() == v1::GUARD_GAUSSIAN,
+      {"total_epsilon", r.has_total_epsilon(), GuardOf(r).AddsNoise(),
        r.total_epsilon() > 0 && r.total_epsilon() <= kMaxEpsilon, "above 0 and at most 1e+06"},
       {"title", true, true, Excerpt(r.title(), 200) == r.title(),
        "one line of at most 200 characters"},
@@ -201,7 +214,7 @@ absl::Status RequireZone(const v1::Rules& rules) {
 }
 
 absl::Status RequireACapOnJoining(const v1::Rules& rules) {
-  if (rules.guard() != v1::GUARD_GAUSSIAN || rules.join_code().empty() || rules.has_max_teams() ||
+  if (!GuardOf(rules).AddsNoise() || rules.join_code().empty() || rules.has_max_teams() ||
       rules.has_total_epsilon())
     return absl::OkStatus();
   return WrongSetting("join_code",
@@ -214,11 +227,13 @@ absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
   if (rules.guard() == v1::GUARD_UNSPECIFIED) rules.set_guard(v1::GUARD_GAUSSIAN);
   if (!rules.has_max_submissions()) rules.set_max_submissions(100);
   if (!rules.has_max_finals()) rules.set_max_finals(2);
+  RETURN_IF_ERROR(SettleMetric("metric", *rules.mutable_metric(), rules));
+  for (std::string& also : *rules.mutable_also())
+    RETURN_IF_ERROR(SettleMetric("also", also, rules));
   v1::Competition competition;
   *competition.mutable_rules() = rules;
   const std::vector<Task> tasks = TasksOf(competition);
-  const Metric* metric = tasks[0].metric;
-  if (metric == nullptr) return Invalid("A competition needs a known ⟦metric⟧.");
+
   RETURN_IF_ERROR(CheckMetrics(rules, tasks));
   RETURN_IF_ERROR(CheckChangeableRules(rules));
   RETURN_IF_ERROR(CheckEach(RulesToCheck(rules, tasks)));
@@ -229,11 +244,10 @@ absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now) {
                    Moment(FromTimestamp(rules.deadline()), ZoneOf(rules)));
   }
 
-  if (rules.guard() == v1::GUARD_EXACT) {
+  if (!GuardOf(rules).bounds_rows) {
     rules.clear_policy();
-  } else if (rules.guard() == v1::GUARD_LADDER) {
-    if (!rules.policy().has_confidence())
-      rules.mutable_policy()->set_confidence(kDefaultConfidence);
+  } else if (!GuardOf(rules).AddsNoise() && !rules.policy().has_confidence()) {
+    rules.mutable_policy()->set_confidence(kDefaultConfidence);
   }
   return rules;
 }

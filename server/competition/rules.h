@@ -6,9 +6,6 @@
 
 namespace holdout {
 
-// The most that a count among the rules can be.
-inline constexpr int64_t kMaxCount = 100'000;
-
 // Checks the owner's rules, and fills in the defaults that do not depend on the solution. A rule
 // that does not apply to the metric or the guard is refused, not ignored.
 absl::StatusOr<v1::Rules> CheckRules(v1::Rules rules, absl::Time now);

@@ -8,11 +8,11 @@
 #include "server/access/timestamp.h"
 #include "server/base/problem.h"
 #include "server/competition/board/views.h"
-#include "server/competition/certificate.h"
 #include "server/competition/changes.h"
 #include "server/competition/rules.h"
 #include "server/competition/teams/top_up.h"
 #include "server/store/drafts.h"
+#include "server/team_guard/team_guard.h"
 
 namespace holdout {
 namespace {
@@ -103,15 +103,15 @@ class Updater {
     if (rules().has_max_teams() && rules().max_teams() < taken)
       return WrongSetting("max_teams",
                           absl::StrCat("cannot be below the ", taken, " that there are"));
-    const auto each =
-        rules().guard() == v1::GUARD_GAUSSIAN ? ScoringOf(record_.description).each() : 1;
-    answers_ = static_cast<int64_t>(each) *
+    answers_ = PriceOf(record_.description).each *
                std::max<int64_t>(rules().max_submissions() - before.max_submissions(), 0);
     ASSIGN_OR_RETURN(std::string said,
                      TopUp(transaction_, answers_, "the limit of submissions was raised", record_));
     if (rules().policy().pooled() &&
         (!rules().has_max_teams() || rules().max_teams() > before.max_teams()))
       said += EndGuarantee("the limit of teams was raised", record_.description);
+    if (record_.description.guarantee() == v1::GUARANTEE_CERTIFIED)
+      record_.description.set_guarantee(GuaranteeOf(rules()));
     if (!said.empty()) response_.add_changes(said.substr(1));
     return absl::OkStatus();
   }

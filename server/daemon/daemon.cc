@@ -96,7 +96,7 @@ absl::Status ServeUntilStopped(const DaemonOptions& options, const Endpoints& en
 
 }  // namespace
 
-absl::Status RunDaemon(const DaemonOptions& options) {
+absl::Status RunDaemon(const DaemonOptions& options, absl::Time (*now)()) {
   const sigset_t stop_signals = BlockStopSignals();
   ASSIGN_OR_RETURN(const Endpoints endpoints, EndpointsOf(options));
   ASSIGN_OR_RETURN(const std::unique_ptr<StateFolder> folder, StateFolder::Open(options.state));
@@ -107,7 +107,7 @@ absl::Status RunDaemon(const DaemonOptions& options) {
   SystemRandom random;
   FreshNoise fresh(random);
   StockedNoise noise(fresh);
-  Context context = {*store, tables, queues, gate, random, noise, absl::Now};
+  Context context = {*store, tables, queues, gate, random, noise, now};
   if (!options.remember.empty()) {
     const auto remembered = RowMemory::Open(options.remember);
     if (!remembered.ok())

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "server/access/entries.h"
+#include "server/guard/door.h"
 #include "server/metric/open_score.h"
 #include "server/monitor/metrics.h"
 #include "server/store/datasets.h"
@@ -28,42 +29,41 @@ void SetInterval(const FigureClaim& claim, const Released& released,
   score.set_upper(std::max(claim.InFiguresUnits(interval.high), score.value()));
 }
 
-class AuditRun {
+class AuditRun final : public Passage<AuditReceipt> {
  public:
   AuditRun(const Context& context, const Caller& caller, const AuditRequest& request)
-      : context_(context),
-        caller_(caller),
+      : Passage(context, caller),
         request_(request),
         claims_(request.items.size()),
         finals_(request.items.size()) {}
 
-  absl::StatusOr<AuditReceipt> Run() {
-    RETURN_IF_ERROR(context_.store.Read(
-        [&](Transaction& each) { return remembered_.Within([&] { return Admit(each); }); }));
-    if (wanted_.empty() && recalled_.empty() && !request_.store_model) return std::move(receipt_);
-    SumSealedRows();
-    if (request_.before_commit) RETURN_IF_ERROR(request_.before_commit());
-    RETURN_IF_ERROR(context_.store.WriteWithin(
-        DatasetScope(request_.benchmark.purse_id), [&](Transaction& transaction) {
-          RETURN_IF_ERROR(Authenticate(transaction, caller_.token_hash).status());
-          return remembered_.Within([&] {
-            RETURN_IF_ERROR(Admit(transaction));
-            return Commit(transaction);
-          });
-        }));
-    CountAnswers(receipt_.looks);
-    return std::move(receipt_);
+ private:
+  absl::Status Hold(absl::FunctionRef<absl::Status()> work) override {
+    return remembered_.Within(work);
   }
 
- private:
+  absl::StatusOr<std::optional<std::string>> Compute() override {
+    if (wanted_.empty() && recalled_.empty() && !request_.store_model) return std::nullopt;
+    SumSealedRows();
+    if (request_.before_commit) RETURN_IF_ERROR(request_.before_commit());
+    return DatasetScope(request_.benchmark.purse_id);
+  }
+
+  absl::StatusOr<AuditReceipt> TakeReply() override { return std::move(receipt_); }
+
+  std::optional<v1::LedgerEntry> EntryOfRefusal() const override {
+    return NewEntry(context(), v1::EVENT_REFUSED, request_.benchmark.description.name(),
+                    caller().name);
+  }
+
   // Finds the items that still want a look, and refuses if the caller may take none. Replies are
   // never removed, so a second call finds no item that the first did not.
-  absl::Status Admit(Transaction& transaction) {
+  absl::Status Admit(Transaction& transaction) override {
     const BenchmarkRecord& benchmark = request_.benchmark;
     ASSIGN_OR_RETURN(BenchmarkAccess access,
-                     RequireBenchmark(transaction, caller_, benchmark.description.name()));
+                     RequireBenchmark(transaction, caller(), benchmark.description.name()));
     if (access.benchmark.id != benchmark.id) return DatasetDeleted();
-    if (request_.final && !caller_.is_owner)
+    if (request_.final && !caller().is_owner)
       return absl::PermissionDeniedError("Only the owner may run the final.");
     receipt_ = {.grant = std::move(access.grant)};
     wanted_.clear();
@@ -81,7 +81,7 @@ class AuditRun {
       ASSIGN_OR_RETURN(const bool recalled, remembered_.Recall(benchmark, receipt_.records[i]));
       (recalled ? recalled_ : wanted_).push_back(i);
     }
-    ASSIGN_OR_RETURN(carried_, LaterPurse(context_, transaction, benchmark));
+    ASSIGN_OR_RETURN(carried_, LaterPurse(context(), transaction, benchmark));
     ASSIGN_OR_RETURN(memory_.state,
                      carried_ ? *carried_ : PurseState(transaction, benchmark.purse_id));
     ASSIGN_OR_RETURN(purse_, Purse::Load(memory_.state, policy_.Beta()));
@@ -105,10 +105,10 @@ class AuditRun {
     }
   }
 
-  absl::Status Commit(Transaction& transaction) {
+  absl::StatusOr<int64_t> Commit(Transaction& transaction) override {
     const int64_t id = request_.benchmark.id;
-    v1::LedgerEntry entry = NewEntry(context_, v1::EVENT_EVALUATED,
-                                     request_.benchmark.description.name(), caller_.name);
+    v1::LedgerEntry entry = NewEntry(context(), v1::EVENT_EVALUATED,
+                                     request_.benchmark.description.name(), caller().name);
     if (request_.store_model) {
       ASSIGN_OR_RETURN(const bool is_new, request_.store_model(transaction));
       if (is_new) entry.set_model(request_.items[0].model);
@@ -127,13 +127,14 @@ class AuditRun {
       RETURN_IF_ERROR(remembered_.SaveReply(request_.benchmark, receipt_.records[i]));
       RETURN_IF_ERROR(SaveScore(transaction, id, receipt_.records[i]));
     }
-    if (entry.looks().empty() && entry.model().empty()) return absl::OkStatus();
+    if (entry.looks().empty() && entry.model().empty()) return 0;
     if (carried_) entry.set_carried_purse(carried_->bytes);
     RETURN_IF_ERROR(SavePurse(transaction, request_.benchmark.purse_id, memory_.state));
     RETURN_IF_ERROR(remembered_.SavePurse(request_.benchmark, memory_.state));
-    RETURN_IF_ERROR(SaveBenchmarkGrant(transaction, id, caller_.analyst_id, receipt_.grant));
+    RETURN_IF_ERROR(SaveBenchmarkGrant(transaction, id, caller().analyst_id, receipt_.grant));
     entry.set_price(receipt_.looks);
-    return AppendToLedger(transaction, entry);
+    RETURN_IF_ERROR(AppendToLedger(transaction, entry));
+    return receipt_.looks;
   }
 
   // The charge is what the mechanism took from the purse.
@@ -144,7 +145,7 @@ class AuditRun {
         .claim = &claims_[i],
         .bar = item.bar ? std::optional(*item.bar + item.claim->slack()) : std::nullopt,
         .finals = request_.final ? std::ssize(wanted_) : 0};
-    ASSIGN_OR_RETURN(const Released released, Release(policy_, look, memory_, context_.noise));
+    ASSIGN_OR_RETURN(const Released released, Release(policy_, look, memory_, context().noise));
     const Finding& finding = released.finding;
     v1::Score& score = record.score;
     record.looked = true;
@@ -176,10 +177,8 @@ class AuditRun {
     return absl::OkStatus();
   }
 
-  const Context& context_;
-  const Caller& caller_;
   const AuditRequest& request_;
-  RowMemory& remembered_ = *context_.remembered;
+  RowMemory& remembered_ = *context().remembered;
   const Policy policy_ = {.mechanism = FindMechanism("audit"),
                           .confidence = request_.benchmark.description.rules().confidence()};
   std::vector<Claim> claims_;                     // By item. They hold sealed sums.
@@ -199,12 +198,7 @@ class AuditRun {
 
 absl::StatusOr<AuditReceipt> Audit(const Context& context, const Caller& caller,
                                    const AuditRequest& request) {
-  absl::StatusOr<AuditReceipt> receipt = AuditRun(context, caller, request).Run();
-  if (receipt.ok()) return receipt;
-  return RecordIfRefused(
-      context,
-      NewEntry(context, v1::EVENT_REFUSED, request.benchmark.description.name(), caller.name),
-      receipt.status());
+  return AuditRun(context, caller, request).Pass();
 }
 
 }  // namespace holdout

@@ -18,6 +18,17 @@ absl::StatusOr<std::vector<ExactScores>> ScoreForTheOwner(const Caller& caller,
   return ScoreExactly(scoring, Reveal(solution.cells), predictions, on_public);
 }
 
+v1::Submission Disclosed(const SubmissionRecord& record, const v1::Competition& competition,
+                         bool to_owner) {
+  v1::Submission shown = record.submission;
+  if (to_owner || competition.closed()) PutExactScores(Reveal(record.exact), shown);
+  if (to_owner) return shown;
+  shown.clear_owner_error();
+  shown.clear_exact_public_score();
+  for (v1::AlsoScore& also : *shown.mutable_also()) also.clear_exact_public_score();
+  return shown;
+}
+
 absl::StatusOr<const Table*> SolutionForTheOwner(const Caller& caller,
                                                  const SecretTable& solution) {
   if (!caller.is_scorer) RETURN_IF_ERROR(RequireTheOwner(caller));

@@ -1,5 +1,6 @@
-// What leaves guard/ through no mechanism. It is for the owner, who may read the rows anyway, and
-// each is PERMISSION_DENIED for anyone else. README.md lists them, and a test keeps that list true.
+// What leaves guard/ through no mechanism. It is for the owner, who may read the rows anyway.
+// Those that take a caller are PERMISSION_DENIED for anyone else. README.md lists them, and a test
+// keeps that list true.
 
 #pragma once
 
@@ -8,15 +9,10 @@
 #include "absl/status/statusor.h"
 #include "server/access/tokens.h"
 #include "server/metric/scoring.h"
+#include "server/store/submissions.h"
 #include "server/table/table.h"
 
 namespace holdout {
-
-// With no bounds and no noise.
-struct ExactScores {
-  double on_public = 0;
-  double on_private = 0;
-};
 
 absl::Status RequireTheOwner(const Caller& caller);
 
@@ -25,6 +21,11 @@ absl::StatusOr<std::vector<ExactScores>> ScoreForTheOwner(const Caller& caller,
                                                           const Scoring& scoring,
                                                           const SecretTable& solution,
                                                           const Table& predictions);
+
+// A submission with those of its exact scores that the reader may see. The owner sees them all, and
+// anyone else the private ones, once the owner has closed the competition.
+v1::Submission Disclosed(const SubmissionRecord& record, const v1::Competition& competition,
+                         bool to_owner);
 
 // A competition's solution as it is stored. The owner's scorer may have it too.
 absl::StatusOr<const Table*> SolutionForTheOwner(const Caller& caller, const SecretTable& solution);

@@ -7,6 +7,7 @@
 #include "server/access/names.h"
 #include "server/base/problem.h"
 #include "server/base/wording.h"
+#include "server/guard/door.h"
 #include "server/guard/release.h"
 #include "server/monitor/metrics.h"
 #include "server/store/competitions.h"
@@ -44,62 +45,59 @@ absl::Status OverBudget(const SessionRecord& session, int64_t price) {
 }
 
 // One request on its way down the path.
-class Request {
+class Request final : public Passage<Receipt> {
  public:
   Request(const Context& context, const Caller& caller, const RequestHeader& header,
           Question& question)
-      : context_(context), caller_(caller), header_(header), question_(question) {}
+      : Passage(context, caller),
+        header_(header),
+        question_(question),
+        place_(context.queues, caller.analyst_id, header.session_key, header.request_id,
+               header.validate_only ? 0 : header.most_answers) {}
 
-  absl::StatusOr<Receipt> Run() {
-    const SessionQueues::Place place(context_.queues, caller_.analyst_id, header_.session_key,
-                                     header_.request_id,
-                                     header_.validate_only ? 0 : header_.most_answers);
-    const auto read = [&](Transaction& transaction) { return Read(transaction); };
-    RETURN_IF_ERROR(context_.store.Read(read));
-    if (!receipt_.replayed && !place.WasFirst() &&
-        (InTurn() || !place.IsSafe(AnswersLeft(receipt_.session)))) {
-      RETURN_IF_ERROR(context_.store.BeforeSlowWork());
-      place.WaitForThoseAhead();
-      RETURN_IF_ERROR(context_.store.Read(read));
+ private:
+  absl::StatusOr<std::optional<std::string>> Compute() override {
+    if (!receipt_.replayed && !place_.WasFirst() &&
+        (InTurn() || !place_.IsSafe(AnswersLeft(receipt_.session)))) {
+      RETURN_IF_ERROR(context().store.BeforeSlowWork());
+      place_.WaitForThoseAhead();
+      RETURN_IF_ERROR(context().store.Read([&](Transaction& each) { return Admit(each); }));
     }
-    if (receipt_.replayed) return std::move(receipt_);
+    if (receipt_.replayed) return std::nullopt;
 
-    ASSIGN_OR_RETURN(const auto dataset, context_.tables.Get(receipt_.session.grant.dataset_id,
-                                                             terms_.solution_version));
+    const int64_t dataset_id = receipt_.session.grant.dataset_id;
+    ASSIGN_OR_RETURN(const auto dataset, context().tables.Get(dataset_id, terms_.solution_version));
     if (dataset->version != terms_.solution_version) return PolicyChanged();
     ASSIGN_OR_RETURN(const Work work, question_.Validate(*dataset));
     const auto* means = std::get_if<Means>(&work);
     if (means == nullptr || WorkOf(*means->programs, dataset->rows) > kQuickWork)
-      RETURN_IF_ERROR(context_.store.BeforeSlowWork());
+      RETURN_IF_ERROR(context().store.BeforeSlowWork());
     receipt_.price = InWholeRounds(AnswersIn(work, terms_));
-    if (receipt_.price > 0) RETURN_IF_ERROR(Admit());
-    if (receipt_.price == 0 || header_.validate_only) return std::move(receipt_);
-    if (means != nullptr && MayBeAbandoned() && caller_.has_left()) return Abandoned();
+    if (receipt_.price > 0) RETURN_IF_ERROR(CheckPrice());
+    if (receipt_.price == 0 || header_.validate_only) return std::nullopt;
+    const bool may_stop = means != nullptr && MayBeAbandoned();
+    if (may_stop && caller().has_left()) return Abandoned();
 
-    const Memory before = {receipt_.session.used, Reveal(state_)};
-    Memory after = before;
-    ASSIGN_OR_RETURN(Measured measured,
-                     Measure(work, terms_, Reveal(dataset->cells), after, context_.noise,
-                             means != nullptr && MayBeAbandoned() ? caller_.has_left : nullptr));
-    const bool stopped = measured.stopped;
-    const std::string scope =
-        terms_.scoring ? DatasetScope(receipt_.session.grant.dataset_id) : receipt_.session.id;
-    RETURN_IF_ERROR(context_.store.WriteWithin(scope, [&](Transaction& transaction) {
-      RETURN_IF_ERROR(CheckAgain(transaction, before.state));
-      if (receipt_.replayed || (stopped && paid_)) return absl::OkStatus();
-      return stopped ? ChargeForTheScan(transaction)
-                     : Commit(transaction, std::move(measured), before, after);
-    }));
-    context_.store.AfterCommit([price = paid_ ? 0 : receipt_.price] { CountAnswers(price); });
-    if (stopped) return Abandoned();
+    after_ = before_ = {receipt_.session.used, Reveal(state_)};
+    ASSIGN_OR_RETURN(measured_, Measure(work, terms_, Reveal(dataset->cells), after_,
+                                        context().noise, may_stop ? caller().has_left : nullptr));
+    return terms_.scoring ? DatasetScope(dataset_id) : receipt_.session.id;
+  }
+
+  absl::StatusOr<Receipt> TakeReply() override {
+    if (measured_.stopped) return Abandoned();
     return std::move(receipt_);
+  }
+
+  std::optional<v1::LedgerEntry> EntryOfRefusal() const override {
+    return header_.validate_only ? std::nullopt : std::optional(NewEntry(v1::EVENT_REFUSED));
   }
 
   // Who asked, and what the session has used.
   v1::LedgerEntry NewEntry(v1::Event event) const {
     const SessionRecord& session = receipt_.session;
     v1::LedgerEntry entry =
-        holdout::NewEntry(context_, event, session.grant.terms.dataset(), caller_.name);
+        holdout::NewEntry(context(), event, session.grant.terms.dataset(), caller().name);
     entry.set_dataset_id(session.grant.dataset_id);
     entry.set_session_id(session.id);
     entry.set_request_id(header_.request_id);
@@ -108,10 +106,9 @@ class Request {
     return entry;
   }
 
- private:
   // Reads the session and its terms, and the stored entry if this request has been answered
   // already.
-  absl::Status Read(Transaction& transaction) {
+  absl::Status Admit(Transaction& transaction) override {
     read_in_ = transaction.number();
     ASSIGN_OR_RETURN(receipt_.session, question_.FindSession(transaction));
     const SessionRecord& session = receipt_.session;
@@ -127,7 +124,7 @@ class Request {
     }
     if (session.grant.dataset_deleted) return DatasetDeleted();
     terms_ = {session.grant.policy};
-    if (caller_.competition_id != 0) {
+    if (caller().competition_id != 0) {
       ASSIGN_OR_RETURN(const auto competition,
                        FindCompetition(transaction, session.grant.terms.dataset()));
       terms_ = {TeamPolicyOf(competition.value().description.rules()),
@@ -150,83 +147,73 @@ class Request {
   // and so is not stopped. That suits only answers of plain noise, whose order does not matter.
   bool MayBeAbandoned() const {
     const Mechanism& mechanism = *terms_.policy.mechanism;
-    return caller_.has_left && !paid_ && !InTurn() && mechanism.Cost() &&
+    return caller().has_left && !paid_ && !InTurn() && mechanism.Cost() &&
            !mechanism.Takes(Option::kGuess);
   }
 
   static absl::Status Abandoned() { return absl::CancelledError("The client gave up."); }
-
-  absl::Status ChargeForTheScan(Transaction& transaction) {
-    RETURN_IF_ERROR(ChargeSession(transaction, receipt_.session.id, {receipt_.price, 0}));
-    receipt_.session.used.answers += receipt_.price;
-    v1::LedgerEntry entry = NewEntry(v1::EVENT_ABANDONED);
-    entry.set_price(receipt_.price);
-    return AppendToLedger(transaction, entry, header_.digest);
-  }
 
   int64_t InWholeRounds(int64_t answers) const {
     const int64_t dim = terms_.policy.Dim();
     return (answers + dim - 1) / dim * dim;
   }
 
-  absl::Status Admit() const {
+  absl::Status CheckPrice() const {
     RETURN_IF_ERROR(question_.CheckLimits());
     const SessionRecord& session = receipt_.session;
     return paid_ || receipt_.price <= AnswersLeft(session) ? absl::OkStatus()
                                                            : OverBudget(session, receipt_.price);
   }
 
-  // Trusts nothing that another transaction read. Since then the owner may have revoked the token
-  // or deleted the dataset, and only the store can say that no one else has spent the budget.
-  absl::Status CheckAgain(Transaction& transaction, const State& state_before) {
-    if (caller_.checked_in != transaction.number())
-      RETURN_IF_ERROR(Authenticate(transaction, caller_.token_hash).status());
+  // Since the first time the owner may have deleted the dataset or changed the terms, and only the
+  // store can say that no one else has spent the budget.
+  absl::Status AdmitAgain(Transaction& transaction) override {
     if (read_in_ == transaction.number()) return absl::OkStatus();
     const int64_t used_before = receipt_.session.used.answers;
     const std::string policy_before = receipt_.session.grant.terms.policy().SerializeAsString();
     const int64_t version_before = terms_.solution_version;
-    RETURN_IF_ERROR(Read(transaction));
+    RETURN_IF_ERROR(Admit(transaction));
     if (receipt_.replayed) return absl::OkStatus();
     if (receipt_.session.grant.terms.policy().SerializeAsString() != policy_before ||
         terms_.solution_version != version_before)
       return PolicyChanged();
     if (InTurn() &&
-        (receipt_.session.used.answers != used_before || Reveal(state_) != state_before))
+        (receipt_.session.used.answers != used_before || Reveal(state_) != before_.state))
       return absl::UnavailableError("Another request of this session came between. Send it again.");
-    return Admit();
+    return CheckPrice();
   }
 
-  // The charge is what the mechanism counted.
-  absl::Status Commit(Transaction& transaction, Measured measured, const Memory& before,
-                      const Memory& after) {
-    SessionRecord& session = receipt_.session;
-    const Usage charge = {InWholeRounds(after.used.answers - before.used.answers),
-                          after.used.corrections - before.used.corrections};
-    if (!paid_) {
-      RETURN_IF_ERROR(ChargeSession(transaction, session.id, charge));
-      session.used = {session.used.answers + charge.answers,
-                      session.used.corrections + charge.corrections};
-    }
-    if (after.state != before.state)
-      RETURN_IF_ERROR(SaveMechanismState(transaction, session.id, Secret(after.state)));
-    receipt_.entry = NewEntry(v1::EVENT_ANSWERED);
-    RETURN_IF_ERROR(question_.Record(transaction, std::move(measured), receipt_.entry));
-    receipt_.price = charge.answers;
-    paid_ ? receipt_.entry.mutable_budget()->CopyFrom(*paid_)
-          : receipt_.entry.set_price(charge.answers);
-    return AppendToLedger(transaction, receipt_.entry, header_.digest);
+  // The charge is what the mechanism counted or, for a scan that was stopped, would have.
+  absl::StatusOr<int64_t> Commit(Transaction& transaction) override {
+    const bool stopped = measured_.stopped;
+    if (receipt_.replayed || (stopped && paid_)) return 0;
+    if (!stopped) receipt_.price = InWholeRounds(after_.used.answers - before_.used.answers);
+    const Usage charge = {receipt_.price, after_.used.corrections - before_.used.corrections};
+    if (!paid_) RETURN_IF_ERROR(Charge(transaction, charge, receipt_.session));
+    if (after_.state != before_.state)
+      RETURN_IF_ERROR(SaveMechanismState(transaction, receipt_.session.id, Secret(after_.state)));
+
+    v1::LedgerEntry& entry = receipt_.entry;
+    entry = NewEntry(stopped ? v1::EVENT_ABANDONED : v1::EVENT_ANSWERED);
+    if (!stopped) RETURN_IF_ERROR(question_.Record(transaction, measured_, entry));
+    paid_ ? entry.mutable_budget()->CopyFrom(*paid_) : entry.set_price(charge.answers);
+    RETURN_IF_ERROR(AppendToLedger(transaction, entry, header_.digest));
+    return entry.price();
   }
 
-  const Context& context_;
-  const Caller& caller_;
   const RequestHeader& header_;
   Question& question_;
+  const SessionQueues::Place place_;
   int64_t read_in_ = 0;  // The transaction that read the next three.
   Receipt receipt_;
   Terms terms_;
   Secret<State> state_;
-  std::optional<v1::Budget>
-      paid_;  // After the charge for this request, if it was abandoned before.
+  // After the charge for this request, if it was abandoned before.
+  std::optional<v1::Budget> paid_;
+
+  Memory before_;
+  Memory after_;
+  Measured measured_;
 };
 
 }  // namespace
@@ -238,10 +225,7 @@ absl::Status PolicyChanged() {
 absl::StatusOr<Receipt> AnswerQuestion(const Context& context, const Caller& caller,
                                        const RequestHeader& header, Question& question) {
   RETURN_IF_ERROR(CheckRequestId(header.request_id));
-  Request request(context, caller, header, question);
-  absl::StatusOr<Receipt> receipt = request.Run();
-  if (header.validate_only || !absl::IsResourceExhausted(receipt.status())) return receipt;
-  return RecordIfRefused(context, request.NewEntry(v1::EVENT_REFUSED), receipt.status());
+  return Request(context, caller, header, question).Pass();
 }
 
 }  // namespace holdout

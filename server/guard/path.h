@@ -22,7 +22,7 @@ struct Measured {
   // out. A mechanism that reads scores gives one, whose value is a loss, with no interval. If
   // it lets that through, the scores of a competition's further metrics follow.
   std::vector<v1::Answer> answers;
-  std::vector<ExactScores> for_the_owner = {};  // Of Predictions, by each metric.
+  Secret<std::vector<ExactScores>> exact = {};  // Of Predictions, by each metric.
   bool stopped = false;                         // The scan was, and there are no answers.
 };
 

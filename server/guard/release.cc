@@ -64,8 +64,8 @@ struct Measurer {
 
   absl::Status operator()(const Predictions& predictions) {
     std::vector<std::vector<Scorer>> slices;
-    ASSIGN_OR_RETURN(measured.for_the_owner,
-                     ScoreExactly(*scoring, dataset, *predictions.table, slices));
+    ASSIGN_OR_RETURN(auto exact, ScoreExactly(*scoring, dataset, *predictions.table, slices));
+    measured.exact = Secret(std::move(exact));
     if (policy.mechanism->Input() == Reads::kScore) return AddScores(slices);
     // The means that lie side by side in one slice share a scan.
     const std::vector<Scoring::Place>& places = scoring->places();
@@ -113,7 +113,7 @@ struct Measurer {
   absl::StatusOr<double> BoundedScore(size_t place, const std::vector<Scorer>& slices) const {
     const Task& task = scoring->tasks()[place];
     if (!task.clip && !task.error_cap && !task.range)
-      return measured.for_the_owner[place].on_public;
+      return Reveal(measured.exact)[place].on_public;
     return MeanScore(task, slices);
   }
 

@@ -24,11 +24,16 @@ absl::StatusOr<std::map<int64_t, ExactScores>> RemeasuredForTheOwner(Transaction
                                                                      const Caller& caller,
                                                                      int64_t team_id);
 
+struct Remeasurement {
+  const CompetitionRecord& competition;  // With the counts of rows of `mended`.
+  const SecretTable& mended;
+  int64_t team_id;
+  const std::vector<NumberedPredictions>& submissions;
+};
+
 // Measures more of them, in this order, and passes over any that has been. The mechanism starts
-// afresh with a team's first. `competition` has the counts of rows of `mended`.
-absl::Status Remeasure(const Context& context, const CompetitionRecord& competition,
-                       const SecretTable& mended, int64_t team_id,
-                       const std::vector<NumberedPredictions>& submissions);
+// afresh with a team's first.
+absl::Status Remeasure(const Context& context, const Caller& caller, const Remeasurement& request);
 
 // Charges the team for all of those, gives its mechanism the new state, and passes each to `record`
 // with the ledger's entry. The team's grant must have room.

@@ -1,5 +1,5 @@
 // What a mechanism remembers between answers. Each defines a struct of its own, with a `kVersion`
-// that it raises whenever the struct changes, and a `FromFormat1` if the first release stored one.
+// that it raises whenever the struct changes. A migration of the store then rewrites the old ones.
 
 #pragma once
 
@@ -21,12 +21,6 @@ template <typename Message>
 absl::StatusOr<Message> LoadState(const State& state) {
   if (state.version == Message::kVersion)
     return nlohmann::json::from_cbor(state.bytes).get<Message>();
-  if constexpr (requires { &Message::FromFormat1; }) {
-    // Version 0 is a list of little-endian doubles.
-    std::vector<double> doubles(state.version == 0 ? state.bytes.size() / sizeof(double) : 0);
-    state.bytes.copy(reinterpret_cast<char*>(doubles.data()), doubles.size() * sizeof(double));
-    if (!doubles.empty()) return Message::FromFormat1(std::move(doubles));
-  }
   return absl::DataLossError("The server's store holds a state that its mechanism cannot read.");
 }
 

@@ -1,12 +1,14 @@
 #include "server/metric/answers.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <span>
 
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
+#include "server/metric/metric.h"
 #include "server/system/thread_pool.h"
 
 namespace holdout {
@@ -25,10 +27,8 @@ double CellOf(const FreeAnswer& answer, size_t place) {
   return place - kFirstToken < answer.tokens.size() ? answer.tokens[place - kFirstToken] : NAN;
 }
 
-// In the order of kAnswerMetrics.
-std::array<double, kAnswerMetrics.size()> Grades(const FreeAnswer& given,
-                                                 std::span<const Column> accepted, size_t row,
-                                                 Tolerance tolerance) {
+AnswerPair PairOf(const FreeAnswer& given, std::span<const Column> accepted, size_t row,
+                  Tolerance tolerance) {
   double length = 0;
   double shared = 0;
   for (const Column& column : accepted.subspan(kFirstToken)) {
@@ -36,7 +36,7 @@ std::array<double, kAnswerMetrics.size()> Grades(const FreeAnswer& given,
     length += static_cast<double>(!std::isnan(token));
     for (const double other : given.tokens) shared += static_cast<double>(token == other);
   }
-  // The same text is right by every metric.
+
   const auto same = static_cast<double>(given.text == accepted[1][row]);
   const double label = std::max(same, static_cast<double>(given.label == accepted[0][row]));
   const double normalized =
@@ -47,9 +47,9 @@ std::array<double, kAnswerMetrics.size()> Grades(const FreeAnswer& given,
   const auto near = static_cast<double>(std::abs(given.number - number) <= allowed * (1 + 1e-9));
   const auto fine_enough =
       static_cast<double>(std::abs(number) < kLongNumber * std::max(allowed, 1.0));
-  const double f1 = 2 * shared / std::max(length + static_cast<double>(given.tokens.size()), 1.0);
-  return {label, same, normalized, std::max(same, near * std::max(fine_enough, label)),
-          std::max(f1, normalized)};
+  return {same,       label,
+          normalized, near * std::max(fine_enough, label),
+          shared,     length + static_cast<double>(given.tokens.size())};
 }
 
 }  // namespace
@@ -84,8 +84,11 @@ absl::Status AddAcceptedAnswers(const std::vector<std::vector<FreeAnswer>>& acce
 Table GradeAnswers(const Table& benchmark, const std::vector<FreeAnswer>& answers,
                    Tolerance tolerance) {
   Table grades = {.rows = benchmark.rows};
-  for (const absl::string_view name : kAnswerMetrics) {
-    grades.schema.Add(std::string(name), ColumnType::kNumber);
+  std::vector<double (*)(const AnswerPair&)> graders;
+  for (const Metric& metric : AllMetrics()) {
+    if (metric.grade == nullptr) continue;
+    graders.push_back(metric.grade);
+    grades.schema.Add(std::string(metric.name), ColumnType::kNumber);
     grades.columns.emplace_back(benchmark.rows);
   }
   size_t width = kFirstToken;
@@ -95,9 +98,11 @@ Table GradeAnswers(const Table& benchmark, const std::vector<FreeAnswer>& answer
     const std::span<const Column> accepted = std::span(benchmark.columns).subspan(*first, width);
     ThreadPool::Shared().ForEachRange(answers.size(), 4096, [&](size_t begin, size_t end) {
       for (size_t row = begin; row < end; ++row) {
-        const auto each = Grades(answers[row], accepted, row, tolerance);
-        for (size_t i = 0; i < each.size(); ++i)
-          grades.columns[i][row] = std::max(grades.columns[i][row], each[i]);
+        const AnswerPair pair = PairOf(answers[row], accepted, row, tolerance);
+        for (size_t i = 0; i < graders.size(); ++i) {
+          const double grade = std::max(graders[i](pair), pair.same_text);
+          grades.columns[i][row] = std::max(grades.columns[i][row], grade);
+        }
       }
     });
   }

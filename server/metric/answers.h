@@ -3,7 +3,6 @@
 
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
@@ -11,11 +10,6 @@
 #include "server/table/table.h"
 
 namespace holdout {
-
-// The metrics of free answers. A graded model has a column of each name, with a grade from 0 to 1.
-// Under "accuracy" the spellings of one number match, as they do in a competition.
-inline constexpr std::array<absl::string_view, 5> kAnswerMetrics = {
-    "accuracy", "exact-match", "normalized-match", "numeric-match", "token-f1"};
 
 // From here on a double cannot tell all whole numbers apart, so an answer's `label` does.
 inline constexpr double kLongNumber = 1e15;
@@ -39,7 +33,7 @@ struct Tolerance {
 absl::Status AddAcceptedAnswers(const std::vector<std::vector<FreeAnswer>>& accepted,
                                 Table& benchmark);
 
-// For each row, the best grade of its answer against any accepted one.
+// A column for each metric that has a `grade`, with each row's best against any accepted answer.
 Table GradeAnswers(const Table& benchmark, const std::vector<FreeAnswer>& answers,
                    Tolerance tolerance);
 

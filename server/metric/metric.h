@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "server/base/range.h"
 #include "server/table/column.h"
@@ -23,6 +24,10 @@ enum class Input {
   kText,         // Texts, as they are written.
   kAnything,     // The solution's own columns, and `prediction` or those that the owner named.
   kForAScorer,   // p: what the scorer made of the row.
+  kAnswer,       // On a benchmark: a free answer, which `grade` turns into a column of the metric's
+                 // name.
+  kItemScores,   // On a benchmark: p, the mean of an item's own scores, with its `runs` and
+                 // `passes`.
 };
 
 enum class Better { kHigher, kLower };
@@ -98,6 +103,17 @@ struct Pairs {
   double beta = 1;
 };
 
+// A free answer beside one accepted answer. Each likeness is 0 or 1, and is found with no branch on
+// the accepted answer, which is secret.
+struct AnswerPair {
+  double same_text;
+  double same_label;  // The spellings of one number match, as they do in a competition.
+  double same_normalized;
+  double near;  // They are numbers, within the benchmark's tolerance.
+  double shared_tokens;
+  double tokens;  // Of both together.
+};
+
 struct Metric {
   bool TakesACap() const { return bound == Bound::kErrorCap || bound == Bound::kErrorCapAndRange; }
   bool TakesARange() const { return bound == Bound::kRange || bound == Bound::kErrorCapAndRange; }
@@ -106,7 +122,7 @@ struct Metric {
   bool TakesNumbers() const { return input >= Input::kProbability && input <= Input::kNumber; }
   bool HasClasses() const { return input <= Input::kRanking; }
 
-  absl::string_view name;  // As it is typed. The proto's value has the same name.
+  absl::string_view name;  // As it is typed.
   Input input;
   Better better;
   Range limits;
@@ -135,14 +151,30 @@ struct Metric {
   // rows' targets, the metric `couples_rows`, and noise cannot guard it.
   Column (*derive)(const Pairs& pairs) = nullptr;
   bool couples_rows = false;
+
+  bool takes_k = false;  // As in map@5.
+
+  // From 0 to 1. A benchmark gives a free answer its best grade against any accepted answer.
+  double (*grade)(const AnswerPair& pair) = nullptr;
+  // Of kItemScores: the expression for one item's value.
+  std::string (*item_value)(int k) = nullptr;
 };
 
 const std::vector<Metric>& AllMetrics();
 
-// Null if there is none of that name.
+// Null if there is none of that name. For "map@5" it is map.
 const Metric* FindMetric(absl::string_view name);
+
+// The 5 of "map@5", or 0.
+int KOf(absl::string_view name);
 
 // A metric's own name, for that or for another that people use, such as "roc_auc".
 std::string MetricNamed(absl::string_view typed);
+
+// The same, but it refuses a metric that the job does not serve, and lists those that it does.
+// `term` is the setting, and `advice` ends the message.
+absl::StatusOr<std::string> RequireMetric(const char* term, absl::string_view typed,
+                                          bool (*serves)(const Metric&),
+                                          absl::string_view advice = "");
 
 }  // namespace holdout

@@ -33,6 +33,13 @@ inline Metric MeanOfRows(absl::string_view name, Input input,
 // The means of a metric that derives each row's value, from 0 to 1.
 inline std::vector<Mean> ShareOfEachRow(const Shape& /*shape*/) { return {{"value", "p"}}; }
 
+// The mean grade of a benchmark's free answers. The same text is right under any `grade`.
+inline Metric MeanGrade(absl::string_view name, double (*grade)(const AnswerPair&)) {
+  Metric metric = MeanOfRows(name, Input::kAnswer, ShareOfEachRow);
+  metric.grade = grade;
+  return metric;
+}
+
 // A metric that only all the rows together give, as the mean of the values that it derives.
 inline Metric OfAllRowsTogether(absl::string_view name, Input input, Range limits,
                                 Column (*derive)(const Pairs&)) {

@@ -1,7 +1,13 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "server/base/problem.h"
+#include "server/base/wording.h"
 #include "server/metric/metric.h"
 
 // A line names the function in metrics/ that describes the metric.
@@ -34,7 +40,13 @@
   EACH(MacroFBetaMetric)       \
   EACH(RowFBetaMetric)         \
   EACH(LogMaeMetric)           \
-  EACH(ScorerMetric)
+  EACH(ScorerMetric)           \
+  EACH(ExactMatchMetric)       \
+  EACH(NormalizedMatchMetric)  \
+  EACH(NumericMatchMetric)     \
+  EACH(TokenF1Metric)          \
+  EACH(MeanScoreMetric)        \
+  EACH(PassAtKMetric)
 
 namespace holdout {
 
@@ -57,14 +69,40 @@ std::string MetricNamed(absl::string_view typed) {
       {"qwk", "quadratic-kappa"},   {"roc-auc", "auc"},
       {"row-f1", "row-fbeta"},      {"samples-f1", "row-fbeta"}};
   const std::string name = absl::StrReplaceAll(absl::AsciiStrToLower(typed), {{"_", "-"}});
+  absl::string_view k = name;
+  if (absl::ConsumePrefix(&k, "top-") && absl::ConsumeSuffix(&k, "-accuracy") && k != "k")
+    return absl::StrCat("top-k-accuracy@", k);
   return aliases.contains(name) ? aliases.at(name) : name;
 }
 
+int KOf(absl::string_view name) {
+  const std::pair<absl::string_view, absl::string_view> parts = absl::StrSplit(name, '@');
+  int k = 0;
+  return absl::SimpleAtoi(parts.second, &k) && k >= 1 && k <= 1000 &&
+                 name == absl::StrCat(parts.first, "@", k)
+             ? k
+             : 0;
+}
+
 const Metric* FindMetric(absl::string_view name) {
+  const bool has_k = KOf(name) > 0;
+  if (has_k) name = name.substr(0, name.find('@'));
   for (const Metric& metric : AllMetrics()) {
-    if (metric.name == name) return &metric;
+    if (metric.name == name && (metric.takes_k || !has_k)) return &metric;
   }
   return nullptr;
+}
+
+absl::StatusOr<std::string> RequireMetric(const char* term, absl::string_view typed,
+                                          bool (*serves)(const Metric&), absl::string_view advice) {
+  std::string name = MetricNamed(typed);
+  if (const Metric* metric = FindMetric(name); metric != nullptr && serves(*metric)) return name;
+  std::vector<std::string> known;
+  for (const Metric& metric : AllMetrics()) {
+    if (serves(metric)) known.push_back(absl::StrCat(metric.name, metric.takes_k ? "@K" : ""));
+  }
+  return WrongSetting(term, absl::StrCat("is one of ", absl::StrJoin(known, ", "), ", not ",
+                                         Quoted(typed), advice));
 }
 
 }  // namespace holdout

@@ -5,7 +5,7 @@ holdout_library(rpc
           grpc_log.cc server.cc
   PUBLIC holdout_access
   PRIVATE holdout_admin holdout_benchmark holdout_competition holdout_health_proto holdout_natural
-          holdout_session holdout_stubs gRPC::grpc++_reflection)
+          holdout_plan holdout_session holdout_stubs gRPC::grpc++_reflection)
 if(gRPC_VERSION VERSION_GREATER_EQUAL 1.65)
   target_compile_definitions(holdout_rpc PRIVATE HOLDOUT_GRPC_LOGS_BY_ABSEIL)
   target_link_libraries(holdout_rpc PRIVATE absl::log_globals absl::log_initialize absl::log_sink_registry)

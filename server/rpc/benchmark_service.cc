@@ -4,6 +4,7 @@
 #include "server/benchmark/evaluate.h"
 #include "server/benchmark/manage.h"
 #include "server/benchmark/views.h"
+#include "server/plan/plans.h"
 #include "server/rpc/calls.h"
 #include "server/rpc/services.h"
 #include "server/wire/benchmark_rules.h"

@@ -4,6 +4,7 @@
 #include "server/admin/datasets.h"
 #include "server/admin/grants.h"
 #include "server/admin/ledger.h"
+#include "server/plan/plans.h"
 #include "server/rpc/calls.h"
 #include "server/rpc/services.h"
 #include "server/wire/policies.h"

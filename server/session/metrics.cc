@@ -18,6 +18,7 @@
 #include "server/testset/labels.h"
 #include "server/testset/predictions.h"
 #include "server/testset/slips.h"
+#include "server/wire/tasks.h"
 
 namespace holdout {
 namespace {
@@ -28,22 +29,11 @@ absl::StatusOr<Task> TaskAskedFor(const v1::Expression& asked, const v1::QueryRe
   const auto serves = [](const Metric& each) {
     return each.input <= Input::kNumber && !each.couples_rows;
   };
-  Task task = {.metric = FindMetric(
-                   absl::StrReplaceAll(absl::AsciiStrToLower(asked.metric()), {{"_", "-"}})),
-               .labels = {request.labels().begin(), request.labels().end()}};
-  if (task.metric == nullptr || !serves(*task.metric)) {
-    std::vector<absl::string_view> names;
-    for (const Metric& each : AllMetrics()) {
-      if (serves(each)) names.push_back(each.name);
-    }
-    return WrongSetting("metric", absl::StrCat("is one of ", absl::StrJoin(names, ", "), ", not ",
-                                               Quoted(asked.metric())));
-  }
-  const Bound bound = task.metric->bound;
-  if (bound == Bound::kClip) task.clip = request.has_clip() ? request.clip() : kDefaultClip;
-  if (bound == Bound::kErrorCap || bound == Bound::kErrorCapAndRange)
-    task.error_cap = request.error_cap();
-  if (bound == Bound::kErrorCapAndRange) task.range = RangeOf(asked);
+  ASSIGN_OR_RETURN(const std::string name, RequireMetric("metric", asked.metric(), serves));
+  Task task = TaskUnder(request, name);
+  if (task.metric->bound == Bound::kClip && !task.clip) task.clip = kDefaultClip;
+  if (task.metric->TakesACap()) task.error_cap = request.error_cap();
+  if (task.metric->TakesARange()) task.range = RangeOf(asked);
   if (task.clip && !(task.clip > 0 && task.clip < 0.5))
     return WrongSetting("clip", "must be above 0 and below 0.5");
   if (task.error_cap && !(task.error_cap >= 1e-60 && task.error_cap <= 1e60))

@@ -11,6 +11,8 @@
 #include "server/mechanism/policy.h"
 #include "server/metric/scoring.h"
 #include "server/store/transaction.h"
+#include "server/team_guard/team_guard.h"
+#include "server/wire/tasks.h"
 
 namespace holdout {
 
@@ -18,22 +20,6 @@ struct CompetitionRecord {
   int64_t id = 0;  // Its dataset's.
   v1::Competition description;
 };
-
-// What a competition's predictions are, and how they are scored. Its metric is null if this server
-// has none of that value.
-Task TaskOf(const v1::Competition& competition);
-
-// The same for that metric and then each of the rules' `also`.
-std::vector<Task> TasksOf(const v1::Competition& competition);
-inline Scoring ScoringOf(const v1::Competition& competition) {
-  return Scoring(TasksOf(competition));
-}
-
-// How a submission's file is read, so that it serves all of those.
-Task ReadingOf(const v1::Competition& competition);
-
-// The policy under which a team's scores are released. Only under noise is it that of the rules.
-Policy TeamPolicyOf(const v1::Rules& rules);
 
 // Makes a dataset a competition, which hides it from datasets.h, or updates its description.
 absl::Status SaveCompetition(Transaction& transaction, const CompetitionRecord& competition);
@@ -51,8 +37,5 @@ absl::Status AppendChange(Transaction& transaction, int64_t id, const v1::Change
 // Up to `most` of them, after skipping the first few.
 absl::StatusOr<std::vector<v1::Change>> ChangesOf(Transaction& transaction, int64_t id,
                                                   int64_t skipped, int64_t most);
-
-// Of the intervals that a competition has. Outside a pool they rest on teams not sharing scores.
-v1::Guarantee GuaranteeOf(const v1::Rules& rules);
 
 }  // namespace holdout

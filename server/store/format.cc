@@ -1,5 +1,7 @@
 #include "server/store/format.h"
 
+#include "server/store/upgrade.h"
+
 namespace holdout {
 namespace {
 
@@ -292,8 +294,10 @@ absl::StatusOr<size_t> CheckFormat(Transaction& transaction, bool empty,
 
 absl::Status Migrate(Transaction& transaction, size_t format, const StoreOptions& options) {
   if (format == options.migrations.size()) return absl::OkStatus();
+  const bool has_old_messages = format == 1 || format == 2;
   for (; format < options.migrations.size(); ++format)
     RETURN_IF_ERROR(transaction.RunScript(options.migrations[format]));
+  if (has_old_messages) RETURN_IF_ERROR(UpgradeMessages(transaction));
   RETURN_IF_ERROR(transaction.Execute("DELETE FROM store"));
   return transaction.Execute(
       "INSERT INTO store (format, key_check) VALUES ($1, $2)",

@@ -7,32 +7,44 @@
 namespace holdout {
 namespace {
 
-std::string SelectJobs(absl::string_view rest) {
-  return absl::StrCat(
-      "SELECT j.job, j.rescoring, j.result, s.team_id FROM jobs j JOIN submissions s ON "
-      "s.job = j.job JOIN analysts a ON a.id = s.team_id AND a.competition_id = j.dataset_id "
-      "WHERE j.dataset_id = $1 AND ",
-      rest);
-}
-
-absl::StatusOr<JobRecord> ReadJob(const SqlRow& row) {
-  return JobRecord{row[0].integer, row[1].integer, row[2].integer, row[3].integer};
+std::vector<ExactScores> TakeExactScores(v1::Submission& submission) {
+  std::vector<ExactScores> scores;
+  const auto take = [&](auto& message) {
+    if (message.has_private_score())
+      scores.push_back({message.exact_public_score(), message.private_score()});
+    message.clear_exact_public_score();
+    message.clear_private_score();
+  };
+  take(submission);
+  for (v1::AlsoScore& also : *submission.mutable_also()) take(also);
+  return scores;
 }
 
 }  // namespace
 
+void PutExactScores(const std::vector<ExactScores>& scores, v1::Submission& submission) {
+  for (int i = 0; i < std::ssize(scores); ++i) {
+    const auto put = [&](auto& message) {
+      message.set_exact_public_score(scores[i].on_public);
+      message.set_private_score(scores[i].on_private);
+    };
+    i == 0 ? put(submission) : put(*submission.mutable_also(i - 1));
+  }
+}
+
 absl::Status SaveSubmissions(Transaction& transaction, absl::Span<const SubmissionRecord> records) {
   for (const SubmissionRecord& record : records) {
     const int64_t number = record.submission.number();
-    RETURN_IF_ERROR(
-        transaction.Execute("INSERT INTO submissions (team_id, number, predictions_digest, "
-                            "sealed_submission, file, job) "
-                            "VALUES ($1, $2, $3, $4, $5, $6) "
-                            "ON CONFLICT (team_id, number) DO UPDATE SET sealed_submission = $4",
-                            {record.team_id, number, Blob{record.digest},
-                             Blob{transaction.Seal(SubmissionLabel(record.team_id, number),
-                                                   record.submission.SerializeAsString())},
-                             record.file, record.job}));
+    v1::Submission whole = record.submission;
+    PutExactScores(Reveal(record.exact), whole);
+    RETURN_IF_ERROR(transaction.Execute(
+        "INSERT INTO submissions (team_id, number, predictions_digest, "
+        "sealed_submission, file, job) "
+        "VALUES ($1, $2, $3, $4, $5, $6) "
+        "ON CONFLICT (team_id, number) DO UPDATE SET sealed_submission = $4",
+        {record.team_id, number, Blob{record.digest},
+         Blob{transaction.Seal(SubmissionLabel(record.team_id, number), whole.SerializeAsString())},
+         record.file, record.job}));
   }
   return records.empty() ? absl::OkStatus() : TouchTeam(transaction, records[0].team_id);
 }
@@ -69,8 +81,7 @@ absl::StatusOr<std::vector<SubmissionRecord>> SubmissionsOf(Transaction& transac
                      transaction.Unseal(SubmissionLabel(team_id, row[0].integer), row[2]));
     RETURN_IF_ERROR(Decode(opened, record.submission));
     record.submission.set_team(row[5].bytes);
-    if (record.submission.state() == v1::SUBMISSION_STATE_UNSPECIFIED)  // As in format 1.
-      record.submission.set_state(v1::SUBMISSION_STATE_SCORED);
+    record.exact = Secret(TakeExactScores(record.submission));
   }
   return records;
 }
@@ -92,35 +103,6 @@ absl::StatusOr<std::string> SketchOf(Transaction& transaction, const SubmissionR
                          {record.team_id, number}));
   if (rows.empty()) return "";
   return transaction.Unseal(SketchLabel(record.team_id, number), rows[0][0]);
-}
-
-absl::Status SaveJob(Transaction& transaction, int64_t competition_id, const JobRecord& job) {
-  return transaction.Execute(
-      "INSERT INTO jobs (dataset_id, job, rescoring, result) VALUES ($1, $2, $3, $4) "
-      "ON CONFLICT (dataset_id, job) DO UPDATE SET rescoring = $3, result = $4",
-      {competition_id, job.job, job.rescoring, job.result});
-}
-
-absl::Status RemoveJob(Transaction& transaction, int64_t competition_id, int64_t job) {
-  return transaction.Execute("DELETE FROM jobs WHERE dataset_id = $1 AND job = $2",
-                             {competition_id, job});
-}
-
-absl::StatusOr<std::optional<JobRecord>> FindJob(Transaction& transaction, int64_t competition_id,
-                                                 int64_t job) {
-  return transaction.First(ReadJob, SelectJobs("j.job = $2"), {competition_id, job});
-}
-
-absl::StatusOr<std::optional<JobRecord>> NextJob(Transaction& transaction, int64_t competition_id) {
-  return transaction.First(
-      ReadJob, SelectJobs("j.result = 0 ORDER BY j.attempts, j.rescoring, j.job LIMIT 1"),
-      {competition_id});
-}
-
-absl::Status CountAttempt(Transaction& transaction, int64_t competition_id, int64_t job) {
-  return transaction.Execute(
-      "UPDATE jobs SET attempts = attempts + 1 WHERE dataset_id = $1 AND job = $2",
-      {competition_id, job});
 }
 
 }  // namespace holdout

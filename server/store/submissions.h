@@ -1,4 +1,4 @@
-// The submissions of a competition's teams, and the jobs that wait for its scorer.
+// The submissions of a competition's teams.
 
 #pragma once
 
@@ -8,9 +8,19 @@
 #include <vector>
 
 #include "holdout/v1/competition.pb.h"
+#include "server/base/secret.h"
 #include "server/store/transaction.h"
 
 namespace holdout {
+
+// With no bounds and no noise.
+struct ExactScores {
+  double on_public = 0;
+  double on_private = 0;
+};
+
+// Writes them into the message, for its metric and then for each of its `also`.
+void PutExactScores(const std::vector<ExactScores>& scores, v1::Submission& submission);
 
 struct SubmissionRecord {
   bool IsScored() const { return submission.state() == v1::SUBMISSION_STATE_SCORED; }
@@ -18,9 +28,10 @@ struct SubmissionRecord {
 
   int64_t team_id = 0;
   std::string digest;         // Of the predictions for all rows.
-  v1::Submission submission;  // With its secret scores.
+  v1::Submission submission;  // Without its exact scores.
   int64_t file = 0;           // The number of its file, if that was kept.
   int64_t job = 0;            // That of the file which a scorer reads. It names its jobs too.
+  Secret<std::vector<ExactScores>> exact = {};  // By each metric, once it is scored.
 };
 
 // Inserts each, or replaces the one with its number. All are of one team.
@@ -39,24 +50,5 @@ absl::StatusOr<std::vector<SubmissionRecord>> SubmissionsOf(Transaction& transac
 absl::Status SaveSketch(Transaction& transaction, const SubmissionRecord& record,
                         absl::string_view sketch);
 absl::StatusOr<std::string> SketchOf(Transaction& transaction, const SubmissionRecord& record);
-
-struct JobRecord {
-  static constexpr int64_t kFailed = -1;
-
-  int64_t job = 0;
-  int64_t rescoring = 0;  // The version of the mended solution, or 0 for a pending submission.
-  int64_t result = 0;  // Of a rescoring: the file that the scorer sent, kFailed, or 0 until then.
-  int64_t team_id = 0;
-};
-
-// It ignores the team.
-absl::Status SaveJob(Transaction& transaction, int64_t competition_id, const JobRecord& job);
-absl::Status RemoveJob(Transaction& transaction, int64_t competition_id, int64_t job);
-absl::StatusOr<std::optional<JobRecord>> FindJob(Transaction& transaction, int64_t competition_id,
-                                                 int64_t job);
-
-// The next without a result. A job that has stopped a scorer before goes after the others.
-absl::StatusOr<std::optional<JobRecord>> NextJob(Transaction& transaction, int64_t competition_id);
-absl::Status CountAttempt(Transaction& transaction, int64_t competition_id, int64_t job);
 
 }  // namespace holdout

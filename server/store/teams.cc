@@ -85,12 +85,6 @@ absl::StatusOr<std::optional<TeamRecord>> FindTeamByOrigin(Transaction& transact
                            {competition_id, origin});
 }
 
-absl::StatusOr<std::vector<TeamRecord>> TeamsWithoutAKey(Transaction& transaction,
-                                                         int64_t competition_id) {
-  return transaction.All(ReadTeam, SelectTeams("a.competition_id = $1 AND a.name_key IS NULL"),
-                         {competition_id});
-}
-
 absl::StatusOr<std::vector<TeamRecord>> AllTeams(Transaction& transaction, int64_t competition_id) {
   return transaction.All(ReadTeam,
                          SelectTeams("a.competition_id = $1 AND a.merged_into = 0 ORDER BY a.name"),

@@ -44,10 +44,6 @@ absl::StatusOr<std::optional<TeamRecord>> FindTeam(Transaction& transaction, int
 absl::StatusOr<std::optional<TeamRecord>> FindTeamByOrigin(Transaction& transaction,
                                                            int64_t competition_id, int64_t origin);
 
-// Those that the first release added, and that have no key yet.
-absl::StatusOr<std::vector<TeamRecord>> TeamsWithoutAKey(Transaction& transaction,
-                                                         int64_t competition_id);
-
 // By name. The second has merged teams too, and takes a revision of the competition's dataset.
 absl::StatusOr<std::vector<TeamRecord>> AllTeams(Transaction& transaction, int64_t competition_id);
 absl::StatusOr<std::vector<TeamRecord>> TeamsChangedAfter(Transaction& transaction,

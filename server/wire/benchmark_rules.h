@@ -11,6 +11,7 @@
 #include "holdout/v1/benchmark_service.pb.h"
 #include "server/metric/sides.h"
 #include "server/testset/item_scores.h"
+#include "server/wire/tasks.h"
 
 namespace holdout {
 
@@ -33,15 +34,10 @@ absl::StatusOr<v1::BenchmarkRules> CheckBenchmarkRules(v1::BenchmarkRules rules)
 // file says which class its numbers are for.
 bool NeedsAnOrder(const Metric& metric, int classes);
 
-Match MatchOf(const v1::BenchmarkRules& rules);
-
 ScoreRules ScoreRulesOf(const v1::EvaluateRequest& request, const v1::BenchmarkRules& rules);
 
-// Why a model cannot be scored by a metric, or "" if it can.
-std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
-                   const std::string& metric);
-
-// How it is scored, if it can be. A cap that the owner has not given comes from the `open` rows.
+// How a model is scored by a metric that suits it. A cap that the owner has not given comes from
+// the `open` rows.
 Task TaskOf(const v1::Benchmark& benchmark, const v1::Model& model, const std::string& metric,
             const Side& open);
 
@@ -52,12 +48,5 @@ Split SplitOf(const v1::Benchmark& benchmark);
 
 // How many of `units` are open. Each side has at least one.
 int64_t OpenUnits(int64_t units, const v1::BenchmarkRules& rules);
-
-// None if the open rows leave the metric undefined.
-std::optional<v1::WidthForecast> ForecastOf(const v1::Benchmark& benchmark,
-                                            const std::string& metric, const Side& open);
-
-// It needs no server, and so serves the CLI too.
-absl::StatusOr<v1::PlanBenchmarkResponse> PlanBenchmark(const v1::PlanBenchmarkRequest& request);
 
 }  // namespace holdout

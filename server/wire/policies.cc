@@ -6,7 +6,6 @@
 #include "absl/strings/str_replace.h"
 #include "server/base/status.h"
 #include "server/mechanism/cost.h"
-#include "server/mechanism/plan.h"
 #include "server/mechanism/width.h"
 
 // Each copies an optional field that `message` and `plain` name alike.
@@ -67,44 +66,6 @@ v1::ModelPlan ToProto(const Plan::ByModel& plain) {
   return message;
 }
 
-v1::Plan ToProto(const Plan& plain) {
-  const Policy& policy = plain.policy;
-  v1::Plan message;
-  message.set_rows(plain.rows);
-  *message.mutable_policy() = holdout::ToProto(policy);
-  message.set_guarantee(policy.half_width ? GuaranteeOf(policy) : v1::GUARANTEE_NONE);
-  HOLDOUT_WRITE(jung_half_width)
-  HOLDOUT_WRITE(best_jung_half_width)
-  HOLDOUT_WRITE(split_half_width)
-  HOLDOUT_WRITE(non_adaptive_half_width)
-  message.set_splitting_is_better(plain.split_half_width.value_or(1) <
-                                  policy.half_width.value_or(1));
-  if (plain.narrowest) {
-    message.mutable_narrowest()->set_sigma(plain.narrowest->sigma);
-    message.mutable_narrowest()->set_epsilon(plain.narrowest->epsilon);
-    message.mutable_narrowest()->set_half_width(plain.narrowest->half_width);
-  }
-  for (const Plan::ByAccountant& each : plain.accountants) {
-    v1::AccountantPlan& allowed = *message.add_accountants();
-    allowed.set_accountant(ToProto(each.accountant));
-    allowed.set_epsilon(each.epsilon);
-    allowed.set_least_sigma(each.least_sigma);
-    PaysForCorrections(policy) ? allowed.set_max_corrections(each.most)
-                               : allowed.set_max_answers(each.most);
-  }
-  if (plain.model) {
-    message.set_depth(policy.model->depth);
-    *message.mutable_model() = ToProto(*plain.model);
-  }
-  for (const Policy& other : plain.alternatives) {
-    const v1::Policy& added = *message.add_alternatives() = holdout::ToProto(other);
-    if (policy.sigma && added.mechanism() == v1::MECHANISM_GUESS_AND_CHECK)
-      message.set_guess_and_check_half_width(added.half_width());
-  }
-  message.mutable_warnings()->Add(plain.warnings.begin(), plain.warnings.end());
-  return message;
-}
-
 }  // namespace
 
 std::string TypedName(absl::string_view value_name) {
@@ -158,14 +119,42 @@ v1::Guarantee GuaranteeOf(const Policy& policy) {
                                                     : v1::GUARANTEE_CERTIFIED;
 }
 
-absl::StatusOr<v1::MakePlanResponse> MakePlan(const v1::MakePlanRequest& request) {
-  ASSIGN_OR_RETURN(const Policy policy, ReadPolicy(request.policy()));
-  ASSIGN_OR_RETURN(const Plan plan,
-                   PlanPolicy(policy, IfSet(request.has_rows(), request.rows()),
-                              IfSet(request.has_total_epsilon(), request.total_epsilon())));
-  v1::MakePlanResponse response;
-  *response.mutable_plan() = ToProto(plan);
-  return response;
+v1::Plan ToProto(const Plan& plain) {
+  const Policy& policy = plain.policy;
+  v1::Plan message;
+  message.set_rows(plain.rows);
+  *message.mutable_policy() = ToProto(policy);
+  message.set_guarantee(policy.half_width ? GuaranteeOf(policy) : v1::GUARANTEE_NONE);
+  HOLDOUT_WRITE(jung_half_width)
+  HOLDOUT_WRITE(best_jung_half_width)
+  HOLDOUT_WRITE(split_half_width)
+  HOLDOUT_WRITE(non_adaptive_half_width)
+  message.set_splitting_is_better(plain.split_half_width.value_or(1) <
+                                  policy.half_width.value_or(1));
+  if (plain.narrowest) {
+    message.mutable_narrowest()->set_sigma(plain.narrowest->sigma);
+    message.mutable_narrowest()->set_epsilon(plain.narrowest->epsilon);
+    message.mutable_narrowest()->set_half_width(plain.narrowest->half_width);
+  }
+  for (const Plan::ByAccountant& each : plain.accountants) {
+    v1::AccountantPlan& allowed = *message.add_accountants();
+    allowed.set_accountant(ToProto(each.accountant));
+    allowed.set_epsilon(each.epsilon);
+    allowed.set_least_sigma(each.least_sigma);
+    PaysForCorrections(policy) ? allowed.set_max_corrections(each.most)
+                               : allowed.set_max_answers(each.most);
+  }
+  if (plain.model) {
+    message.set_depth(policy.model->depth);
+    *message.mutable_model() = ToProto(*plain.model);
+  }
+  for (const Policy& other : plain.alternatives) {
+    const v1::Policy& added = *message.add_alternatives() = ToProto(other);
+    if (policy.sigma && added.mechanism() == v1::MECHANISM_GUESS_AND_CHECK)
+      message.set_guess_and_check_half_width(added.half_width());
+  }
+  message.mutable_warnings()->Add(plain.warnings.begin(), plain.warnings.end());
+  return message;
 }
 
 }  // namespace holdout

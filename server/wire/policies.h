@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "holdout/v1/owner_service.pb.h"
+#include "server/mechanism/plan.h"
 #include "server/mechanism/policy.h"
 
 namespace holdout {
@@ -17,7 +18,7 @@ std::optional<Value> IfSet(bool set, Value value) {
   return set ? std::optional(value) : std::nullopt;
 }
 
-// An enum's value as it is typed: METRIC_LOG_LOSS is "log-loss".
+// An enum's value as it is typed: MECHANISM_GUESS_AND_CHECK is "guess-and-check".
 std::string TypedName(absl::string_view value_name);
 
 // For a request: refuses a value of an enum that this server lacks.
@@ -32,7 +33,6 @@ v1::Policy ToProto(const Policy& plain);
 // What a complete policy's intervals rest on, where it gives any.
 v1::Guarantee GuaranteeOf(const Policy& policy);
 
-// It needs no server, and so serves the CLI too.
-absl::StatusOr<v1::MakePlanResponse> MakePlan(const v1::MakePlanRequest& request);
+v1::Plan ToProto(const Plan& plain);
 
 }  // namespace holdout

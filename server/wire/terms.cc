@@ -9,33 +9,8 @@
 namespace holdout {
 namespace {
 
-// A setting that is not listed is its own name as a flag. A call may have a name after a colon.
+// A call may have a name after a colon.
 std::string OnTheCommandLine(absl::string_view term) {
-  static const std::map<absl::string_view, absl::string_view> flags = {
-      {"group_column", "group"},
-      {"id_column", "id"},
-      {"ignored_columns", "ignore"},
-      {"late_submissions", "late"},
-      {"prediction_columns", "prediction"},
-      {"start_time", "start"},
-      {"target_columns", "target"},
-      {"weight_column", "weight"},
-      {"labels", "label"},
-      {"max_answers", "answers"},
-      {"max_corrections", "corrections"},
-      {"max_daily_submissions", "daily"},
-      {"max_finals", "finals"},
-      {"max_sessions", "sessions"},
-      {"max_submissions", "submissions"},
-      {"max_teams", "teams"},
-      {"own_columns", "with"},
-      {"metrics", "metric"},
-      {"public_columns", "public-column"},
-      {"cluster_column", "cluster"},
-      {"segments", "segment"},
-      {"target_column", "target"},
-      {"types", "type"},
-      {"usage_column", "usage"}};
   static const std::map<absl::string_view, absl::string_view> commands = {
       {"AddAnalyst", "analyst add NAME --dataset DATASET"},
       {"AddGrant", "grant add"},
@@ -67,11 +42,41 @@ std::string OnTheCommandLine(absl::string_view term) {
   if (const auto command = commands.find(call.first); command != commands.end())
     return absl::StrCat("`holdout ", command->second, call.second.empty() ? "" : " ", call.second,
                         "`");
-  const auto flag = flags.find(term);
-  return "--" + absl::StrReplaceAll(flag == flags.end() ? term : flag->second, {{"_", "-"}});
+  return FlagOf(term);
 }
 
 }  // namespace
+
+std::string FlagOf(absl::string_view term) {
+  // A setting that is not listed is its own name.
+  static const std::map<absl::string_view, absl::string_view> flags = {
+      {"group_column", "group"},
+      {"id_column", "id"},
+      {"ignored_columns", "ignore"},
+      {"late_submissions", "late"},
+      {"prediction_columns", "prediction"},
+      {"start_time", "start"},
+      {"target_columns", "target"},
+      {"weight_column", "weight"},
+      {"labels", "label"},
+      {"max_answers", "answers"},
+      {"max_corrections", "corrections"},
+      {"max_daily_submissions", "daily"},
+      {"max_finals", "finals"},
+      {"max_sessions", "sessions"},
+      {"max_submissions", "submissions"},
+      {"max_teams", "teams"},
+      {"own_columns", "with"},
+      {"metrics", "metric"},
+      {"public_columns", "public-column"},
+      {"cluster_column", "cluster"},
+      {"segments", "segment"},
+      {"target_column", "target"},
+      {"types", "type"},
+      {"usage_column", "usage"}};
+  const auto flag = flags.find(term);
+  return "--" + absl::StrReplaceAll(flag == flags.end() ? term : flag->second, {{"_", "-"}});
+}
 
 std::string Worded(absl::string_view text, Wording wording) {
   std::string worded;

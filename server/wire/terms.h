@@ -20,6 +20,9 @@ inline Wording WordingAskedFor(absl::string_view header) {
   return header == "marked" ? Wording::kMarked : Wording::kCommandLine;
 }
 
+// "--answers" for max_answers.
+std::string FlagOf(absl::string_view term);
+
 std::string Worded(absl::string_view text, Wording wording = Wording::kCommandLine);
 
 // Words each of the `warnings` of a reply, and of its parts.

@@ -120,7 +120,7 @@ void Submission(int rows, bool counting, bool kept) {
   Daemon daemon;
   const Competitions host(daemon.Connect(daemon.owner_token()));
   v1::Rules rules;
-  rules.set_metric(v1::METRIC_AUC);
+  rules.set_metric("auc");
   rules.set_guard(v1::GUARD_GAUSSIAN);
   rules.set_file_quota(kept ? int64_t{1} << 30 : 0);
   Must(host.Create("c", rules, Must(File::Open(solution))));

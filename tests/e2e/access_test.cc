@@ -90,7 +90,7 @@ class Access : public testing::Test {
     Must(benchmarks.Grant(grant));
 
     v1::Rules rules;
-    rules.set_metric(v1::METRIC_MAE);
+    rules.set_metric("mae");
     rules.set_guard(v1::GUARD_GAUSSIAN);
     rules.set_error_cap(1);
     rules.set_public_fraction(1);

@@ -168,7 +168,7 @@ TEST_F(Replicas, ShareThresholdoutsAndTheLaddersState) {
 
 TEST_F(Replicas, HonourALimitARevocationAndACloseAtOnce) {
   v1::Rules rules;
-  rules.set_metric(v1::METRIC_MAE);
+  rules.set_metric("mae");
   rules.set_guard(v1::GUARD_LADDER);
   rules.set_max_daily_submissions(2);
   rules.set_public_fraction(1);

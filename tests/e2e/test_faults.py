@@ -216,14 +216,15 @@ def test_a_replica_that_freezes_in_its_turn_is_ended_and_its_answer_never_leaves
             one, two = (each.connect(token, retry_for=0).session("d") for each in (first, second))
             # The first is held at its turn to write, and is frozen there.
             turn = "pg_advisory_xact_lock(1215261796, hashtext(current_schema()))"
-            holder = pool.submit(postgres.sql, f"SELECT {turn}, pg_sleep(2)")
+            holder = postgres.session()
+            print(f"BEGIN; SELECT {turn};", file=holder.stdin, flush=True)
             locks = "SELECT count(*) FROM pg_locks WHERE classid = 1215261796"
             eventually(lambda: postgres.sql(locks) == "1")
             asked = pool.submit(one.ask, "churned")
             eventually(lambda: postgres.sql(locks) == "2")
             os.kill(first.pid, signal.SIGSTOP)
             try:
-                holder.result()
+                holder.communicate()
                 two.ask("churned")
             finally:
                 os.kill(first.pid, signal.SIGCONT)
@@ -237,8 +238,13 @@ def test_a_query_that_is_given_up_is_stopped_and_charged_once(server):
     token = server.connect().owner.add_analyst("a", "d")
     slow = " + ".join(f"log(age + {number})" for number in range(3000))
     session = server.connect(token).session("d")
-    with pytest.raises(holdout.Unavailable):
-        server.connect(token, timeout=0.4).session("d").ask(slow, (0, 1e5), request_id="r")
+    idle = server.cpu_seconds()
+    query = "query", session.session_id, slow, "--range", "0:1e5", "--request-id", "r"
+    with subprocess.Popen(
+        ["holdout", *query, "--server", server.address, "--token", token]
+    ) as client:
+        eventually(lambda: server.cpu_seconds() > idle + 0.5)  # Only the scan takes so much.
+        client.kill()
     eventually(lambda: session.budget().answers_used == 1)
     assert session.history() == []
     session.ask("churned")

@@ -49,7 +49,7 @@ Values Coins(size_t rows, std::mt19937_64& engine) {
 
 // A server with one competition, "lab".
 struct Stage {
-  Stage(v1::Metric metric, v1::Guard guard, int submissions, const File& solution) {
+  Stage(const std::string& metric, v1::Guard guard, int submissions, const File& solution) {
     v1::Rules rules;
     rules.set_metric(metric);
     rules.set_guard(guard);
@@ -73,7 +73,7 @@ constexpr int kProbesPerPoint = 50;
 // its private loss, the best loss that the attacker was shown, and its loss on the leaderboard.
 Values Attack(v1::Guard guard, size_t rows, std::mt19937_64& engine) {
   const size_t all = rows + 4000;
-  const Stage stage(v1::METRIC_ACCURACY, guard, kProbes + 1, FileOf(Coins(all, engine), rows));
+  const Stage stage("accuracy", guard, kProbes + 1, FileOf(Coins(all, engine), rows));
   const Competitions attacker = stage.Team("attacker");
   Values votes(all);
   Values majority(all);
@@ -144,7 +144,7 @@ double RankCorrelation(const v1::Leaderboard& board) {
 // Fifty teams, whose true accuracies run evenly from 0.82 down to 0.80, each send three models that
 // improve to that by a pace of their own, of up to 0.008 a model. Four fifths of the variance of
 // all models' errors is shared.
-double HonestBoard(v1::Metric metric, v1::Guard guard, size_t rows, uint64_t seed) {
+double HonestBoard(const std::string& metric, v1::Guard guard, size_t rows, uint64_t seed) {
   std::mt19937_64 engine(seed);
   std::normal_distribution<double> normal;
   const Values truth = Coins(rows + 100, engine);
@@ -161,7 +161,7 @@ double HonestBoard(v1::Metric metric, v1::Guard guard, size_t rows, uint64_t see
         const double signal = skill * (2 * truth[i] - 1) + std::sqrt(0.8) * shared[i] +
                               std::sqrt(0.2) * normal(engine);
         const double chance = 1 / (1 + std::exp(-2 * skill * signal));
-        predictions[i] = metric == v1::METRIC_ACCURACY ? std::round(chance) : chance;
+        predictions[i] = metric == "accuracy" ? std::round(chance) : chance;
       }
       Must(entrant.Submit("lab", FileOf(predictions)));
     }
@@ -171,11 +171,10 @@ double HonestBoard(v1::Metric metric, v1::Guard guard, size_t rows, uint64_t see
 
 void Price() {
   std::cout << "| Metric | Public rows | Runs | `exact` | `ladder` | `gaussian` |\n";
-  for (const v1::Metric metric : {v1::METRIC_ACCURACY, v1::METRIC_AUC, v1::METRIC_LOG_LOSS}) {
+  for (const const std::string& metric : {"accuracy", "auc", "log-loss"}) {
     for (const size_t rows : {1000, 15'000, 100'000}) {
       const int runs = rows > 15'000 ? 2 : 5;
-      std::cout << absl::StrFormat("| %s | %d | %d |", v1::Metric_Name(metric).substr(7), rows,
-                                   runs);
+      std::cout << absl::StrFormat("| %s | %d | %d |", metric, rows, runs);
       for (const v1::Guard guard : kGuards) {
         double mean = 0;
         for (int run = 0; run < runs; ++run) mean += HonestBoard(metric, guard, rows, run) / runs;
@@ -201,7 +200,7 @@ void Adult(const std::string& path) {
   }
   std::cout << "| Metric | Forecast noise | Largest noise shown | Winner | Its public score | Its "
                "private score |\n";
-  for (const v1::Metric metric : {v1::METRIC_ACCURACY, v1::METRIC_AUC, v1::METRIC_LOG_LOSS}) {
+  for (const const std::string& metric : {"accuracy", "auc", "log-loss"}) {
     const Stage stage(metric, v1::GUARD_GAUSSIAN, 100, FileOf(truth));
     double noise = 0;
     for (int team = 1; team <= 5; ++team) {
@@ -209,7 +208,7 @@ void Adult(const std::string& path) {
       for (const Values& row : terms) {
         const double chance =
             1 / (1 + std::exp(1.4 - std::accumulate(row.begin(), row.begin() + team, 0.0)));
-        predictions.push_back(metric == v1::METRIC_ACCURACY ? std::round(chance) : chance);
+        predictions.push_back(metric == "accuracy" ? std::round(chance) : chance);
       }
       noise = std::max(
           noise, Must(stage.Team(absl::StrCat(team, " columns")).Submit("lab", FileOf(predictions)))
@@ -217,8 +216,7 @@ void Adult(const std::string& path) {
                      .noise());
     }
     const v1::LeaderboardEntry winner = Must(stage.owner.Close("lab")).entries(0);
-    std::cout << absl::StrFormat("| %s | %.4f | %.4f | %s | %.3f | %.3f |\n",
-                                 v1::Metric_Name(metric).substr(7),
+    std::cout << absl::StrFormat("| %s | %.4f | %.4f | %s | %.3f | %.3f |\n", metric,
                                  stage.competition.forecast().noise(), noise, winner.team(),
                                  winner.public_score(), winner.score());
   }

@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "server/admin/datasets.h"
 #include "server/natural/run.h"
+#include "server/plan/plans.h"
 #include "server/session/query.h"
 #include "tests/support/competition_core.h"
 
@@ -27,7 +28,8 @@ using google::protobuf::util::MessageDifferencer;
 void IgnoreWordingAndLaterFields(const Descriptor& message, MessageDifferencer& differencer) {
   static const std::set<std::string> names = {
       "warnings",         "note",  "alternatives", "bound",         "clamped",     "dataset_id",
-      "joint_confidence", "match", "total",        "refuses_slips", "ordered_ids", "rules_version"};
+      "joint_confidence", "match", "total",        "refuses_slips", "ordered_ids", "rules_version",
+      "guard_note"};
   static const std::set<std::string> full_names = {
       "holdout.v1.Submission.state", "holdout.v1.Submission.file", "holdout.v1.Submission.means",
       "holdout.v1.Leaderboard.total_entries", "holdout.v1.Column.width"};
@@ -163,26 +165,27 @@ TEST_F(ReleasedReplies, OfHostedRuns) {
 
 TEST_F(ReleasedReplies, OfCompetitions) {
   const auto chance = [](int id, int k) { return (id * k + 11) % 1009 / 1009.0; };
-  for (const auto& [metric, classes] : std::vector<std::pair<std::string, int>>{
-           {"ACCURACY", 3},
-           {"BALANCED_ACCURACY", 3},
-           {"AUC", 2},
-           {"LOG_LOSS clip: 0.05", 2},
-           {"BRIER", 2},
-           {"F1", 2},
-           {"MACRO_F1", 3},
-           {"QUADRATIC_KAPPA", 4},
-           {"RMSE error_cap: 3", 9},
-           {"MAE error_cap: 3", 9},
-           {"RMSLE error_cap: 1", 9},
-           {"R2 error_cap: 3 range { high: 8 }", 9},
-           {"MAP k: 2", 5},
-           {"EXPRESSION expression: 'abs(prediction - y)' lower_is_better: true range { high: 4 }",
-            9}}) {
+  for (const auto& [metric, classes] :
+       std::vector<std::pair<std::string, int>>{{R"("accuracy")", 3},
+                                                {R"("balanced-accuracy")", 3},
+                                                {R"("auc")", 2},
+                                                {R"("log-loss" clip: 0.05)", 2},
+                                                {R"("brier")", 2},
+                                                {R"("f1")", 2},
+                                                {R"("macro-f1")", 3},
+                                                {R"("quadratic-kappa")", 4},
+                                                {R"("rmse" error_cap: 3)", 9},
+                                                {R"("mae" error_cap: 3)", 9},
+                                                {R"("rmsle" error_cap: 1)", 9},
+                                                {R"("r2" error_cap: 3 range { high: 8 })", 9},
+                                                {R"("map" k: 2)", 5},
+                                                {"\"expression\" expression: 'abs(prediction - y)' "
+                                                 "lower_is_better: true range { high: 4 }",
+                                                 9}}) {
     const auto truth = [&, count = classes](int id) {
       return static_cast<int>(count * chance(id, 37));
     };
-    const bool probabilities = classes == 2 && metric != "F1";
+    const bool probabilities = classes == 2 && metric != R"("f1")";
     const auto file = [&, count = classes](double right) {
       return Csv("id,y", 4000, [&](int id) {
         const int guess = chance(id, 211) < right ? truth(id) : id % count;
@@ -193,9 +196,10 @@ TEST_F(ReleasedReplies, OfCompetitions) {
          {"GAUSSIAN hide_leaderboard: true policy { sigma: 0.02 }", "LADDER",
           "LADDER hide_leaderboard: true step: 0.05", "EXACT"}) {
       const std::string bare =
-          metric.substr(0, metric.find(absl::StartsWith(metric, "EXP") ? " range" : " "));
-      const std::string rules = "max_submissions: 3 guard: GUARD_" + guard + " metric: METRIC_" +
-                                (guard == "EXACT" && metric != "MAP k: 2" ? bare : metric);
+          metric.substr(0, metric.find(absl::StrContains(metric, "expression") ? " range" : " "));
+      const std::string rules =
+          "max_submissions: 3 guard: GUARD_" + guard +
+          " metric: " + (guard == "EXACT" && !absl::StrContains(metric, "map") ? bare : metric);
       CompetitionCore core;
       Pin(rules, core.Create(rules + " ordered_ids: true", Csv("id,y,Usage", 4000, [&](int id) {
                                return absl::StrCat(truth(id), id % 4 == 1 ? ",Private" : ",Public");

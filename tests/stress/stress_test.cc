@@ -21,7 +21,7 @@ TEST(Stress, TenMinutesOfMixedLoadKeepMemoryFlat) {
   const Competitions host(served.owner);
   const File file = File::FromBytes("f.csv", CustomersCsv(kRows));
   v1::Rules rules;
-  rules.set_metric(v1::METRIC_ACCURACY);
+  rules.set_metric("accuracy");
   rules.set_guard(v1::GUARD_GAUSSIAN);
   rules.set_target_column("churned");
   const std::vector<std::function<void(const std::string&)>> kinds = {

@@ -68,6 +68,11 @@ class Postgres:
     def sql(self, statement):
         return self.run("psql", self.url, "-Atc", statement).strip()
 
+    def session(self):
+        """A psql that runs what is written to it, until its input is closed."""
+        psql = max(Path("/usr/lib/postgresql").glob("*/bin/psql"))
+        return subprocess.Popen([psql, "-q", self.url], stdin=subprocess.PIPE, text=True)
+
     def signal(self, number):
         """Sends it to the whole server."""
         first = int((self.folder / "data/postmaster.pid").read_text().split()[0])
@@ -109,6 +114,10 @@ class Server:
         self._process.send_signal(how)
         self._process.stdout.close()
         return self._process.wait(60)
+
+    def cpu_seconds(self):
+        ticks = Path(f"/proc/{self.pid}/stat").read_text().split()[13]
+        return int(ticks) / os.sysconf("SC_CLK_TCK")
 
     def status(self, field):
         """From /proc, in MB. VmHWM is its peak of memory."""

@@ -1,7 +1,9 @@
 """A server with both pages, and a competition "c" to put on them."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import datetime, timedelta, timezone
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
@@ -72,3 +74,22 @@ class Site(Server):
             connection.request(method, f"/api/v1/competitions/{route}", body, headers)
             reply = connection.getresponse()
             return reply.status, reply.headers, reply.read()
+
+
+class TimedSite(Site):
+    """Its clock stands still until the test moves it."""
+
+    def __init__(self, folder, *flags):
+        self._clock = folder / "clock"
+        self.now = datetime.fromtimestamp(int(time.time()), timezone.utc)
+        self.advance()
+        under = "env", f"HOLDOUT_TEST_CLOCK={self._clock}"
+        super().__init__(folder, *flags, program="daemon_with_a_clock", under=under)
+
+    def advance(self, browser=None, **span):
+        """Moves the server's clock, and sets that of the open page to it."""
+        self.now += timedelta(**span)
+        self._clock.with_suffix(".new").write_text(f"{self.now.timestamp():.0f}")
+        self._clock.with_suffix(".new").replace(self._clock)
+        if browser:
+            browser.run(f"Date.now = () => {1000 * self.now.timestamp():.0f}")

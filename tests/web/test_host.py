@@ -17,7 +17,7 @@ def test_a_host_creates_a_competition_from_a_preview(browser, site):
     site.sign_in_as_host(browser)
     browser.press("Create a competition")
     SOLUTION.assign(y=SOLUTION.id % 7 * 1.5).to_csv("solution.csv", index=False)
-    given = {"Name": "c", "Solution": "solution.csv", "Metric": "METRIC_RMSE", "Title": "Prices"}
+    given = {"Name": "c", "Solution": "solution.csv", "Metric": "rmse", "Title": "Prices"}
     given |= {"Join code": "spring", "Description": "A *task*", "Deadline": "2099-01-31T17:00"}
     for label, value in given.items():
         browser.fill(label, value)

@@ -1,6 +1,5 @@
 """What a student and a visitor do on the public page."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
@@ -8,8 +7,7 @@ from pathlib import Path
 import pandas as pd
 from selenium.webdriver import ActionChains, Keys
 
-from support.programs import run
-from support.site import SOLUTION, Site, right_on
+from support.site import SOLUTION, Site, TimedSite, right_on
 
 
 def submit(browser, predictions, name="p.csv"):
@@ -148,33 +146,33 @@ def test_a_token_outlasts_its_tab_only_on_request_and_signing_out_ends_that(brow
     assert not signed_in_in_a_new_tab()
 
 
-def test_the_state_is_plain_before_the_start_and_after_the_deadline(browser, site):
-    site.create(start_time=from_now(hours=50, minutes=9), deadline=from_now(days=9, minutes=9))
-    site.sign_in(browser, site.team())
-    browser.sees("Starts in 2 days and 2 hours", "#state")
-    assert browser.count("input[type=file]") == 0
-    site.host.update(start_time=None, deadline=from_now(seconds=4))
-    browser.open(site.view("submissions"))
-    assert "Open for less than a minute more" in browser.text("#state")
-    assert browser.count("input[type=file]") == 1
-    browser.sees("The deadline passed", "#state")
-    browser.until(lambda: browser.count("input[type=file]") == 0)
+def test_the_state_is_plain_before_the_start_and_after_the_deadline(browser, tmp_path):
+    with TimedSite(tmp_path) as site:
+        site.create(
+            start_time=site.now + timedelta(hours=50), deadline=site.now + timedelta(days=9)
+        )
+        site.sign_in(browser, site.team())
+        site.advance(browser)
+        browser.sees("Starts in 2 days and 2 hours", "#state")
+        assert browser.count("input[type=file]") == 0
+        site.advance(browser, days=9, seconds=-4)
+        browser.sees("Open for less than a minute more", "#state")
+        browser.until(lambda: browser.count("input[type=file]") == 1)
+        site.advance(browser, seconds=4)
+        browser.sees("The deadline passed", "#state")
+        browser.until(lambda: browser.count("input[type=file]") == 0)
 
 
-def test_the_daily_limit_ends_at_midnight(browser, tmp_path, monkeypatch):
-    """In a made-up time zone, whose midnight is a few seconds away."""
-    offset = -(int(time.time()) + 7) % 86_400
-    Path("zone").write_text(
-        f"Zone Test/Soon {offset // 3600}:{offset // 60 % 60}:{offset % 60} - SOON\n"
-    )
-    run("/usr/sbin/zic", "-d", tmp_path, "zone")
-    monkeypatch.setenv("TZDIR", str(tmp_path))
-    with Site(tmp_path) as site:
-        site.create(time_zone="Test/Soon", max_daily_submissions=1)
+def test_the_daily_limit_ends_at_midnight(browser, tmp_path):
+    with TimedSite(tmp_path) as site:
+        site.create(time_zone="Asia/Kolkata", max_daily_submissions=1)
+        midnight = (site.now + timedelta(days=1)).replace(hour=18, minute=30, second=0)
+        site.advance(seconds=(midnight - site.now).total_seconds() - 1)
         site.sign_in(browser, site.team("Otters", 50))
         browser.sees("You can send 0 more today")
         submit(browser, right_on(60))
         browser.sees("reached the daily limit")
+        site.advance(browser, seconds=1)
         browser.sees("You can send 1 more today")
         browser.press("Submit")
         browser.sees("Submission 2 scores 0.60000.")
@@ -217,10 +215,13 @@ def test_a_room_behind_one_address_is_served_and_the_page_retries_by_itself(brow
         with ThreadPoolExecutor(150) as room:
             replies = room.map(lambda _: site.http("GET", "c/leaderboard?page_size=50"), range(600))
             assert {status for status, _, _ in replies} == {200}
-    with Site(tmp_path, "--max-rate", "5") as site:  # That is one request in two seconds.
+    with TimedSite(tmp_path, "--max-rate", "5") as site:
         while site.http("GET", "c")[0] == 200:
             pass
         browser.open(site.view("leaderboard"))
+        browser.run("const send = fetch; fetch = (...all) => (window.retried = true, send(...all))")
+        browser.until(lambda: browser.run("return window.retried"))
+        site.advance(minutes=1)
         browser.sees("Otters")
 
 

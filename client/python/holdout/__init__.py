@@ -11,12 +11,13 @@ the protos. `holdout.sklearn` scores a fitted model, and `holdout.scorer` runs a
 """
 
 from holdout._local import LocalServer, local, plan
+from holdout._record import Range
 from holdout.answers import Answer, Budget, QueryPlan, QueryResult, SessionInfo
 from holdout.benchmark import Benchmark
-from holdout.benchmark_info import BenchmarkGrant, BenchmarkInfo, BenchmarkPlan, BenchmarkRules
+from holdout.benchmark_info import BenchmarkInfo, BenchmarkPlan
 from holdout.client import Client, connect
 from holdout.competition import Competition
-from holdout.datasets import Analyst, Column, Dataset, DatasetTotal, Grant
+from holdout.datasets import Dataset
 from holdout.errors import (
     AllowanceExhausted,
     BudgetExhausted,
@@ -28,23 +29,39 @@ from holdout.errors import (
     Throttled,
     Unavailable,
 )
-from holdout.expressions import Expression, Range
 from holdout.files import File, Table
-from holdout.hosting import RankMove, Rescoring, SimilarPair
-from holdout.ledger import LedgerEntry
+from holdout.hosting import Rescoring
 from holdout.owner import Owner
-from holdout.policies import AnalystModel, Plan, Policy
-from holdout.rules import Change, CompetitionInfo, DataFile, Rules
-from holdout.runs import HostedAnalyst, LinearSystem, Regression, Round, RunPlan, RunResult, Steps
-from holdout.scores import Board, BoardEntry, Comparison, Evaluation, Final, Model, Score
+from holdout.policies import Plan, Policy
+from holdout.rules import CompetitionInfo, Rules
+from holdout.runs import RunResult
+from holdout.scores import Board, Comparison, Evaluation, Final, Score
 from holdout.session import Session
-from holdout.standings import (
-    Allowance,
+from holdout.standings import Allowance, ExactScores, Leaderboard, Submission
+from holdout.v1.records_pb2 import (
     AlsoScore,
-    ExactScores,
-    Leaderboard,
+    Analyst,
+    AnalystModel,
+    BenchmarkGrant,
+    BenchmarkRules,
+    BoardEntry,
+    Change,
+    Column,
+    DataFile,
+    DatasetTotal,
+    Expression,
+    Grant,
+    HostedAnalyst,
     LeaderboardEntry,
-    Submission,
+    LedgerEntry,
+    LinearSystem,
+    Model,
+    RankMove,
+    Regression,
+    Round,
+    RunPlan,
+    SimilarPair,
+    Steps,
     Team,
 )
 

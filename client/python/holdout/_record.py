@@ -1,4 +1,4 @@
-"""Dataclasses that mirror the protos, and the conversion both ways.
+"""The conversion both ways between messages and the dataclasses that mirror them.
 
 An enum is its name without the prefix, as in "GAUSSIAN". What is unset is None, a Range is a pair,
 a Matrix is a list of rows, and a Timestamp is a datetime. A submission's name is its team and its
@@ -19,13 +19,18 @@ R = TypeVar("R", bound="Record")
 M = TypeVar("M", bound=Message)
 
 
-class Record:
-    """The base of a dataclass with the fields of the message of its name, or of `message`."""
+Range = tuple[float, float]
 
+
+class Record:
+    """The base of the dataclasses in v1/records_pb2.py, each of which mirrors one message."""
+
+    _message: ClassVar[str] = ""
     _by_message: ClassVar[dict[str, type["Record"]]] = {}
 
-    def __init_subclass__(cls, message: str = "") -> None:
-        Record._by_message.setdefault(message or cls.__name__, cls)
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith("holdout."):  # One with methods replaces the plain one.
+            Record._by_message[cls._message] = cls
 
     @classmethod
     def _from_proto(cls: type[R], message: Message) -> R:

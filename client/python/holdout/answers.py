@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from datetime import datetime
 from typing import Literal, overload
 
 import pandas as pd
@@ -10,8 +9,7 @@ import pandas as pd
 from holdout import _display
 from holdout._errors import warn
 from holdout._record import Record
-from holdout.expressions import Range
-from holdout.policies import Policy
+from holdout.v1 import records_pb2 as records
 
 Guarantee = Literal["CERTIFIED", "ASSUMED", "NONE"]
 
@@ -21,8 +19,7 @@ _NOT_MEASURED = {
 }
 
 
-@dataclass(frozen=True, repr=False)
-class Answer(Record):
+class Answer(records.Answer):
     """One released number. `lower` to `upper` is its interval for the population's mean.
 
     value: no measurement unless `measured`. It is then your own guess or requirement, if the
@@ -31,22 +28,6 @@ class Answer(Record):
     guarantee: under NONE, the interval is just the range.
     verdict: what the interval says of `at_least` or `at_most`, if there was one.
     """
-
-    expression: str
-    range: Range
-    value: float
-    noise: float
-    lower: float
-    upper: float
-    guarantee: Guarantee
-    outcome: Literal["MEASURED", "CONFIRMED", "CORRECTED", "NO_IMPROVEMENT"]
-    guess: float | None
-    at_least: float | None
-    at_most: float | None
-    verdict: Literal["MET", "MISSED", "UNDECIDED"] | None
-    clamped: bool = False
-    segment: str = ""
-    metric: str = ""
 
     @property
     def measured(self) -> bool:
@@ -99,18 +80,8 @@ class Answer(Record):
         }
 
 
-@dataclass(frozen=True, repr=False)
-class Budget(Record):
+class Budget(records.Budget):
     """What a session has spent and has left. A counted mechanism has no epsilon."""
-
-    answers_used: int
-    answers_left: int
-    epsilon_spent: float | None
-    epsilon: float | None
-    delta: float | None
-    corrections_used: int | None
-    corrections_left: int | None
-    transcript_epsilon: float | None
 
     def __str__(self) -> str:
         text = f"Answers: {self.answers_used} used, {self.answers_left} left."
@@ -126,19 +97,8 @@ class Budget(Record):
         return _display.meter(self.answers_used, self.answers_left, str(self))
 
 
-@dataclass(frozen=True, repr=False)
-class QueryResult(Record, message="QueryResponse"):
+class QueryResult(records.QueryResponse):
     """The reply to a query, which unpacks into its answers. `note` says what they mean."""
-
-    answers: tuple[Answer, ...]
-    guarantee: Guarantee
-    budget: Budget
-    price: int
-    request_id: str
-    replayed: bool
-    confidence: float
-    note: str
-    joint_confidence: float = 0
 
     def __iter__(self) -> Iterator[Answer]:
         return iter(self.answers)
@@ -178,14 +138,5 @@ class QueryPlan(Record):
     joint_confidence: float = 0
 
 
-@dataclass(frozen=True, repr=False)
-class SessionInfo(Record, message="Session"):
+class SessionInfo(records.Session):
     """A session as it was when it was listed."""
-
-    session_id: str
-    analyst: str
-    dataset: str
-    policy: Policy
-    budget: Budget
-    create_time: datetime
-    dataset_deleted: bool

@@ -11,10 +11,11 @@ from holdout._connection import Connection
 from holdout._errors import InvalidInput
 from holdout._estimators import in_sorted_order, is_estimator, predicted
 from holdout._record import filled
-from holdout.benchmark_info import BenchmarkGrant, BenchmarkInfo
+from holdout.benchmark_info import BenchmarkInfo
 from holdout.files import Source, Table, Upload, as_source, to_upload
-from holdout.scores import Board, Comparison, Evaluation, Final, Model
+from holdout.scores import Board, Comparison, Evaluation, Final
 from holdout.v1 import benchmark_service_pb2 as api
+from holdout.v1.records_pb2 import BenchmarkGrant, Model
 
 Names = str | Iterable[str]
 

@@ -16,11 +16,12 @@ from holdout._estimators import in_sorted_order
 from holdout._record import filled
 from holdout.files import Table, Upload, to_upload
 from holdout.hosting import Hosting
-from holdout.rules import Change, CompetitionInfo
+from holdout.rules import CompetitionInfo
 from holdout.standings import Allowance, ExactScores, Leaderboard, Submission
 from holdout.v1 import competition_service_pb2 as api
+from holdout.v1.records_pb2 import Change
 
-_OF_PROBABILITIES = ("AUC", "BRIER", "LOG_LOSS", "AVERAGE_PRECISION", "PROBABILISTIC_F1")
+_OF_PROBABILITIES = ("auc", "brier", "log-loss", "average-precision", "probabilistic-f1")
 
 
 class Competition(Hosting):

@@ -4,7 +4,7 @@ import io
 import os
 import time
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 
 import pandas as pd
@@ -12,39 +12,17 @@ import pandas as pd
 from holdout import _display
 from holdout._connection import Connection
 from holdout._errors import warn
-from holdout._record import Record, filled
+from holdout._record import filled
 from holdout.errors import Unavailable
 from holdout.files import Table, Upload, to_upload
-from holdout.rules import DataFile
-from holdout.standings import Team
 from holdout.v1 import file_pb2
 from holdout.v1 import hosting_pb2 as api
+from holdout.v1 import records_pb2 as records
+from holdout.v1.records_pb2 import DataFile, SimilarPair, Team
 
 
-@dataclass(frozen=True, repr=False)
-class RankMove(Record):
-    """By exact scores, which the guard's own may rank a little differently."""
-
-    team: str
-    public_rank_before: int
-    public_rank_after: int
-    private_rank_before: int
-    private_rank_after: int
-    public_score_before: float
-    public_score_after: float
-    private_score_before: float
-    private_score_after: float
-
-
-@dataclass(frozen=True, repr=False)
-class Rescoring(Record, message="RescoreResponse"):
+class Rescoring(records.RescoreResponse):
     """`left_out` has the team and number of each submission that keeps its old scores."""
-
-    done: int
-    applied: bool
-    moves: tuple[RankMove, ...]
-    left_out: tuple[tuple[str, int], ...]
-    note: str
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame([asdict(move) for move in self.moves])
@@ -54,16 +32,6 @@ class Rescoring(Record, message="RescoreResponse"):
         return _display.block(
             _display.table(map(asdict, self.moves)), _display.paragraph(self.note + state)
         )
-
-
-@dataclass(frozen=True, repr=False)
-class SimilarPair(Record):
-    """`first` and `second` are each a team and the number of its submission."""
-
-    first: tuple[str, int]
-    second: tuple[str, int]
-    identical: bool
-    agreement: float
 
 
 class Hosting:

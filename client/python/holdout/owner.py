@@ -7,15 +7,15 @@ from holdout._errors import warn
 from holdout._record import filled
 from holdout.benchmark import Benchmark, Names, listed
 from holdout.benchmark_info import BenchmarkPlan
-from holdout.datasets import Analyst, Dataset, Grant
+from holdout.datasets import Dataset
 from holdout.files import Table, to_upload
-from holdout.ledger import LedgerEntry
 from holdout.policies import Plan, Policy
 from holdout.rules import CompetitionInfo, Rules
-from holdout.standings import Leaderboard, Team
+from holdout.standings import Leaderboard
 from holdout.v1 import benchmark_service_pb2 as benchmarks
 from holdout.v1 import competition_service_pb2 as competitions
 from holdout.v1 import owner_service_pb2 as api
+from holdout.v1.records_pb2 import Analyst, Grant, LedgerEntry, Team
 
 
 class Owner:

@@ -1,44 +1,23 @@
 """What a benchmark says of models."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
 
 from holdout import _display
-from holdout._record import Record
-from holdout.answers import Guarantee
-from holdout.benchmark_info import BenchmarkGrant, BenchmarkInfo
+from holdout.v1 import records_pb2 as records
+from holdout.v1.records_pb2 import BenchmarkGrant, BoardEntry
 
 
-@dataclass(frozen=True, repr=False)
-class Score(Record):
+class Score(records.Score):
     """One metric on one segment, of a model or of the difference between two.
 
     lower, upper: the certified interval. They are None under NONE, and `reason` says why.
     ordinary_lower, ordinary_upper: valid only if no earlier reply shaped the model or the question.
     cap: set for a capped loss, which all other figures but `uncapped` are then about.
     """
-
-    metric: str
-    by: str
-    segment: str
-    value: float | None
-    lower: float | None
-    upper: float | None
-    guarantee: Guarantee
-    reason: str
-    surprise: bool
-    open_score: float | None
-    open_rows: int
-    ordinary_lower: float | None
-    ordinary_upper: float | None
-    cap: float | None
-    uncapped: float | None
-    higher_is_better: bool
-    final: bool
 
     def _title(self) -> str:
         return self.metric + ("" if self.cap is None else f", capped at {self.cap:.3g}")
@@ -58,34 +37,6 @@ class Score(Record):
         }
 
 
-@dataclass(frozen=True, repr=False)
-class Model(Record):
-    name: str
-    analyst: str
-    time: datetime
-    input: str
-    threshold: float | None
-    runs: int
-    hidden: bool
-    own_labels: bool
-
-
-@dataclass(frozen=True, repr=False)
-class Look(Record):
-    """One look at the sealed rows, as the ledger keeps it."""
-
-    model: str
-    baseline: str
-    score: Score
-    finding: str
-    doublings: int
-    shift: int
-    better_by: float | None
-    chance: float
-    debt: float
-
-
-@dataclass(frozen=True, repr=False)
 class _Scored:
     summary: str
     scores: tuple[Score, ...]
@@ -123,23 +74,16 @@ class _Scored:
         )
 
 
-@dataclass(frozen=True, repr=False)
-class Evaluation(_Scored, Record, message="EvaluateResponse"):
+class Evaluation(_Scored, records.EvaluateResponse):
     """`unanswered` counts the scores that are NONE because your limit was reached on the way."""
 
-    model: Model
 
-
-@dataclass(frozen=True, repr=False)
-class Comparison(_Scored, Record, message="CompareResponse"):
+class Comparison(_Scored, records.CompareResponse):
     """The model minus the baseline. It is true if its verdict is `shown`, so it can be asserted.
 
     shown: None without `better_by`. False does not mean that the model is worse.
     rows_needed: about how many rows would show it, if the open rows' gain is the true one.
     """
-
-    shown: bool | None
-    rows_needed: int | None
 
     def __bool__(self) -> bool:
         if self.shown is None:
@@ -153,28 +97,6 @@ class Comparison(_Scored, Record, message="CompareResponse"):
             raise AssertionError(self.summary)
 
 
-@dataclass(frozen=True, repr=False)
-class BoardEntry(Record):
-    """`highest_rank` and `lowest_rank` are those that the certified intervals leave possible."""
-
-    model: str
-    value: float | None
-    lower: float | None
-    upper: float | None
-    guarantee: Guarantee
-    rank: int
-    highest_rank: int
-    lowest_rank: int
-    may_be_best: bool
-    surprise: bool
-    final: bool
-    details: Model
-    models_tried: int
-    scores: tuple[Score, ...]
-    uncapped: float | None = None
-
-
-@dataclass(frozen=True, repr=False)
 class _Ranked:
     summary: str
     entries: tuple[BoardEntry, ...]
@@ -221,16 +143,11 @@ class _Ranked:
         )
 
 
-@dataclass(frozen=True, repr=False)
-class Board(_Ranked, Record, message="GetBoardResponse"):
-    metric: str
-    higher_is_better: bool
-    models: int
-    benchmark: BenchmarkInfo
+class Board(_Ranked, records.GetBoardResponse):
+    pass
 
 
-@dataclass(frozen=True, repr=False)
-class Final(_Ranked, Record, message="RunFinalResponse"):
+class Final(_Ranked, records.RunFinalResponse):
     """The chosen models' scores on the sealed rows."""
 
 

@@ -7,14 +7,13 @@ from numpy.typing import ArrayLike
 from holdout import _display, errors
 from holdout._connection import Connection, naming, or_random
 from holdout._frames import ArrayColumns
-from holdout._record import filled
+from holdout._record import Range, filled
 from holdout.answers import Answer, Budget, QueryPlan, QueryResult, SessionInfo
 from holdout.datasets import Dataset
-from holdout.expressions import Expression, Range
 from holdout.files import Table, Upload, to_upload
-from holdout.ledger import LedgerEntry
-from holdout.runs import HostedAnalyst, Round, RunPlan, RunResult
+from holdout.runs import RunResult
 from holdout.v1 import analyst_service_pb2 as api
+from holdout.v1.records_pb2 import Expression, HostedAnalyst, LedgerEntry, Round, RunPlan
 
 Expressions = str | Expression | Iterable[str | Expression]
 

@@ -11,9 +11,10 @@ from sklearn.model_selection import cross_val_score
 
 from holdout._errors import InvalidInput, warn
 from holdout._frames import require_one_order
+from holdout._record import Range
 from holdout.answers import Answer
-from holdout.expressions import Expression, Range
 from holdout.session import Session
+from holdout.v1.records_pb2 import Expression
 
 Metric = Literal["accuracy", "brier", "log_loss", "mae", "mse"]
 

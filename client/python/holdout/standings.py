@@ -1,49 +1,16 @@
 """Teams, their submissions and the leaderboard."""
 
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import asdict
 
 import pandas as pd
 
 from holdout import _display
-from holdout._record import Record
-from holdout.answers import Guarantee
-from holdout.rules import CompetitionInfo
+from holdout.v1 import records_pb2 as records
+from holdout.v1.records_pb2 import LeaderboardEntry
 
 
-@dataclass(frozen=True, repr=False)
-class Team(Record):
-    name: str
-    revoked: bool
-    submissions: int
-    baseline: bool = False
-    disqualified: str = ""
-    former_names: tuple[str, ...] = ()
-    forfeited: int = 0
-    merged: bool = False
-    withdrawn: bool = False
-
-
-@dataclass(frozen=True, repr=False)
-class AlsoScore(Record):
-    """A score by one of the rules' further metrics."""
-
-    metric: str
-    score: float | None
-    noise: float
-    private_score: float | None
-    exact_public_score: float | None
-    bound: str
-
-
-@dataclass(frozen=True, repr=False)
-class Allowance(Record):
+class Allowance(records.Allowance):
     """What a team has left."""
-
-    submissions_used: int
-    submissions_left: int
-    daily_left: int | None
-    daily_reset_time: datetime | None
 
     def _repr_html_(self) -> str:
         text = f"Submissions: {self.submissions_used} used, {self.submissions_left} left."
@@ -52,8 +19,7 @@ class Allowance(Record):
         return _display.meter(self.submissions_used, self.submissions_left, text)
 
 
-@dataclass(frozen=True, repr=False)
-class Submission(Record):
+class Submission(records.Submission):
     """`score` is the public one, as the guard released it.
 
     Under the Ladder's `no_improvement` it is that of the team's best so far. The exact scores are
@@ -61,32 +27,6 @@ class Submission(Record):
     "clipped", the score and its interval are not those of the plain metric. Under the owner's own
     scorer, it has a score only once its `state` is SCORED.
     """
-
-    team: str
-    number: int
-    time: datetime
-    file_name: str
-    description: str
-    request_id: str
-    score: float
-    noise: float
-    no_improvement: bool
-    chosen: bool
-    is_final: bool
-    private_score: float | None
-    exact_public_score: float | None
-    lower: float | None
-    upper: float | None
-    guarantee: Guarantee
-    bound: str = ""
-    state: str = "SCORED"
-    late: bool = False
-    also: tuple[AlsoScore, ...] = ()
-    means: tuple[float, ...] = ()
-    error: str = ""
-    owner_error: str = ""
-    file: int | None = None
-    stale: bool = False
 
     def _repr_html_(self) -> str:
         score = _display.figure(self.score, self.noise) + (f" ({self.bound})" if self.bound else "")
@@ -103,56 +43,11 @@ class Submission(Record):
         return _display.block(_display.table([facts]))
 
 
-@dataclass(frozen=True, repr=False)
-class ExactScores(Record, message="TestSubmissionResponse"):
-    public_score: float
-    private_score: float
-    also: tuple[AlsoScore, ...] = ()
+class ExactScores(records.TestSubmissionResponse):
+    pass
 
 
-@dataclass(frozen=True, repr=False)
-class LeaderboardEntry(Record):
-    """`score` ranks the team: `public_score`, and after the close its private one.
-
-    `public_score` is `best_score` less the luck to be expected of that many noisy submissions. The
-    added noise cannot tell the ranks from `highest_rank` to `lowest_rank` apart. That span leaves
-    out the luck of the rows, so no rank is certain.
-    """
-
-    rank: int
-    team: str
-    score: float
-    public_score: float
-    public_rank: int
-    best_score: float
-    noise: float
-    highest_rank: int
-    lowest_rank: int
-    submissions: int
-    last_submission_time: datetime
-    lower: float | None
-    upper: float | None
-    guarantee: Guarantee
-    baseline: bool = False
-    also: tuple[AlsoScore, ...] = ()
-
-
-@dataclass(frozen=True, repr=False)
-class Lead(Record):
-    """The top public score changed."""
-
-    time: datetime
-    team: str
-    score: float
-
-
-@dataclass(frozen=True, repr=False)
-class Leaderboard(Record):
-    competition: CompetitionInfo
-    entries: tuple[LeaderboardEntry, ...]
-    history: tuple[Lead, ...]
-    note: str = ""
-
+class Leaderboard(records.Leaderboard):
     def to_frame(self) -> pd.DataFrame:
         """Each further metric is a column of its own."""
         rows = [asdict(entry) | self._also(entry) for entry in self.entries]
@@ -161,7 +56,8 @@ class Leaderboard(Record):
     def _also(self, entry: LeaderboardEntry) -> dict[str, float | None]:
         closed = self.competition.closed
         return {
-            each.metric.lower(): each.private_score if closed else each.score for each in entry.also
+            each.metric.replace("-", "_"): each.private_score if closed else each.score
+            for each in entry.also
         }
 
     def _repr_html_(self) -> str:

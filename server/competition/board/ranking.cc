@@ -7,6 +7,7 @@
 
 #include "absl/algorithm/container.h"
 #include "server/access/timestamp.h"
+#include "server/guard/owner_views.h"
 #include "server/metric/bounds.h"
 
 namespace holdout {
@@ -123,19 +124,12 @@ void AddHistory(const v1::Competition& competition, const std::vector<Placed>& a
 std::vector<v1::Submission> Show(const v1::Competition& competition,
                                  const std::vector<SubmissionRecord>& records, bool to_owner) {
   const std::string bound = BoundOf(TaskOf(competition));
-  const auto hide = [&](auto& scores) {
-    if (!to_owner) scores.clear_exact_public_score();
-    if (!to_owner && !competition.closed()) scores.clear_private_score();
-  };
   std::vector<v1::Submission> shown(records.size());
   std::vector<v1::Submission*> ranked;
   for (size_t i = 0; i < records.size(); ++i) {
-    shown[i] = records[i].submission;
+    shown[i] = Disclosed(records[i], competition, to_owner);
     shown[i].set_bound(bound);
     if (shown[i].has_lower()) shown[i].set_guarantee(GuaranteeOf(competition.rules()));
-    hide(shown[i]);
-    for (v1::AlsoScore& also : *shown[i].mutable_also()) hide(also);
-    if (!to_owner) shown[i].clear_owner_error();
     if (IsRanked(shown[i])) ranked.push_back(&shown[i]);
   }
   // Those that the Ladder could not tell from the best have its score, and follow it, latest first.
@@ -145,7 +139,7 @@ std::vector<v1::Submission> Show(const v1::Competition& competition,
   };
   absl::c_sort(ranked, [&](auto* a, auto* b) { return priority(a) < priority(b); });
   // Noise can make a team's best look worse than an early try, and its latest is often its best.
-  if (competition.rules_version() >= 1 && competition.rules().guard() == v1::GUARD_GAUSSIAN &&
+  if (competition.rules_version() >= 1 && GuardOf(competition.rules()).AddsNoise() &&
       ranked.size() > 1 && !ranked[0]->chosen()) {
     const auto latest = absl::c_max_element(ranked, [](auto* a, auto* b) {
       return std::pair(FromTimestamp(a->time()), a->number()) <

@@ -12,23 +12,16 @@
 namespace holdout {
 namespace {
 
-// What so many noisy answers on the Public rows cost, to whoever reads them all.
-double EpsilonOfAll(const v1::Competition& competition, int64_t answers) {
-  const v1::Policy& policy = competition.rules().policy();
-  return ZcdpEpsilon(GaussianRho(competition.public_rows(), policy.sigma(), answers),
-                     policy.delta());
-}
-
 std::string NoteOnReaders(const v1::Competition& competition) {
   const v1::Rules& rules = competition.rules();
-  if (rules.guard() != v1::GUARD_GAUSSIAN) return "";
+  if (!GuardOf(rules).AddsNoise()) return "";
   const int64_t teams = rules.has_max_teams() ? rules.max_teams() : 100;
   return absl::StrFormat(
       " Epsilon %g covers one team's scores. Whoever reads the leaderboard%s learns from all "
       "teams' scores: %s%s that use every submission cost epsilon %.3g together.",
       rules.policy().epsilon(), rules.hide_leaderboard() ? " after the close" : "",
       rules.has_max_teams() ? "the " : "the teams have no cap, and ", Count(teams, "team"),
-      EpsilonOfAll(competition, teams * rules.policy().max_answers()));
+      EpsilonOfAnswers(competition, teams * rules.policy().max_answers()));
 }
 
 }  // namespace
@@ -39,6 +32,7 @@ absl::StatusOr<v1::Competition> ViewOf(Transaction& transaction, const Competiti
   const v1::Rules& rules = competition.rules();
   const Task task = TaskOf(competition);
   competition.set_bound(BoundOf(task));
+  competition.set_guard_note(GuardOf(rules).describe(rules));
   if (!competition.bound().empty()) {
     absl::StrAppendFormat(competition.mutable_note(),
                           " Public scores and their intervals are %s: %s. The plain metric, which "
@@ -54,7 +48,7 @@ absl::StatusOr<v1::Competition> ViewOf(Transaction& transaction, const Competiti
     ASSIGN_OR_RETURN(*competition.mutable_rules()->mutable_join_code(),
                      JoinCodeOf(transaction, record.id));
   }
-  if (rules.guard() != v1::GUARD_GAUSSIAN) return competition;
+  if (!GuardOf(rules).AddsNoise()) return competition;
   ASSIGN_OR_RETURN(const double rho, ReservedRho(transaction, record.id));
   ASSIGN_OR_RETURN(const int64_t answers, AnswersUsedOn(transaction, record.id));
   v1::DatasetTotal& total = *competition.mutable_total();
@@ -62,7 +56,7 @@ absl::StatusOr<v1::Competition> ViewOf(Transaction& transaction, const Competiti
   total.set_delta(rules.policy().delta());
   total.set_rho_reserved(rho);
   total.set_epsilon_reserved(ZcdpEpsilon(rho, total.delta()));
-  total.set_epsilon_spent(EpsilonOfAll(competition, answers));
+  total.set_epsilon_spent(EpsilonOfAnswers(competition, answers));
   return competition;
 }
 
@@ -91,13 +85,13 @@ absl::StatusOr<std::shared_ptr<const RankedTeams>> RankTeams(ViewCache& views,
     ranked->keys.push_back(NameKey(entry.team()));
   if (!board.entries().empty())
     board.set_note("No rank is certain, since close teams could swap on other rows.");
-  if (!board.entries().empty() && competition.rules().guard() == v1::GUARD_GAUSSIAN) {
+  if (!board.entries().empty() && GuardOf(competition.rules()).AddsNoise()) {
     ASSIGN_OR_RETURN(const int64_t answers, AnswersUsedOn(transaction, record.id));
     absl::StrAppendFormat(
         board.mutable_note(),
         " A team's span of ranks covers the added noise alone, and not the luck of the rows."
         " All teams' scores so far cost epsilon %.3g together.",
-        EpsilonOfAll(competition, answers));
+        EpsilonOfAnswers(competition, answers));
   }
   views.Keep<RankedTeams>(key, {revision, ranked});
   return ranked;

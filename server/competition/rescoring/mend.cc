@@ -44,7 +44,7 @@ absl::StatusOr<Table> ReadMended(const Context& context, const Caller& caller, i
     facts.set_public_rows(before.public_rows());
     facts.set_private_rows(before.private_rows());
   }
-  if (before.rules().guard() == v1::GUARD_GAUSSIAN && facts.public_rows() != before.public_rows()) {
+  if (GuardOf(before.rules()).AddsNoise() && facts.public_rows() != before.public_rows()) {
     return Invalid("%s: the noise was set for %d Public rows, and it has %d. Keep their number.",
                    name, before.public_rows(), facts.public_rows());
   }

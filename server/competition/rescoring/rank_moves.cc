@@ -16,12 +16,9 @@ v1::Leaderboard ExactBoard(const v1::Competition& competition,
     for (SubmissionRecord& each : submissions) {
       v1::Submission& submission = each.submission;
       const auto found = mended ? team.scores.find(submission.number()) : team.scores.end();
-      if (found != team.scores.end()) {
-        submission.set_exact_public_score(found->second.on_public);
-        submission.set_private_score(found->second.on_private);
-      }
+      if (found != team.scores.end()) each.exact = Secret(std::vector{found->second});
       if (mended) submission.set_stale(team.IsLeftOut(each));
-      submission.set_score(submission.exact_public_score());
+      submission.set_score(Disclosed(each, competition, /*to_owner=*/true).exact_public_score());
       submission.clear_noise();
       submission.clear_no_improvement();
     }

@@ -4,16 +4,18 @@
 
 #include "server/access/catalog.h"
 #include "server/access/entries.h"
-#include "server/competition/certificate.h"
 #include "server/competition/changes.h"
 #include "server/competition/data_files.h"
 #include "server/competition/rescoring/rank_moves.h"
-#include "server/competition/scorer_jobs.h"
 #include "server/competition/submissions/sample_submission.h"
+#include "server/competition/submissions/scorer_jobs.h"
+#include "server/competition/submissions/scores.h"
 #include "server/competition/teams/top_up.h"
 #include "server/guard/rescoring.h"
+#include "server/store/jobs.h"
 #include "server/store/rescorings.h"
 #include "server/store/tables.h"
+#include "server/team_guard/team_guard.h"
 
 namespace holdout {
 namespace {
@@ -153,21 +155,19 @@ class Rescorer {
       batch.push_back({number, std::move(predictions)});
       if (batch.size() == kMostInABatch || cells > kMostCellsInABatch) break;
     }
-    return Remeasure(context_, after_, *mended_, team.record.id, batch);
+    return Remeasure(context_, caller_, {after_, *mended_, team.record.id, batch});
   }
 
   // Gives every team room for as many new scores as any of them needs. Returns the answers.
   absl::StatusOr<int64_t> Price(Transaction& transaction, CompetitionRecord& record) {
     size_t most = 0;
     for (const auto& entry : teams_) most = std::max(most, entry.second.scores.size());
-    const v1::Guard guard = record.description.rules().guard();
-    const Scoring scoring = ScoringOf(record.description);
-    const auto answers = static_cast<int64_t>(
-        guard == v1::GUARD_GAUSSIAN ? scoring.once() + scoring.each() * most : most);
+    const TeamPrice cost = PriceOf(record.description);
+    const int64_t answers = cost.once + cost.each * static_cast<int64_t>(most);
     const std::string why = "the submissions were scored a second time";
     std::string said = EndGuarantee(why, record.description);
     ASSIGN_OR_RETURN(const std::string price, TopUp(transaction, answers, why, record));
-    if (guard == v1::GUARD_LADDER)
+    if (GuardOf(record.description.rules()).shows_the_best)
       said += " Each team's Ladder starts again, so it learns more of the Public rows.";
     response_.set_note("Every kept submission gets a new score." + price + said);
     return answers;
@@ -233,14 +233,14 @@ class Rescorer {
       each.submission.set_stale(each.IsScored());
       each.submission.clear_means();
     }
-    const auto once = static_cast<ptrdiff_t>(ScoringOf(record.description).once());
+    const auto once = PriceOf(record.description).once;
     std::vector<double> known_means;
     RETURN_IF_ERROR(ReleaseRemeasured(
         context_, transaction, team.record.id,
         [&](int64_t number, Measured measured, v1::LedgerEntry& entry) {
-          v1::Submission& submission = submissions.at(number - 1).submission;
+          const v1::Submission& submission = submissions.at(number - 1).submission;
           SetScores(record.description, team.record.details, known_means, std::move(measured),
-                    submission, entry);
+                    submissions.at(number - 1), entry);
           if (submission.means_size() > 0)
             known_means.assign(submission.means().begin(), submission.means().begin() + once);
         }));

@@ -22,7 +22,7 @@ constexpr size_t kMostRowsCompared = 20'000;
 std::vector<size_t> TargetColumns(const v1::Competition& competition, const Table& solution) {
   const Task task = TaskOf(competition);
   if (task.metric->input == Input::kAnything)
-    return {solution.schema.Find(competition.rules().target_column()).value()};
+    return {solution.schema.Find(competition.rules().target_columns(0)).value()};
   std::vector<size_t> columns(task.targets);
   std::iota(columns.begin(), columns.end(), task.metric->input == Input::kList ? 1 : 0);
   return columns;

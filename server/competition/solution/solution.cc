@@ -8,11 +8,11 @@
 #include "absl/algorithm/container.h"
 #include "server/access/earlier_rows.h"
 #include "server/base/problem.h"
-#include "server/competition/certificate.h"
-#include "server/competition/solution/solution_targets.h"
 #include "server/store/competitions.h"
 #include "server/store/tables.h"
+#include "server/team_guard/team_guard.h"
 #include "server/testset/independence.h"
+#include "server/testset/targets.h"
 
 namespace holdout {
 namespace {
@@ -57,14 +57,14 @@ class SolutionReader {
     ASSIGN_OR_RETURN(Column usage, Split());
     std::vector<bool> ignored(usage.size());
     for (size_t row = 0; row < usage.size(); ++row) ignored[row] = usage[row] == kIgnoredRow;
-    Task task = StrictestTask();
+    Task task = Strictest(TasksOf(competition_));
     if (!IsMending()) {
       RETURN_IF_ERROR(CheckIndependence());
       // Teams send one column for two classes, so any metric of numbers needs the positive one.
       const bool needs_positive = absl::c_any_of(TasksOf(competition_), [](const Task& each) {
         return each.metric->classes == Classes::kTwo || each.metric->input != Input::kLabel;
       });
-      const ClassDemands demands = {.protects_rows = rules_.guard() == v1::GUARD_GAUSSIAN,
+      const ClassDemands demands = {.protects_rows = GuardOf(rules_).AddsNoise(),
                                     .needs_positive = needs_positive,
                                     .match_chosen = rules_.match() != v1::MATCH_UNSPECIFIED};
       if (!demands.match_chosen && input_ != Input::kNumber && input_ < Input::kText)
@@ -72,7 +72,9 @@ class SolutionReader {
       RETURN_IF_ERROR(SettleAnswers(sheet_, roles_, ignored, demands, task, warnings_));
       RETURN_IF_ERROR(PublishPredictions(task));
     }
-    RETURN_IF_ERROR(KeepTargets(roles_, ignored, task, sheet_, texts_));
+    ASSIGN_OR_RETURN(Table targets, ReadTargets(roles_, ignored, task, sheet_, texts_));
+    sheet_.schema = std::move(targets.schema);
+    sheet_.columns = std::move(targets.columns);
     // No file has this name, and so no expression reads it.
     sheet_.schema.Add("", ColumnType::kNumber);
     sheet_.columns.push_back(std::move(usage));
@@ -84,21 +86,18 @@ class SolutionReader {
   const std::string& NameOf(size_t column) const { return sheet_.schema.names()[column]; }
 
   absl::Status FindColumns(const std::string& id_column) {
-    NamedRoles named = {
-        .id = id_column.empty() ? competition_.id_column() : id_column,
-        .targets = {rules_.target_columns().begin(), rules_.target_columns().end()},
-        .usage = rules_.usage_column(),
-        .weight = rules_.weight_column(),
-        .group = rules_.group_column(),
-        .ignored = {rules_.ignored_columns().begin(), rules_.ignored_columns().end()},
-        .mentions = rules_.expression(),
-        .uses_all = input_ == Input::kForAScorer || IsMending(),
-        .of_numbers = input_ == Input::kNumber};
+    NamedRoles named =
+        RolesNamedBy(rules_, id_column.empty() ? competition_.id_column() : id_column);
+    named.targets.assign(rules_.target_columns().begin(), rules_.target_columns().end());
+    named.usage = rules_.usage_column();
+    named.group = rules_.group_column();
+    named.mentions = rules_.expression();
+    named.uses_all = input_ == Input::kForAScorer || IsMending();
+    named.of_numbers = input_ == Input::kNumber;
     if (IsMending())
       std::erase_if(named.ignored,
                     [&](const std::string& name) { return !sheet_.schema.Find(name); });
-    if (named.targets.empty() && !rules_.target_column().empty())
-      named.targets = {rules_.target_column()};
+
     if (named.targets.empty() && input_ == Input::kForAScorer &&
         !rules_.prediction_columns().empty())
       named.targets = {"*"};
@@ -117,7 +116,7 @@ class SolutionReader {
   // An exact score or the Ladder's is right on any rows. Noise and intervals count each row apart.
   absl::Status CheckIndependence() const {
     if (rules_.independent_rows() ||
-        (rules_.guard() != v1::GUARD_GAUSSIAN && !(rules_.has_step() && TeamsInPool(rules_))))
+        (!GuardOf(rules_).AddsNoise() && !(rules_.has_step() && TeamsInPool(rules_))))
       return absl::OkStatus();
     for (const size_t column : roles_.others)
       RETURN_IF_ERROR(RefuseRepeatedUnits(sheet_, column,
@@ -127,12 +126,11 @@ class SolutionReader {
   }
 
   absl::Status PublishTargets() {
-    const Task task = StrictestTask();
+    const Task task = Strictest(TasksOf(competition_));
     const bool several = roles_.targets.size() > 1;
-    rules_.set_target_column(NameOf(roles_.targets[0]));
+
     rules_.clear_target_columns();
-    for (const size_t target : several ? roles_.targets : std::vector<size_t>())
-      rules_.add_target_columns(NameOf(target));
+    for (const size_t target : roles_.targets) rules_.add_target_columns(NameOf(target));
     if (several && (input_ == Input::kList || task.metric->TakesTexts()))
       return WrongSetting("target_columns", "can be only one for this metric");
     if (input_ == Input::kAnything) {
@@ -185,18 +183,6 @@ class SolutionReader {
     return absl::OkStatus();
   }
 
-  // Of the metric that asks the most of the targets.
-  Task StrictestTask() const {
-    const auto demands = [](const Task& task) {
-      const Classes classes = task.metric->classes;
-      return std::tuple(task.metric->in_logarithms, classes == Classes::kTwo,
-                        classes == Classes::kGrades, classes == Classes::kAny);
-    };
-    const std::vector<Task> tasks = TasksOf(competition_);
-    return *absl::c_max_element(
-        tasks, [&](const Task& a, const Task& b) { return demands(a) < demands(b); });
-  }
-
   absl::Status PublishPredictions(const Task& settled) {
     rules_.mutable_labels()->Assign(settled.labels.begin(), settled.labels.end());
     rules_.set_hide_labels(settled.hide_labels);
@@ -215,7 +201,7 @@ class SolutionReader {
     auto& columns = *competition_.mutable_prediction_columns();
     columns = by_class ? rules_.labels() : rules_.prediction_columns();
     if (columns.empty() && roles_.targets.size() > 1) columns = rules_.target_columns();
-    if (columns.empty()) *columns.Add() = rules_.target_column();
+    if (columns.empty()) *columns.Add() = rules_.target_columns(0);
     return absl::OkStatus();
   }
 

@@ -152,15 +152,6 @@ absl::StatusOr<Scorer> TrySolution(const v1::Competition& competition, const Tab
   return on_public;
 }
 
-double RoundFigure(double value) {
-  if (!(value > 0)) return 1;
-  const double power = std::pow(10, std::floor(std::log10(value)));
-  for (const double digit : {1, 2, 5}) {
-    if (digit * power >= value) return digit * power;
-  }
-  return 10 * power;
-}
-
 absl::Status SettleBounds(const Table& solution, v1::Competition& competition) {
   v1::Rules& rules = *competition.mutable_rules();
   for (const Task& task : TasksOf(competition)) {
@@ -191,11 +182,9 @@ absl::Status CheckOrderOfIds(const std::string& file, const v1::Competition& com
   for (size_t target = 0; target < task.targets && !rules.ordered_ids(); ++target) {
     size_t column = task.metric->input == Input::kList ? 1 : target;
     if (task.metric->input == Input::kAnything)
-      column = *solution.schema.Find(rules.target_column());
-    RETURN_IF_ERROR(RefuseTellingIds(
-        file,
-        task.targets > 1 ? rules.target_columns(static_cast<int>(target)) : rules.target_column(),
-        ScoredTargets(solution, column)));
+      column = *solution.schema.Find(rules.target_columns(0));
+    RETURN_IF_ERROR(RefuseTellingIds(file, rules.target_columns(static_cast<int>(target)),
+                                     ScoredTargets(solution, column)));
   }
   return absl::OkStatus();
 }
@@ -216,7 +205,7 @@ absl::Status WarnIfTheCapBites(const v1::Competition& competition, const Scorer&
         "Teams will see and climb the %s score. A wider bound brings the two together%s.",
         bound == "capped" ? "⟦error_cap⟧" : (bound == "clipped" ? "⟦clip⟧" : "⟦range⟧"), bound,
         Formula(task).Score(bounded), plain_score, bound,
-        competition.rules().guard() == v1::GUARD_GAUSSIAN ? ", at the price of more noise" : ""));
+        GuardOf(competition.rules()).AddsNoise() ? ", at the price of more noise" : ""));
   }
   return absl::OkStatus();
 }
@@ -233,11 +222,7 @@ void WarnOfWeaknesses(const v1::Competition& competition, const Table& solution,
     warnings.push_back(absl::StrCat(
         "no row is Private, so the final scores will be the exact ones of the Public rows, which "
         "teams can overfit.",
-        rules.guard() == v1::GUARD_GAUSSIAN ? " Epsilon protects those rows only until the close."
-                                            : ""));
-  }
-  if (rules.guard() == v1::GUARD_EXACT) {
-    warnings.emplace_back("exact scores guarantee nothing: a team can recover labels from them.");
+        GuardOf(rules).AddsNoise() ? " Epsilon protects those rows only until the close." : ""));
   }
 }
 

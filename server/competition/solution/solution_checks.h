@@ -8,9 +8,6 @@
 
 namespace holdout {
 
-// The least of 1, 2 and 5 times a power of ten that is at least `value`.
-double RoundFigure(double value);
-
 // Under noise: gives the rules the default bounds that change no score by much. Bounds are
 // published, so the owner must choose any other. The suggestions are rounded to say little.
 absl::Status SettleBounds(const Table& solution, v1::Competition& competition);

@@ -5,7 +5,7 @@
 #include "server/access/catalog.h"
 #include "server/access/names.h"
 #include "server/competition/owner.h"
-#include "server/competition/scorer_jobs.h"
+#include "server/competition/submissions/scorer_jobs.h"
 #include "server/competition/submissions/submitted_file.h"
 #include "server/competition/submissions/team_question.h"
 #include "server/competition/teams/teams.h"
@@ -56,7 +56,7 @@ absl::StatusOr<v1::SubmitResponse> SubmitFor(const Context& context, const Calle
                                              UploadStream stream) {
   SubmittedFile file(context, request, std::move(stream.upload));
   RETURN_IF_ERROR(file.Receive(seat, std::move(stream.pieces)));
-  if (seat.competition.description.rules().metric() == v1::METRIC_SCORER)
+  if (HasAScorer(seat.competition.description.rules()))
     return QueueForTheScorer(context, caller, seat, request.request_id(), file);
 
   SubmissionQuestion question(context, seat, file);

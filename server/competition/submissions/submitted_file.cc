@@ -33,8 +33,7 @@ absl::Status SubmittedFile::Receive(const TeamSeat& seat, Pieces pieces) {
     const v1::Competition& competition = seat.competition.description;
     ASSIGN_OR_RETURN(entrant,
                      Entrant::Read(context_, transaction, competition.name(), seat.team.id));
-    if (competition.rules().metric() == v1::METRIC_SCORER ||
-        !entrant.FindRequest(request_.request_id()))
+    if (HasAScorer(competition.rules()) || !entrant.FindRequest(request_.request_id()))
       return absl::OkStatus();
     ASSIGN_OR_RETURN(const SessionRecord session, TeamSession(transaction, seat.team.id));
     ASSIGN_OR_RETURN(answered, FindRequest(transaction, session.id, request_.request_id(), ""));

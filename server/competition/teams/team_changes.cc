@@ -2,12 +2,12 @@
 
 #include "server/access/catalog.h"
 #include "server/competition/board/ranking.h"
-#include "server/competition/certificate.h"
 #include "server/competition/changes.h"
 #include "server/competition/teams/teams.h"
 #include "server/privacy/composition.h"
 #include "server/store/sessions.h"
 #include "server/table/text.h"
+#include "server/team_guard/team_guard.h"
 
 namespace holdout {
 namespace {
@@ -51,20 +51,16 @@ absl::Status MergeSpending(Transaction& transaction, const v1::Competition& comp
   if (from.session.used.answers == 0 && from.submissions.empty()) return absl::OkStatus();
   details.set_merged(true);
   details.set_forfeited(details.forfeited() + from.team.details.forfeited());
-  if (rules.guard() == v1::GUARD_GAUSSIAN) {
-    const Scoring scoring = ScoringOf(competition);
-    details.set_forfeited(
-        details.forfeited() +
-        static_cast<int64_t>((scoring.once() + scoring.each() - 1) / scoring.each()));
+  if (GuardOf(rules).AddsNoise()) {
+    const auto [once, each] = PriceOf(competition);
+    details.set_forfeited(details.forfeited() + (once + each - 1) / each);
     const int64_t answers = into.session.used.answers + from.session.used.answers;
-    const v1::Policy& policy = rules.policy();
-    if (answers <= policy.max_answers()) return absl::OkStatus();
+    if (answers <= rules.policy().max_answers()) return absl::OkStatus();
     response.add_warnings(absl::StrFormat(
         "the two have had more answers than one team may, which cost epsilon %.3g together.",
-        ZcdpEpsilon(GaussianRho(competition.public_rows(), policy.sigma(), answers),
-                    policy.delta())));
+        EpsilonOfAnswers(competition, answers)));
   }
-  if (rules.guard() != v1::GUARD_LADDER) return absl::OkStatus();
+  if (!GuardOf(rules).shows_the_best) return absl::OkStatus();
   if (HasIntervals(competition))
     response.add_warnings(
         "the merged team has climbed two ladders, so its later scores have no interval.");

@@ -78,9 +78,6 @@ absl::StatusOr<std::string> FreeTeamName(Transaction& transaction, const Competi
     return Invalid("%s cannot name a team. Use 1 to 64 characters, and no control character.",
                    Quoted(normal));
   }
-  ASSIGN_OR_RETURN(const auto keyless, TeamsWithoutAKey(transaction, record.id));
-  for (const TeamRecord& team : keyless)
-    RETURN_IF_ERROR(SaveTeam(transaction, team, NameKey(team.details.name())));
   ASSIGN_OR_RETURN(const auto existing, FindTeam(transaction, record.id, normal, NameKey(normal)));
   if (!existing || existing->id == own_id) return normal;
   const std::string& taken = existing->details.name();

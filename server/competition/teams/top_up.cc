@@ -1,12 +1,11 @@
 #include "server/competition/teams/top_up.h"
 
 #include "server/access/entries.h"
-#include "server/competition/certificate.h"
-#include "server/competition/noise.h"
 #include "server/mechanism/check.h"
 #include "server/mechanism/cost.h"
 #include "server/store/grants.h"
 #include "server/store/teams.h"
+#include "server/team_guard/team_guard.h"
 
 namespace holdout {
 
@@ -15,7 +14,7 @@ absl::StatusOr<std::string> TopUp(Transaction& transaction, int64_t answers,
   v1::Competition& competition = record.description;
   v1::Rules& rules = *competition.mutable_rules();
   std::string said = answers > 0 ? EndGuarantee(because, competition) : "";
-  if (rules.guard() != v1::GUARD_GAUSSIAN) return said;
+  if (!GuardOf(rules).AddsNoise()) return said;
   Policy policy = FromProto(rules.policy());
   *policy.max_answers += answers;
   const double epsilon = SessionEpsilon(policy, competition.public_rows());

@@ -17,12 +17,6 @@ namespace {
 struct Best {
   static constexpr int64_t kVersion = 1;
 
-  static Best FromFormat1(std::vector<double> rows_and_loss) {
-    const double loss = rows_and_loss.back();
-    rows_and_loss.pop_back();
-    return {loss, std::move(rows_and_loss)};
-  }
-
   double loss = INFINITY;               // As it was released.
   std::vector<double> row_losses = {};  // For the parameter-free Ladder. They are secret.
 };

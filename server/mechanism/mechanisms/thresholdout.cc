@@ -22,12 +22,6 @@ namespace {
 struct LastingNoise {
   static constexpr int64_t kVersion = 1;
 
-  // The multiples of 2^32, and the rest.
-  static LastingNoise FromFormat1(const std::vector<double>& halves) {
-    return {static_cast<int64_t>(halves.front()) * (int64_t{1} << 32) +
-            static_cast<int64_t>(halves.back())};
-  }
-
   int64_t noise = 0;
 };
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastingNoise, noise)

@@ -53,7 +53,8 @@ Metric AccuracyMetric() {
           .score = OnlyMean,
           .enclose = Rising<OnlyMean>,
           .mean_of_score = SameMean,
-          .classes = Classes::kAnyOrFreeAnswers};
+          .classes = Classes::kAnyOrFreeAnswers,
+          .grade = [](const AnswerPair& pair) { return pair.same_label; }};
 }
 
 Metric BalancedAccuracyMetric() {

@@ -26,6 +26,10 @@ std::vector<Mean> AveragePrecision(const Shape& shape) {
 
 }  // namespace
 
-Metric MapMetric() { return MeanOfRows("map", Input::kList, AveragePrecision); }
+Metric MapMetric() {
+  Metric metric = MeanOfRows("map", Input::kList, AveragePrecision);
+  metric.takes_k = true;
+  return metric;
+}
 
 }  // namespace holdout

@@ -12,6 +12,10 @@ std::vector<Mean> AnyHit(const Shape& shape) {
 
 }  // namespace
 
-Metric TopKAccuracyMetric() { return MeanOfRows("top-k-accuracy", Input::kList, AnyHit); }
+Metric TopKAccuracyMetric() {
+  Metric metric = MeanOfRows("top-k-accuracy", Input::kList, AnyHit);
+  metric.takes_k = true;
+  return metric;
+}
 
 }  // namespace holdout

@@ -3,13 +3,13 @@
 import { fetchJson } from './lib/api.js';
 import { h, linkTo, named, note, section, showPage } from './lib/dom.js';
 import { count } from './lib/format.js';
-import { METRICS, stateOf } from './lib/words.js';
+import { metricWords, stateOf } from './lib/words.js';
 
 /** @param {Competition[]} competitions */
 export const competitionCards = (competitions) => h('div', { class: 'columns' }, competitions.map((each) =>
   h('div', { class: 'panel' },
     h('h3', {}, h('a', { href: linkTo({ competition: each.name }) }, named(each.rules.title || each.name))),
-    note(`${METRICS[each.rules.metric][0]}. ${stateOf(each).text}`))));
+    note(`${metricWords(each.rules.metric)[0]}. ${stateOf(each).text}`))));
 
 /** @param {Benchmark[]} benchmarks */
 export const benchmarkCards = (benchmarks) => h('div', { class: 'columns' }, benchmarks.map((each) =>

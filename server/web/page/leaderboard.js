@@ -4,14 +4,14 @@ import { address, h, named, note, section, show, table, tag } from './lib/dom.js
 import { interval, ranks, score, when, whole } from './lib/format.js';
 import { field, statusLine } from './lib/forms.js';
 import { historyPlot, shakeUpPlot } from './lib/plots.js';
-import { bounded, GUARDS, METRICS } from './lib/words.js';
+import { bounded, guardInWords, metricWords } from './lib/words.js';
 
 const PAGE_SIZE = 50;
 const REFRESH_SECONDS = 10;
 
 /** A column for each further metric. @param {Competition} competition @returns {Column<{also: AlsoScore[]}>[]} */
 export const alsoColumns = ({ rules, closed }) => rules.also.map((metric, i) =>
-  [METRICS[metric][0], ({ also }) => score(closed ? also[i]?.private_score : also[i]?.score), 'minor']);
+  [metricWords(metric)[0], ({ also }) => score(closed ? also[i]?.private_score : also[i]?.score), 'minor']);
 
 /** @param {Leaderboard} board @param {boolean} searching */
 function entriesTable({ competition, entries, own_entry }, searching) {
@@ -39,7 +39,7 @@ function entriesTable({ competition, entries, own_entry }, searching) {
 function explanation({ competition, entries, history, note: small }) {
   const teams = entries.filter((entry) => !entry.baseline);
   return [
-    note(competition.closed ? 'Final scores come from rows that gave no feedback during the competition. ' : `${GUARDS[competition.rules.guard][1]} `,
+    note(competition.closed ? 'Final scores come from rows that gave no feedback during the competition. ' : `${guardInWords(competition)} `,
       'Teams with close scores could swap places on other rows.'),
     h('details', {}, h('summary', {}, 'What the scores guarantee'), note(`${small} ${competition.note}`)),
     h('div', { class: 'columns' },

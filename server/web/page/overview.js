@@ -2,7 +2,7 @@
 
 import { facts, h, note, prose, section, table } from './lib/dom.js';
 import { count, moment, when, whole } from './lib/format.js';
-import { GUARDS, METRICS, metricInWords } from './lib/words.js';
+import { guardInWords, metricWords, metricInWords } from './lib/words.js';
 
 /** What a submission must look like. @param {Competition} competition @returns {[string, Child][]} */
 export function layoutFacts({ id_column, prediction_columns, public_rows, private_rows, rules: { labels } }) {
@@ -24,9 +24,9 @@ export function overview(competition, description, changes) {
     section('Scoring',
       facts([
         ['Metric', metricInWords(competition)],
-        ['Also shown', rules.also.map((metric) => METRICS[metric][0]).join(', ')],
+        ['Also shown', rules.also.map((metric) => metricWords(metric)[0]).join(', ')],
         ...layoutFacts(competition),
-        ['Public scores', GUARDS[rules.guard][1] + (rules.step ? ` Scores are rounded to multiples of ${rules.step}.` : '')]]),
+        ['Public scores', guardInWords(competition) + (rules.step ? ` Scores are rounded to multiples of ${rules.step}.` : '')]]),
       h('details', {}, h('summary', {}, 'What the scores guarantee'), note(competition.note))),
     section('Dates and limits', facts([
       ['Start', rules.start_time && moment(rules.start_time)],

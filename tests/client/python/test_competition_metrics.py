@@ -11,7 +11,7 @@ from sklearn import metrics as sk
 from sklearn.preprocessing import MultiLabelBinarizer
 
 import holdout
-from support.programs import BUILD, ROOT, Server, quiet
+from support.programs import BUILD, ROOT, Server, quiet, run
 
 N = 600
 RANDOM = np.random.default_rng(18)
@@ -290,9 +290,9 @@ def test_a_metric_agrees_with_its_reference_under_each_guard(shared, case):
 
 def test_the_manual_names_every_metric_and_counts_its_table_of_competitions():
     page = (ROOT / "docs/metrics.md").read_text()
-    proto = (ROOT / "proto/holdout/v1/competition.proto").read_text()
-    for name in re.findall(r"METRIC_(\w+) = [1-9]", proto):
-        assert f"`{name.lower().replace('_', '-')}" in page
+    usage = run(BUILD / "bin/holdout", "competition", "create", "--help").stdout
+    for name in re.search(r"accuracy\|[\w|\s-]+scorer", usage)[0].split("|"):
+        assert f"`{name.strip()}" in page
     rows = re.findall(r"^\| (.*) \| (\d+) \| (.*) \|$", page.partition("## The 75")[2], re.M)
     assert all(int(count) == len(names.split(", ")) for _, count, names in rows)
     assert sum(int(count) for _, count, _ in rows) == 75

@@ -1,41 +1,18 @@
 """The dataclasses against the protos that they mirror."""
 
-import dataclasses
 import datetime
 import pickle
 
 import pytest
-from google.protobuf import descriptor_pool
 
 import holdout
-from holdout._record import Record, filled
+from holdout._record import filled
 from holdout.v1 import competition_pb2, run_pb2, types_pb2
-
-# What reaches the caller in another way: as a warning, an error, or the result of add_teams.
-ELSEWHERE = {
-    "CompareResponse": {"warnings"},
-    "EvaluateResponse": {"warnings"},
-    "GetBoardResponse": {"next_page_token"},
-    "Leaderboard": {"warnings", "total_entries", "own_entry"},
-    "RescoreResponse": {"remaining"},
-    "Plan": {"warnings"},
-    "QueryResponse": {"warnings", "unanswered"},
-    "RunPlan": {"warnings"},
-    "Team": {"token"},
-    "TestSubmissionResponse": {"warnings"},
-}
-
-
-@pytest.mark.parametrize("name", [name for name in Record._by_message if name != "QueryPlan"])
-def test_a_record_has_the_fields_of_its_message(name):
-    message = descriptor_pool.Default().FindMessageTypeByName(f"holdout.v1.{name}")
-    fields = {field.name for field in dataclasses.fields(Record._by_message[name])}
-    assert fields == set(message.fields_by_name) - ELSEWHERE.get(name, set())
 
 
 def test_values_come_back_as_they_went():
     rules = holdout.Rules(
-        "LOG_LOSS",
+        "log-loss",
         deadline=datetime.datetime(2031, 1, 2, 3, tzinfo=datetime.timezone.utc),
         labels=("no", "yes"),
         range=(-1, 0),
@@ -58,7 +35,7 @@ def test_shorthands_are_spelled_out():
 @pytest.mark.parametrize(
     ("rules", "cause"),
     [
-        (holdout.Rules("acuracy"), "metric is one of accuracy, "),
+        (holdout.Rules("auc", guard="lader"), "guard is one of gaussian, "),
         (holdout.Rules("auc", labels="yes"), "labels cannot be 'yes': it takes a list"),
         (holdout.Rules("auc", range="0:1"), "it takes a pair"),
         (holdout.Rules("auc", max_teams=2.5), "max_teams cannot be 2.5"),

@@ -15,7 +15,7 @@ std::vector<std::string> ProblemsAfter(const std::string& sql) {
   request.mutable_expressions(0)->set_guess(0.2);
   Must(AnswerQuery(server.context(), seat.caller, request));
   const std::string labels = Csv("id,y", 100, [](int id) { return id % 2; });
-  Must(server.Create("metric: METRIC_ACCURACY guard: GUARD_EXACT", labels));
+  Must(server.Create("metric: 'accuracy' guard: GUARD_EXACT", labels));
   Must(server.Send(server.Team("t"), labels));
   server.Add("name: 'gaussian' total_epsilon: 2", labels);
   server.Register("b", "gaussian");

@@ -43,7 +43,7 @@ class Certified : public testing::Test, public CompetitionCore {
 };
 
 TEST_F(Certified, NothingIsOnASharedBoard) {
-  const v1::Competition competition = Open("metric: METRIC_ACCURACY");
+  const v1::Competition competition = Open("metric: 'accuracy'");
   EXPECT_THAT(competition.note(), HasSubstr("teams read each other's"));
   EXPECT_FALSE(competition.rules().policy().has_half_width());
   EXPECT_FALSE(Enter(Team("a")).has_lower());
@@ -53,7 +53,7 @@ TEST_F(Certified, NothingIsOnASharedBoard) {
 }
 
 TEST_F(Certified, APoolCountsEveryTeamThatCanEverJoin) {
-  Open("metric: METRIC_ACCURACY max_teams: 2 policy { pooled: true sigma: 0.005 }");
+  Open("metric: 'accuracy' max_teams: 2 policy { pooled: true sigma: 0.005 }");
   const v1::Submission submission = Enter(Team("a"));
   EXPECT_THAT(submission.score() - submission.lower(), Near(GaussianWidth(kRows, 0.005, 20, 0.05)));
   EXPECT_EQ(Board().entries(0).upper(), submission.upper());
@@ -65,7 +65,7 @@ TEST_F(Certified, APoolCountsEveryTeamThatCanEverJoin) {
 
 TEST_F(Certified, ATotalEpsilonSetsTheNumberOfTeams) {
   const v1::Rules rules =
-      Open("metric: METRIC_AUC total_epsilon: 1 policy { pooled: true sigma: 0.005 }").rules();
+      Open("metric: 'auc' total_epsilon: 1 policy { pooled: true sigma: 0.005 }").rules();
   EXPECT_EQ(rules.max_teams(),
             34);  // Each has 14 answers at a rho of 5e-5, and the cap's is 0.02436.
   EXPECT_THAT(rules.policy().half_width(), Near(GaussianWidth(kRows, 0.005, 34 * 14, 0.05)));
@@ -76,30 +76,30 @@ TEST_F(Certified, ATotalEpsilonSetsTheNumberOfTeams) {
 
 TEST_F(Certified, APoolNeedsACapAndNoise) {
   const std::string solution = "id,y\n1,0\n2,1\n";
-  EXPECT_TRUE(IsInvalid(Create("metric: METRIC_ACCURACY policy { pooled: true }", solution),
+  EXPECT_TRUE(IsInvalid(Create("metric: 'accuracy' policy { pooled: true }", solution),
                         "--teams or --total-epsilon"));
   EXPECT_TRUE(IsInvalid(
-      Create("metric: METRIC_ACCURACY guard: GUARD_LADDER max_teams: 2 policy { pooled: true }",
+      Create("metric: 'accuracy' guard: GUARD_LADDER max_teams: 2 policy { pooled: true }",
              solution),
       "--pooled does not apply"));
-  EXPECT_TRUE(IsInvalid(
-      Create("metric: METRIC_ACCURACY policy { mechanism: MECHANISM_THRESHOLDOUT }", solution),
-      "gaussian or truncated-gaussian"));
+  EXPECT_TRUE(
+      IsInvalid(Create("metric: 'accuracy' policy { mechanism: MECHANISM_THRESHOLDOUT }", solution),
+                "gaussian or truncated-gaussian"));
 }
 
 TEST_F(Certified, ALadderOnASharedBoardIsNot) {
-  Open("metric: METRIC_ACCURACY guard: GUARD_LADDER step: 0.01");
+  Open("metric: 'accuracy' guard: GUARD_LADDER step: 0.01");
   EXPECT_EQ(Enter(Team("a")).guarantee(), v1::GUARANTEE_NONE);
 }
 
 TEST_F(Certified, ALadderWithoutAStepIsNot) {
-  EXPECT_THAT(Open("metric: METRIC_ACCURACY guard: GUARD_LADDER hide_leaderboard: true").note(),
+  EXPECT_THAT(Open("metric: 'accuracy' guard: GUARD_LADDER hide_leaderboard: true").note(),
               HasSubstr("has no proof"));
   EXPECT_EQ(Enter(Team("a")).guarantee(), v1::GUARANTEE_NONE);
 }
 
 TEST_F(Certified, ALadderWithAHiddenBoardCarriesItsBound) {
-  Open("metric: METRIC_ACCURACY guard: GUARD_LADDER step: 0.01 hide_leaderboard: true");
+  Open("metric: 'accuracy' guard: GUARD_LADDER step: 0.01 hide_leaderboard: true");
   const Caller team = Team("a");
   const v1::Submission submission = Enter(team);
   EXPECT_THAT(submission.upper() - 0.9, Near(LadderWidth(kRows, 10, 100, 0.05)));

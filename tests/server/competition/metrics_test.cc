@@ -61,23 +61,22 @@ TEST(Ranks, TellApartValuesThatDifferInTheirLastBits) {
 // The scores are scikit-learn 1.2.1's.
 std::vector<Case> Cases() {
   return {
-      {"metric: METRIC_ACCURACY", Grade, GradeGuess, 0.695, 0.6925},
-      {"metric: METRIC_BALANCED_ACCURACY", Grade, GradeGuess, 0.684268044135, 0.697010607339},
-      {"metric: METRIC_AUC", Binary, Chance, 0.840892857143, 0.839970238095},
-      {"metric: METRIC_LOG_LOSS", Binary, Chance, 0.479280606914, 0.480227453554, "clip: 1e-3"},
-      {"metric: METRIC_LOG_LOSS", Grade, Chances, 0.816977673701, 0.833030198507, "", "id,0,1,2,3"},
-      {"metric: METRIC_BRIER", Binary, Chance, 0.161362, 0.161774},
-      {"metric: METRIC_F1", Binary, BinaryGuess, 0.583333333333, 0.595744680851},
-      {"metric: METRIC_MACRO_F1", Grade, GradeGuess, 0.655043377322, 0.656707605509},
-      {"metric: METRIC_QUADRATIC_KAPPA", Grade, GradeGuess, 0.571916157273, 0.575332168344},
-      {"metric: METRIC_RMSE", Number, NumberGuess, 58.0847216687, 57.6657042441, "error_cap: 100"},
-      {"metric: METRIC_MAE", Number, NumberGuess, 50.4053518335, 49.9152626363, "error_cap: 100"},
-      {"metric: METRIC_RMSLE", Number, NumberGuess, 0.0475176362906, 0.0471682238948,
-       "error_cap: 0.2"},
-      {"metric: METRIC_R2", Number, NumberGuess, 0.839559483308, 0.840984834158,
+      {"metric: 'accuracy'", Grade, GradeGuess, 0.695, 0.6925},
+      {"metric: 'balanced-accuracy'", Grade, GradeGuess, 0.684268044135, 0.697010607339},
+      {"metric: 'auc'", Binary, Chance, 0.840892857143, 0.839970238095},
+      {"metric: 'log-loss'", Binary, Chance, 0.479280606914, 0.480227453554, "clip: 1e-3"},
+      {"metric: 'log-loss'", Grade, Chances, 0.816977673701, 0.833030198507, "", "id,0,1,2,3"},
+      {"metric: 'brier'", Binary, Chance, 0.161362, 0.161774},
+      {"metric: 'f1'", Binary, BinaryGuess, 0.583333333333, 0.595744680851},
+      {"metric: 'macro-f1'", Grade, GradeGuess, 0.655043377322, 0.656707605509},
+      {"metric: 'quadratic-kappa'", Grade, GradeGuess, 0.571916157273, 0.575332168344},
+      {"metric: 'rmse'", Number, NumberGuess, 58.0847216687, 57.6657042441, "error_cap: 100"},
+      {"metric: 'mae'", Number, NumberGuess, 50.4053518335, 49.9152626363, "error_cap: 100"},
+      {"metric: 'rmsle'", Number, NumberGuess, 0.0475176362906, 0.0471682238948, "error_cap: 0.2"},
+      {"metric: 'r2'", Number, NumberGuess, 0.839559483308, 0.840984834158,
        "error_cap: 100 range { low: 1000 high: 1500 }"},
-      {"metric: METRIC_EXPRESSION expression: 'abs(prediction - target)' lower_is_better: true",
-       Number, NumberGuess, 50.4053518335, 49.9152626363, "range { high: 100 }"},
+      {"metric: 'expression' expression: 'abs(prediction - target)' lower_is_better: true", Number,
+       NumberGuess, 50.4053518335, 49.9152626363, "range { high: 100 }"},
   };
 }
 
@@ -137,7 +136,7 @@ TEST(Metrics, TheLadderReleasesAFirstScoreToItsGrid) {
 
 TEST(Metrics, BoundsShapeThePublicScoreAlone) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_MAE guard: GUARD_LADDER step: 0.5 error_cap: 2",
+  Must(core.Create("metric: 'mae' guard: GUARD_LADDER step: 0.5 error_cap: 2",
                    "id,y,Usage\n1,0,Public\n2,0,Private\n3,,Ignored\n"));
   EXPECT_EQ(Must(core.Send(core.Team("a"), "id,y\n1,100\n2,100\n3,7\n")).submission().score(), 2);
   EXPECT_EQ(core.Close().entries(0).score(), 100);
@@ -145,7 +144,7 @@ TEST(Metrics, BoundsShapeThePublicScoreAlone) {
 
 TEST(Metrics, AveragePrecisionCountsEachLabelOnceInTheFirstKPlaces) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_MAP k: 3 guard: GUARD_EXACT",
+  Must(core.Create("metric: 'map' k: 3 guard: GUARD_EXACT",
                    "id,y,Usage\n1,a b,Public\n2,100 200,Public\n3,a b c d,Private\n4,a,Private\n"));
   const auto scores = Must(core.Test("id,y\n1,a x b\n2,200 200 100\n3,d c b\n4,x y z a\n"));
   EXPECT_NEAR(scores.public_score(), (1 + 2.0 / 3) / 2, 1e-12);
@@ -154,7 +153,7 @@ TEST(Metrics, AveragePrecisionCountsEachLabelOnceInTheFirstKPlaces) {
 
 TEST(Metrics, ListsMayBeWrittenAsPythonPrintsThemButNotAsNaN) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_MAP k: 2 public_fraction: 1", "id,y\n1,3 12\n2,a b\n3,3 12\n"));
+  Must(core.Create("metric: 'map' k: 2 public_fraction: 1", "id,y\n1,3 12\n2,a b\n3,3 12\n"));
   EXPECT_EQ(Must(core.Test("id,y\n1,\"[3, 12]\"\n2,['a' 'b']\n3,\"3,12\"\n")).public_score(), 1);
   EXPECT_TRUE(IsInvalid(core.Test("id,y\n1,NaN\n2,a\n3,\n"), "line 2 has 'NaN'."));
 }
@@ -162,7 +161,7 @@ TEST(Metrics, ListsMayBeWrittenAsPythonPrintsThemButNotAsNaN) {
 TEST(Metrics, AnUndefinedRowCountsAsTheWorst) {
   const CompetitionCore core;
   Must(
-      core.Create("metric: METRIC_EXPRESSION expression: 'abs(log(prediction / y))' "
+      core.Create("metric: 'expression' expression: 'abs(log(prediction / y))' "
                   "lower_is_better: true range { high: 1 } policy { epsilon: 1e6 sigma: 0.01 }",
                   "id,y,Usage\n1,5,Public\n2,5,Private\n"));
   EXPECT_GT(Must(core.Send(core.Team("junk"), "id,y\n1,-5\n2,-5\n")).submission().score(), 0.9);
@@ -172,15 +171,14 @@ TEST(Metrics, AnUndefinedRowCountsAsTheWorst) {
 
 TEST(Metrics, CodesThatAreTheSameNumberStayApart) {
   const CompetitionCore core;
-  Must(
-      core.Create("metric: METRIC_ACCURACY guard: GUARD_EXACT match: MATCH_TEXT public_fraction: 1",
-                  "id,y\n1,1.1\n2,1.10\n3,008\n4,8\n"));
+  Must(core.Create("metric: 'accuracy' guard: GUARD_EXACT match: MATCH_TEXT public_fraction: 1",
+                   "id,y\n1,1.1\n2,1.10\n3,008\n4,8\n"));
   EXPECT_EQ(Must(core.Test("id,y\n1,1.10\n2,1.1\n3,8\n4,8\n")).public_score(), 0.25);
 }
 
 TEST(Metrics, AClassesColumnIsFoundInAnySpelling) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_BRIER guard: GUARD_EXACT public_fraction: 1",
+  Must(core.Create("metric: 'brier' guard: GUARD_EXACT public_fraction: 1",
                    "id,y\n1,0.0\n2,1.0\n3,2.0\n"));
   EXPECT_NEAR(Must(core.Test("id,2,1,0\n1,0,0,1\n2,0,1,0\n3,0,1,0\n")).public_score(), 2.0 / 3,
               1e-12);
@@ -189,8 +187,8 @@ TEST(Metrics, AClassesColumnIsFoundInAnySpelling) {
 TEST(Metrics, FreeAnswersAreNotPublishedAsLabels) {
   const CompetitionCore core;
   const auto answer = [](int i) { return absl::StrCat("answer ", i); };
-  const auto created = Must(
-      core.Create("metric: METRIC_ACCURACY public_fraction: 1", Csv("id,answer", 100, answer)));
+  const auto created =
+      Must(core.Create("metric: 'accuracy' public_fraction: 1", Csv("id,answer", 100, answer)));
   EXPECT_THAT(created.competition().rules().labels(), testing::IsEmpty());
   EXPECT_EQ(
       Must(core.Test(Csv("id,answer", 100, [&](int i) { return answer(i % 25); }))).public_score(),

@@ -33,7 +33,7 @@ std::string Wrong(int on_public, int on_private = 0) {
 class Submitting : public testing::Test {
  protected:
   void Start(const std::string& rules) {
-    Must(core.Create("metric: METRIC_ACCURACY " + rules, Solution()));
+    Must(core.Create("metric: 'accuracy' " + rules, Solution()));
     team = core.Team("a");
   }
 
@@ -60,7 +60,7 @@ TEST_F(Submitting, TheExampleFilesGiveTheirExpectedResults) {
   const auto example = [](const std::string& name) {
     return ReadFile(HOLDOUT_TEST_DATA "/submissions/" + name);
   };
-  Must(core.Create("metric: METRIC_AUC", example("solution.csv")));
+  Must(core.Create("metric: 'auc'", example("solution.csv")));
   team = core.Team("a");
   const std::map<std::string, std::string> refusals = {
       {"missing-and-double.csv",
@@ -90,7 +90,7 @@ TEST_F(Submitting, TheExampleFilesGiveTheirExpectedResults) {
 TEST(Refusals, ListEveryProblemAndDependOnNeitherLabelsNorUsage) {
   const auto told = [](const std::string& solution) {
     const CompetitionCore core;
-    Must(core.Create("metric: METRIC_LOG_LOSS", solution));
+    Must(core.Create("metric: 'log-loss'", solution));
     return core.Send(core.Team("a"), "id,y\n1,1.5\n2,x\n2,0\n9,0\n").status();
   };
   const absl::Status status = told("id,y,Usage\n1,0,Public\n2,1,Private\n3,1,Ignored\n");
@@ -103,7 +103,7 @@ TEST(Refusals, ListEveryProblemAndDependOnNeitherLabelsNorUsage) {
 }
 
 TEST_F(Submitting, LabelsMatchInAnySpellingAndNoOtherPasses) {
-  Must(core.Create("metric: METRIC_ACCURACY",
+  Must(core.Create("metric: 'accuracy'",
                    "id;y;Usage\n1;TRUE;Public\n2;FALSE;Public\n3;TRUE;Private\n"));
   EXPECT_EQ(Must(core.Test("Y;id\n1,0;1\nfalse;2\n1;3\n")).public_score(), 1);
   EXPECT_TRUE(IsInvalid(core.Test("id,y\n1,0.7\n2,0\n3,1\n"),
@@ -113,9 +113,9 @@ TEST_F(Submitting, LabelsMatchInAnySpellingAndNoOtherPasses) {
 TEST_F(Submitting, BothAccountantsFitExactlyTheSubmissions) {
   for (const std::string accountant : {"TIGHT", "STRONG"}) {
     CompetitionCore own;
-    Must(own.Create("metric: METRIC_AUC max_submissions: 30 policy { accountant: ACCOUNTANT_" +
-                        accountant + " }",
-                    Solution()));
+    Must(own.Create(
+        "metric: 'auc' max_submissions: 30 policy { accountant: ACCOUNTANT_" + accountant + " }",
+        Solution()));
     team = own.Team("a");
     for (int i = 0; i < 30; ++i) {
       Must(own.Send(team, Wrong(i)));
@@ -250,7 +250,7 @@ TEST_F(Submitting, ACompetitionIsNoDatasetAndATeamIsNoAnalyst) {
   EXPECT_EQ(Must(ListDatasets(core.context(), {.is_owner = true})).datasets_size(), 1);
 
   Must(DeleteCompetition(core.context(), CompetitionCore::About<v1::DeleteCompetitionRequest>()));
-  Must(core.Create("metric: METRIC_ACCURACY", Solution()));
+  Must(core.Create("metric: 'accuracy'", Solution()));
   EXPECT_TRUE(Fails(core.Send(team, Wrong(2)), Code::kPermissionDenied, "in no competition 'c'"));
 }
 
@@ -272,13 +272,12 @@ TEST_F(Submitting, DeletingErasesTheExactScoresToo) {
 
 TEST(Creating, SaysThatWithoutPrivateRowsTheCloseEndsTheEpsilon) {
   const CompetitionCore core;
-  EXPECT_TRUE(IsInvalid(
-      core.Create("metric: METRIC_ACCURACY deadline { seconds: 1800000000000 }", Solution()),
-      "milliseconds"));
-  EXPECT_THAT(
-      Must(core.Create("metric: METRIC_ACCURACY public_fraction: 1", Csv("id,y", 100, Label)))
-          .warnings(),
-      testing::Contains(HasSubstr("only until the close")));
+  EXPECT_TRUE(
+      IsInvalid(core.Create("metric: 'accuracy' deadline { seconds: 1800000000000 }", Solution()),
+                "milliseconds"));
+  EXPECT_THAT(Must(core.Create("metric: 'accuracy' public_fraction: 1", Csv("id,y", 100, Label)))
+                  .warnings(),
+              testing::Contains(HasSubstr("only until the close")));
 }
 
 TEST_F(Submitting, TeamsComeFromAListOrATableOrNotAtAll) {
@@ -305,12 +304,12 @@ TEST_F(Submitting, TeamsComeFromAListOrATableOrNotAtAll) {
 TEST(Creating, SplitsAtRandomAndNeverGoesBelowTheSamplingError) {
   const CompetitionCore core;
   const auto created =
-      Must(core.Create("metric: METRIC_ACCURACY", Csv("PassengerId,Survived", 48'842, [](int id) {
+      Must(core.Create("metric: 'accuracy'", Csv("PassengerId,Survived", 48'842, [](int id) {
                          return id * int64_t{id} * 7919 % 10'007 % 2;
                        })));
   const v1::Competition& competition = created.competition();
   EXPECT_EQ(competition.public_rows(), 14'653);
-  EXPECT_EQ(competition.rules().target_column(), "Survived");
+  EXPECT_EQ(competition.rules().target_columns(0), "Survived");
   EXPECT_EQ(competition.rules().policy().accountant(), v1::ACCOUNTANT_TIGHT);
   EXPECT_NEAR(competition.forecast().noise(), 0.5 / std::sqrt(14'653), 1e-12);
   EXPECT_NEAR(competition.forecast().boosting_share(), std::sqrt(0.5), 1e-12);
@@ -320,7 +319,7 @@ TEST(Creating, SplitsAtRandomAndNeverGoesBelowTheSamplingError) {
 
 TEST(Creating, WarnsOfNoiseAndOfIdsThatTell) {
   const std::string warnings = absl::StrJoin(
-      Must(CompetitionCore().Create("metric: METRIC_ACCURACY ordered_ids: true",
+      Must(CompetitionCore().Create("metric: 'accuracy' ordered_ids: true",
                                     Csv("id,y,Usage", 400,
                                         [](int id) {
                                           return absl::StrCat(id / 200,
@@ -336,33 +335,30 @@ TEST(Creating, WarnsOfNoiseAndOfIdsThatTell) {
 TEST(Creating, WarnsOfARareClass) {
   const std::string solution = Csv("id,y", 3000, [](int id) { return id % 50 == 7 ? 1 : 0; });
   EXPECT_THAT(
-      Must(CompetitionCore().Create("metric: METRIC_AUC max_submissions: 1", solution)).warnings(),
+      Must(CompetitionCore().Create("metric: 'auc' max_submissions: 1", solution)).warnings(),
       testing::Contains(HasSubstr("rare class")));
 }
 
 TEST(Creating, RefusalsNameTheCause) {
   const std::string numbers = Csv("id,y", 100, [](int id) { return id * 37 % 100; });
   const std::vector<std::array<std::string, 3>> cases = {
-      {"metric: METRIC_RMSE", numbers, "Try --error-cap 50,"},
-      {"metric: METRIC_R2 error_cap: 9", numbers, "Try --error-cap 9 --range -40:140,"},
-      {"metric: METRIC_AUC guard: GUARD_EXACT", numbers, "needs 2 classes, and the target has 100"},
-      {"metric: METRIC_MAP", numbers, "--k must be"},
-      {"metric: METRIC_MAE step: 1", numbers, "--step does not apply"},
-      {"metric: METRIC_MAE guard: GUARD_EXACT policy { epsilon: 1 }", numbers, "does not apply"},
-      {"metric: METRIC_MAE error_cap: nan", numbers, "--error-cap must be"},
-      {"metric: METRIC_ACCURACY policy { sigma: 0.01 }", numbers,
-       "100 submissions take 100 answers"},
-      {"metric: METRIC_ACCURACY deadline { seconds: 5 }", numbers, "has passed"},
-      {"metric: METRIC_EXPRESSION expression: 'predicton > y'", numbers,
-       "Did you mean `prediction`?"},
-      {"metric: METRIC_ACCURACY", "id,y\n1,0\n2,1\n3,NA\n", "line 4 has 'NA'"},
-      {"metric: METRIC_AUC", "a,b\n1,0\n", "pass --id"},
-      {"metric: METRIC_AUC", "id,a,b\n1,0,0\n", "pass --target"},
-      {"metric: METRIC_AUC", "id,y,Usage\n1,0,Public\n2,1,Test\n", "line 3 has 'Test'"},
-      {"metric: METRIC_AUC", "id,y,Usage\n1,0,Public\n2,1,Private\n",
+      {"metric: 'rmse'", numbers, "Try --error-cap 50,"},
+      {"metric: 'r2' error_cap: 9", numbers, "Try --error-cap 9 --range -40:140,"},
+      {"metric: 'auc' guard: GUARD_EXACT", numbers, "needs 2 classes, and the target has 100"},
+      {"metric: 'map'", numbers, "--k must be"},
+      {"metric: 'mae' step: 1", numbers, "--step does not apply"},
+      {"metric: 'mae' guard: GUARD_EXACT policy { epsilon: 1 }", numbers, "does not apply"},
+      {"metric: 'mae' error_cap: nan", numbers, "--error-cap must be"},
+      {"metric: 'accuracy' policy { sigma: 0.01 }", numbers, "100 submissions take 100 answers"},
+      {"metric: 'accuracy' deadline { seconds: 5 }", numbers, "has passed"},
+      {"metric: 'expression' expression: 'predicton > y'", numbers, "Did you mean `prediction`?"},
+      {"metric: 'accuracy'", "id,y\n1,0\n2,1\n3,NA\n", "line 4 has 'NA'"},
+      {"metric: 'auc'", "a,b\n1,0\n", "pass --id"},
+      {"metric: 'auc'", "id,a,b\n1,0,0\n", "pass --target"},
+      {"metric: 'auc'", "id,y,Usage\n1,0,Public\n2,1,Test\n", "line 3 has 'Test'"},
+      {"metric: 'auc'", "id,y,Usage\n1,0,Public\n2,1,Private\n",
        "All of the Public rows have the same"},
-      {"metric: METRIC_ACCURACY", "id,y,Usage\n1,0,Public\n2,1,Public\n3,,Private\n",
-       "line 4 is empty"},
+      {"metric: 'accuracy'", "id,y,Usage\n1,0,Public\n2,1,Public\n3,,Private\n", "line 4 is empty"},
   };
   const CompetitionCore core;
   for (const auto& each : cases) EXPECT_TRUE(IsInvalid(core.Create(each[0], each[1]), each[2]));

@@ -28,7 +28,7 @@ class Arriving : public testing::Test {
   }
 
   void Start(const std::string& rules = "") {
-    Must(core.Create("metric: METRIC_ACCURACY guard: GUARD_EXACT " + rules, Targets(2)));
+    Must(core.Create("metric: 'accuracy' guard: GUARD_EXACT " + rules, Targets(2)));
     team = core.Team("a");
   }
 

@@ -16,7 +16,7 @@ int Coin(int id) { return id * 7919 % 1009 % 2; }
 TEST(Replies, NameAClippedScoreAndWarnOfClippedPredictions) {
   const CompetitionCore core;
   const auto created =
-      Must(core.Create("metric: METRIC_LOG_LOSS public_fraction: 1", Csv("id,y", 500, Coin)));
+      Must(core.Create("metric: 'log-loss' public_fraction: 1", Csv("id,y", 500, Coin)));
   EXPECT_THAT(created.competition().note(),
               HasSubstr("are clipped: a probability counts as at least 0.01"));
   const Caller team = core.Team("a");
@@ -30,8 +30,7 @@ TEST(Replies, NameAClippedScoreAndWarnOfClippedPredictions) {
 }
 
 TEST(Replies, SayWhenTheCapBites) {
-  const std::string rules =
-      "metric: METRIC_RMSE public_fraction: 1 policy { epsilon: 100 } error_cap: ";
+  const std::string rules = "metric: 'rmse' public_fraction: 1 policy { epsilon: 100 } error_cap: ";
   const std::string solution = Csv("id,y", 500, [](int id) { return 3000 * Coin(id); });
   const CompetitionCore core;
   EXPECT_THAT(Must(core.Create(rules + "100", solution)).warnings(),
@@ -46,7 +45,7 @@ TEST(Replies, SayWhenTheCapBites) {
 TEST(Replies, StateWhatAReaderOfTheBoardLearns) {
   const CompetitionCore core;
   const auto created =
-      Must(core.Create("metric: METRIC_ACCURACY public_fraction: 1", Csv("id,y", 500, Coin)));
+      Must(core.Create("metric: 'accuracy' public_fraction: 1", Csv("id,y", 500, Coin)));
   EXPECT_THAT(created.competition().note(), HasSubstr("learns from all teams' scores"));
   Caller team;
   for (const char* name : {"a", "b", "c"})
@@ -64,7 +63,7 @@ TEST(Replies, StateWhatAReaderOfTheBoardLearns) {
 
 TEST(Replies, SayThatAPoolIsTooLargeForIntervals) {
   const auto created = Must(CompetitionCore().Create(
-      "metric: METRIC_ACCURACY public_fraction: 1 max_teams: 30 policy { pooled: true }",
+      "metric: 'accuracy' public_fraction: 1 max_teams: 30 policy { pooled: true }",
       Csv("id,y", 3000, Coin)));
   EXPECT_THAT(created.warnings(), Contains(HasSubstr("tells little")));
   EXPECT_THAT(created.warnings(), Contains(HasSubstr("--hide-leaderboard in its place")));
@@ -72,7 +71,7 @@ TEST(Replies, SayThatAPoolIsTooLargeForIntervals) {
 
 TEST(Replies, SayWhatASpanOfRanksLeavesOut) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_ACCURACY", Csv("id,y", 1000, Coin)));
+  Must(core.Create("metric: 'accuracy'", Csv("id,y", 1000, Coin)));
   Must(core.Send(core.Team("a"), Csv("id,y", 1000, Coin)));
   EXPECT_THAT(core.Board().note(), HasSubstr("No rank is certain"));
   EXPECT_THAT(core.Board().note(), HasSubstr("covers the added noise alone"));
@@ -80,7 +79,7 @@ TEST(Replies, SayWhatASpanOfRanksLeavesOut) {
 
 TEST(Replies, ClaimNoCertainRankAndTellTheOwnerOfARevokedWinner) {
   const CompetitionCore core;
-  Must(core.Create("metric: METRIC_ACCURACY guard: GUARD_EXACT", Csv("id,y", 12, Coin)));
+  Must(core.Create("metric: 'accuracy' guard: GUARD_EXACT", Csv("id,y", 12, Coin)));
   const Caller other = core.Team("b");
   Must(core.Send(core.Team("a"), Csv("id,y", 12, Coin)));
   EXPECT_THAT(core.Board().note(), HasSubstr("No rank is certain"));

@@ -3,6 +3,7 @@
 #include "server/access/budget.h"
 #include "server/admin/datasets.h"
 #include "server/admin/grants.h"
+#include "server/plan/plans.h"
 #include "server/privacy/accountant.h"
 #include "server/privacy/certificate.h"
 #include "server/privacy/composition.h"

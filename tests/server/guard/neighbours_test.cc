@@ -91,7 +91,7 @@ Releaser BySubmissions(const Mechanism& mechanism, double sigma) {
     const std::string solution = Csv("id,y,Usage", kFewRows + 1, [&](int id) {
       return (id == 0 ? cell : "0") + (id < kFewRows ? ",Public" : ",Private");
     });
-    if (!core.Create("metric: METRIC_MAE error_cap: 1 max_submissions: 20 policy {" +
+    if (!core.Create("metric: 'mae' error_cap: 1 max_submissions: 20 policy {" +
                          NoisyPolicy(mechanism, sigma) + "}",
                      solution)
              .ok())

@@ -22,11 +22,10 @@ TEST(Registry, AMechanismHasAValueInTheProtoExactlyIfASessionCanHaveIt) {
   EXPECT_EQ(for_sessions + 1, v1::Mechanism_descriptor()->value_count());
 }
 
-TEST(Registry, EveryMetricOfTheProtoIsWholeAndEnclosesItsScore) {
-  ASSERT_EQ(AllMetrics().size() + 1, v1::Metric_descriptor()->value_count());
-  for (int i = 1; i < v1::Metric_descriptor()->value_count(); ++i) {
-    const Metric* metric = FindMetric(TypedName(v1::Metric_descriptor()->value(i)->name()));
-    ASSERT_NE(metric, nullptr) << i;
+TEST(Registry, EveryMetricIsWholeAndEnclosesItsScore) {
+  for (const Metric& each : AllMetrics()) {
+    const Metric* metric = FindMetric(each.name);
+    ASSERT_EQ(metric, &each);
     const Formula formula({.metric = metric,
                            .labels = {"a", "b"},
                            .k = 1,

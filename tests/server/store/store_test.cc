@@ -1,5 +1,7 @@
 // What every back end must do.
 
+#include <nlohmann/json.hpp>
+
 #include <thread>
 
 #include "absl/strings/match.h"
@@ -135,7 +137,8 @@ TEST(Store, PostgresFindsARequestWithoutReadingTheSessionsOthers) {
   }));
 }
 
-TEST(Store, AStateOfFormatOneIsMigratedAsVersionZero) {
+TEST(Store, ALaddersStateOfFormatOneBecomesItsMessage) {
+  static constexpr std::array kLosses = {1.0, 0.0, 0.5};
   const TempFolder folder;
   const std::string database = NewDatabase(folder);
   StoreOptions first = TestStoreOptions();
@@ -146,10 +149,11 @@ TEST(Store, AStateOfFormatOneIsMigratedAsVersionZero) {
           "INSERT INTO datasets (name, answered_rows, requested_policy, description) VALUES ('d', "
           "1, $1, $1)",
           "INSERT INTO grants (analyst_id, dataset_id, policy, rho_reserved) "
-          "SELECT analysts.id, datasets.id, $1, 0 FROM analysts, datasets",
+          "SELECT analysts.id, datasets.id, substr(description, 1, 0), 0 FROM analysts, datasets",
           "INSERT INTO sessions (id, grant_id, create_time) SELECT 's', id, 0 FROM grants",
           "INSERT INTO mechanism_states VALUES ('s', $1)"}) {
-      const std::string sealed = transaction.Seal(StateLabel("s"), "8 bytes.");
+      const std::string sealed = transaction.Seal(
+          StateLabel("s"), {reinterpret_cast<const char*>(kLosses.data()), sizeof(kLosses)});
       const std::vector<SqlParameter> blob(absl::StrContains(sql, "$1") ? 1 : 0, Blob{sealed});
       RETURN_IF_ERROR(transaction.Execute(sql, blob));
     }
@@ -159,7 +163,9 @@ TEST(Store, AStateOfFormatOneIsMigratedAsVersionZero) {
   const auto state = [&] {
     return Reveal(Must(store->Read([](Transaction& each) { return MechanismState(each, "s"); })));
   };
-  EXPECT_EQ(state(), (State{0, "8 bytes."}));
+  EXPECT_EQ(state().version, 1);
+  EXPECT_EQ(nlohmann::json::from_cbor(state().bytes).dump(),
+            R"({"loss":0.5,"row_losses":[1.0,0.0]})");
   Must(store->Write([](Transaction& each) {
     return SaveMechanismState(each, "s", Secret(State{3, "new"}));
   }));

@@ -33,7 +33,7 @@ class Labelled : public testing::Test, public CompetitionCore {
   }
   double Score(const std::string& file) const { return Must(Try(file)).public_score(); }
 
-  const std::string free_answers = "metric: METRIC_ACCURACY hide_labels: true";
+  const std::string free_answers = "metric: 'accuracy' hide_labels: true";
   std::vector<std::string> labels;
 };
 
@@ -61,8 +61,7 @@ TEST(LabelKeys, AreEqualForTheSameValueAlone) {
 
 TEST_F(Labelled, AnswersThatWouldMergeAreRefusedUntilTheOwnerDecides) {
   const std::string solution = "id,y\n1,4.1\n2,4.10\n";
-  for (const std::string& rules :
-       {free_answers, {"metric: METRIC_ACCURACY"}, {"metric: METRIC_MAP k: 1"}})
+  for (const std::string& rules : {free_answers, {"metric: 'accuracy'"}, {"metric: 'map' k: 1"}})
     EXPECT_TRUE(Refuses(rules, solution, "one number or two codes")) << rules;
   Host(free_answers + " match: MATCH_VALUE", solution);
   EXPECT_EQ(Score("id,y\n1,4.10\n2,4.10\n"), 1);
@@ -71,15 +70,15 @@ TEST_F(Labelled, AnswersThatWouldMergeAreRefusedUntilTheOwnerDecides) {
 }
 
 TEST_F(Labelled, TheSameRuleServesClassesAndLists) {
-  Host("metric: METRIC_ACCURACY", "id,y\n1,007\n2,\"3,10\"\n");
+  Host("metric: 'accuracy'", "id,y\n1,007\n2,\"3,10\"\n");
   EXPECT_EQ(Score("id,y\n1,7\n2,\"3,10\"\n"), 1);
   EXPECT_TRUE(IsInvalid(Try("id,y\n1,7\n2,\"3,1\"\n"), "line 3 has '3,1'"));
-  Host("metric: METRIC_MAP k: 2", "id,y\n1,007\n2,a\n");
+  Host("metric: 'map' k: 2", "id,y\n1,007\n2,a\n");
   EXPECT_EQ(Score("id,y\n1,\"(7, 8)\"\n2,\"{'a'}\"\n"), 1);
 }
 
 TEST_F(Labelled, KappaTakesItsGradesByValueOnAWholeScale) {
-  const std::string kappa = "metric: METRIC_QUADRATIC_KAPPA";
+  const std::string kappa = "metric: 'quadratic-kappa'";
   EXPECT_THAT(Host(kappa, "id,y\n1,12\n2,08\n3,09\n4,10\n"),
               HasSubstr("no row has the grade '11'"));
   EXPECT_THAT(labels, ElementsAre("08", "09", "10", "11", "12"));
@@ -89,13 +88,13 @@ TEST_F(Labelled, KappaTakesItsGradesByValueOnAWholeScale) {
 }
 
 TEST_F(Labelled, AColumnIsScoredAsTheClassThatItIsNamedFor) {
-  Host("metric: METRIC_AUC labels: 'stayed'", "id,y\n1,left\n2,stayed\n");
+  Host("metric: 'auc' labels: 'stayed'", "id,y\n1,left\n2,stayed\n");
   EXPECT_EQ(Score("id,prob_stayed,prob_left\n1,0.2,0.8\n2,0.9,0.1\n"), 1);
   EXPECT_EQ(Score("id,stayed\n1,0.2\n2,0.9\n"), 1);
   for (const char* name : {"left", "Left", "p_left", "P(left)"})
     EXPECT_TRUE(IsInvalid(Try(absl::StrCat("id,", name, "\n1,0.8\n2,0.1\n")), "class, 'stayed'"));
   EXPECT_TRUE(IsInvalid(Try("id,left,stayed\n1,5,6\n2,1,3\n"), "do not add up to 1"));
-  Host("metric: METRIC_BRIER", "id,y\n1,0\n2,1\n");
+  Host("metric: 'brier'", "id,y\n1,0\n2,1\n");
   EXPECT_NEAR(Score("id,0,1\n1,0.8,0.2\n2,0.4,0.6\n"), 0.1, 1e-12);
   EXPECT_TRUE(
       IsInvalid(Try("id,0,1,2\n1,0.7,0.2,0.1\n2,0.4,0.6,0\n"), "column `2` puts probability"));
@@ -104,18 +103,18 @@ TEST_F(Labelled, AColumnIsScoredAsTheClassThatItIsNamedFor) {
 }
 
 TEST_F(Labelled, ThePositiveClassIsPlainOrAskedFor) {
-  EXPECT_TRUE(Refuses("metric: METRIC_F1", "id,y\n1,1\n2,2\n", "which class is positive"));
-  Host("metric: METRIC_AUC", "id,stayed\n1,left\n2,stayed\n");
+  EXPECT_TRUE(Refuses("metric: 'f1'", "id,y\n1,1\n2,2\n", "which class is positive"));
+  Host("metric: 'auc'", "id,stayed\n1,left\n2,stayed\n");
   EXPECT_THAT(labels, ElementsAre("left", "stayed"));
 }
 
 TEST_F(Labelled, NoColumnOfASolutionIsIgnoredInSilence) {
-  EXPECT_TRUE(Refuses("metric: METRIC_RMSE", "id,x,y\n1,1,2\n", "could be the target"));
-  const auto created = Must(Create("metric: METRIC_ACCURACY guard: GUARD_EXACT",
+  EXPECT_TRUE(Refuses("metric: 'rmse'", "id,x,y\n1,1,2\n", "could be the target"));
+  const auto created = Must(Create("metric: 'accuracy' guard: GUARD_EXACT",
                                    "id,answer,part\n1,a,public\n2,b,Private\n3,b,private\n"));
   EXPECT_EQ(created.competition().private_rows(), 2);
   EXPECT_EQ(created.competition().rules().usage_column(), "part");
-  EXPECT_THAT(Host("metric: METRIC_ACCURACY", "id,school\n1,public\n2,private\n"),
+  EXPECT_THAT(Host("metric: 'accuracy'", "id,school\n1,public\n2,private\n"),
               testing::Not(HasSubstr("usage")));
 }
 
@@ -135,7 +134,7 @@ TEST_F(Labelled, AFileThatIsWrongOnItsFaceCostsNothing) {
   EXPECT_EQ(partly.allowance().submissions_used(), 1);
   Host(free_answers, "id,y\n1,0.25\n2,0.5\n");
   EXPECT_EQ(Score("id,y\n1,0.25\n2,0.75\n"), 0.5);
-  Host("metric: METRIC_MAP k: 2", "id,y\n1,a b\n2,b\n");
+  Host("metric: 'map' k: 2", "id,y\n1,a b\n2,b\n");
   EXPECT_TRUE(IsInvalid(Try("id,y\n1,a|b\n2,b|a\n"), "line 2 has 'a|b'"));
 }
 

@@ -15,36 +15,6 @@ GUARD_UNSPECIFIED: Guard
 MATCH_TEXT: Match
 MATCH_UNSPECIFIED: Match
 MATCH_VALUE: Match
-METRIC_ACCURACY: Metric
-METRIC_AUC: Metric
-METRIC_AVERAGE_PRECISION: Metric
-METRIC_BALANCED_ACCURACY: Metric
-METRIC_BRIER: Metric
-METRIC_EDIT_DISTANCE: Metric
-METRIC_EXPRESSION: Metric
-METRIC_F1: Metric
-METRIC_LOG_LOSS: Metric
-METRIC_LOG_MAE: Metric
-METRIC_MACRO_F1: Metric
-METRIC_MACRO_FBETA: Metric
-METRIC_MAE: Metric
-METRIC_MAP: Metric
-METRIC_MCC: Metric
-METRIC_MICRO_FBETA: Metric
-METRIC_PEARSON: Metric
-METRIC_PRECISION: Metric
-METRIC_PROBABILISTIC_F1: Metric
-METRIC_QUADRATIC_KAPPA: Metric
-METRIC_R2: Metric
-METRIC_RECALL: Metric
-METRIC_RMSE: Metric
-METRIC_RMSLE: Metric
-METRIC_ROW_FBETA: Metric
-METRIC_SCORER: Metric
-METRIC_SPEARMAN: Metric
-METRIC_TOP_K_ACCURACY: Metric
-METRIC_UNSPECIFIED: Metric
-METRIC_WORD_JACCARD: Metric
 SUBMISSION_STATE_FAILED: SubmissionState
 SUBMISSION_STATE_PENDING: SubmissionState
 SUBMISSION_STATE_SCORED: SubmissionState
@@ -72,11 +42,11 @@ class AlsoScore(_message.Message):
     SCORE_FIELD_NUMBER: _ClassVar[int]
     bound: str
     exact_public_score: float
-    metric: Metric
+    metric: str
     noise: float
     private_score: float
     score: float
-    def __init__(self, metric: _Optional[_Union[Metric, str]] = ..., score: _Optional[float] = ..., noise: _Optional[float] = ..., private_score: _Optional[float] = ..., exact_public_score: _Optional[float] = ..., bound: _Optional[str] = ...) -> None: ...
+    def __init__(self, metric: _Optional[str] = ..., score: _Optional[float] = ..., noise: _Optional[float] = ..., private_score: _Optional[float] = ..., exact_public_score: _Optional[float] = ..., bound: _Optional[str] = ...) -> None: ...
 
 class Change(_message.Message):
     __slots__ = ["text", "time"]
@@ -87,7 +57,7 @@ class Change(_message.Message):
     def __init__(self, time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Competition(_message.Message):
-    __slots__ = ["bound", "can_join", "closed", "create_time", "files", "forecast", "guarantee", "higher_is_better", "id_column", "name", "note", "one_hot", "prediction_columns", "prediction_type", "private_rows", "public_rows", "refuses_slips", "rules", "rules_version", "solution_columns", "solution_version", "takes_probabilities", "total"]
+    __slots__ = ["bound", "can_join", "closed", "create_time", "files", "forecast", "guarantee", "guard_note", "higher_is_better", "id_column", "name", "note", "one_hot", "prediction_columns", "prediction_type", "private_rows", "public_rows", "refuses_slips", "rules", "rules_version", "solution_columns", "solution_version", "takes_probabilities", "total"]
     BOUND_FIELD_NUMBER: _ClassVar[int]
     CAN_JOIN_FIELD_NUMBER: _ClassVar[int]
     CLOSED_FIELD_NUMBER: _ClassVar[int]
@@ -95,6 +65,7 @@ class Competition(_message.Message):
     FILES_FIELD_NUMBER: _ClassVar[int]
     FORECAST_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
+    GUARD_NOTE_FIELD_NUMBER: _ClassVar[int]
     HIGHER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
     ID_COLUMN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +89,7 @@ class Competition(_message.Message):
     files: _containers.RepeatedCompositeFieldContainer[DataFile]
     forecast: Forecast
     guarantee: _types_pb2.Guarantee
+    guard_note: str
     higher_is_better: bool
     id_column: str
     name: str
@@ -134,7 +106,7 @@ class Competition(_message.Message):
     solution_version: int
     takes_probabilities: bool
     total: _types_pb2.DatasetTotal
-    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., public_rows: _Optional[int] = ..., private_rows: _Optional[int] = ..., id_column: _Optional[str] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., prediction_type: _Optional[_Union[_types_pb2.ColumnType, str]] = ..., higher_is_better: bool = ..., closed: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forecast: _Optional[_Union[Forecast, _Mapping]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., note: _Optional[str] = ..., bound: _Optional[str] = ..., total: _Optional[_Union[_types_pb2.DatasetTotal, _Mapping]] = ..., refuses_slips: bool = ..., files: _Optional[_Iterable[_Union[DataFile, _Mapping]]] = ..., can_join: bool = ..., one_hot: bool = ..., takes_probabilities: bool = ..., solution_version: _Optional[int] = ..., solution_columns: _Optional[_Iterable[str]] = ..., rules_version: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., public_rows: _Optional[int] = ..., private_rows: _Optional[int] = ..., id_column: _Optional[str] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., prediction_type: _Optional[_Union[_types_pb2.ColumnType, str]] = ..., higher_is_better: bool = ..., closed: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forecast: _Optional[_Union[Forecast, _Mapping]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., note: _Optional[str] = ..., bound: _Optional[str] = ..., total: _Optional[_Union[_types_pb2.DatasetTotal, _Mapping]] = ..., refuses_slips: bool = ..., files: _Optional[_Iterable[_Union[DataFile, _Mapping]]] = ..., can_join: bool = ..., one_hot: bool = ..., takes_probabilities: bool = ..., solution_version: _Optional[int] = ..., solution_columns: _Optional[_Iterable[str]] = ..., rules_version: _Optional[int] = ..., guard_note: _Optional[str] = ...) -> None: ...
 
 class DataFile(_message.Message):
     __slots__ = ["name", "number", "size"]
@@ -239,7 +211,7 @@ class Measurements(_message.Message):
     def __init__(self, submissions: _Optional[_Iterable[_Union[Measurement, _Mapping]]] = ...) -> None: ...
 
 class Rules(_message.Message):
-    __slots__ = ["also", "beta", "clip", "deadline", "description", "error_cap", "expression", "file_quota", "group_column", "guard", "hide_labels", "hide_leaderboard", "ignored_columns", "independent_rows", "join_code", "k", "labels", "late_submissions", "lower_is_better", "match", "max_daily_submissions", "max_finals", "max_submissions", "max_teams", "metric", "ordered_ids", "policy", "prediction_columns", "public_fraction", "range", "start_time", "step", "target_column", "target_columns", "teams_from", "time_zone", "title", "total_epsilon", "usage_column", "weight_column"]
+    __slots__ = ["also", "beta", "clip", "deadline", "description", "error_cap", "expression", "file_quota", "group_column", "guard", "hide_labels", "hide_leaderboard", "ignored_columns", "independent_rows", "join_code", "k", "labels", "late_submissions", "lower_is_better", "match", "max_daily_submissions", "max_finals", "max_submissions", "max_teams", "metric", "ordered_ids", "policy", "prediction_columns", "public_fraction", "range", "start_time", "step", "target_columns", "teams_from", "time_zone", "title", "total_epsilon", "usage_column", "weight_column"]
     ALSO_FIELD_NUMBER: _ClassVar[int]
     BETA_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
@@ -273,14 +245,13 @@ class Rules(_message.Message):
     START_TIME_FIELD_NUMBER: _ClassVar[int]
     STEP_FIELD_NUMBER: _ClassVar[int]
     TARGET_COLUMNS_FIELD_NUMBER: _ClassVar[int]
-    TARGET_COLUMN_FIELD_NUMBER: _ClassVar[int]
     TEAMS_FROM_FIELD_NUMBER: _ClassVar[int]
     TIME_ZONE_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
     TOTAL_EPSILON_FIELD_NUMBER: _ClassVar[int]
     USAGE_COLUMN_FIELD_NUMBER: _ClassVar[int]
     WEIGHT_COLUMN_FIELD_NUMBER: _ClassVar[int]
-    also: _containers.RepeatedScalarFieldContainer[Metric]
+    also: _containers.RepeatedScalarFieldContainer[str]
     beta: float
     clip: float
     deadline: _timestamp_pb2.Timestamp
@@ -304,7 +275,7 @@ class Rules(_message.Message):
     max_finals: int
     max_submissions: int
     max_teams: int
-    metric: Metric
+    metric: str
     ordered_ids: bool
     policy: _types_pb2.Policy
     prediction_columns: _containers.RepeatedScalarFieldContainer[str]
@@ -312,7 +283,6 @@ class Rules(_message.Message):
     range: _types_pb2.Range
     start_time: _timestamp_pb2.Timestamp
     step: float
-    target_column: str
     target_columns: _containers.RepeatedScalarFieldContainer[str]
     teams_from: str
     time_zone: str
@@ -320,7 +290,7 @@ class Rules(_message.Message):
     total_epsilon: float
     usage_column: str
     weight_column: str
-    def __init__(self, metric: _Optional[_Union[Metric, str]] = ..., guard: _Optional[_Union[Guard, str]] = ..., max_submissions: _Optional[int] = ..., max_daily_submissions: _Optional[int] = ..., max_finals: _Optional[int] = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., target_column: _Optional[str] = ..., usage_column: _Optional[str] = ..., public_fraction: _Optional[float] = ..., labels: _Optional[_Iterable[str]] = ..., hide_labels: bool = ..., k: _Optional[int] = ..., expression: _Optional[str] = ..., lower_is_better: bool = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., step: _Optional[float] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., max_teams: _Optional[int] = ..., total_epsilon: _Optional[float] = ..., hide_leaderboard: bool = ..., match: _Optional[_Union[Match, str]] = ..., title: _Optional[str] = ..., description: _Optional[str] = ..., start_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., time_zone: _Optional[str] = ..., join_code: _Optional[str] = ..., late_submissions: bool = ..., file_quota: _Optional[int] = ..., teams_from: _Optional[str] = ..., also: _Optional[_Iterable[_Union[Metric, str]]] = ..., target_columns: _Optional[_Iterable[str]] = ..., weight_column: _Optional[str] = ..., group_column: _Optional[str] = ..., beta: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., ignored_columns: _Optional[_Iterable[str]] = ..., independent_rows: bool = ..., ordered_ids: bool = ...) -> None: ...
+    def __init__(self, metric: _Optional[str] = ..., guard: _Optional[_Union[Guard, str]] = ..., max_submissions: _Optional[int] = ..., max_daily_submissions: _Optional[int] = ..., max_finals: _Optional[int] = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., usage_column: _Optional[str] = ..., public_fraction: _Optional[float] = ..., labels: _Optional[_Iterable[str]] = ..., hide_labels: bool = ..., k: _Optional[int] = ..., expression: _Optional[str] = ..., lower_is_better: bool = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., step: _Optional[float] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., max_teams: _Optional[int] = ..., total_epsilon: _Optional[float] = ..., hide_leaderboard: bool = ..., match: _Optional[_Union[Match, str]] = ..., title: _Optional[str] = ..., description: _Optional[str] = ..., start_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., time_zone: _Optional[str] = ..., join_code: _Optional[str] = ..., late_submissions: bool = ..., file_quota: _Optional[int] = ..., teams_from: _Optional[str] = ..., also: _Optional[_Iterable[str]] = ..., target_columns: _Optional[_Iterable[str]] = ..., weight_column: _Optional[str] = ..., group_column: _Optional[str] = ..., beta: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., ignored_columns: _Optional[_Iterable[str]] = ..., independent_rows: bool = ..., ordered_ids: bool = ...) -> None: ...
 
 class Submission(_message.Message):
     __slots__ = ["also", "bound", "chosen", "description", "error", "exact_public_score", "file", "file_name", "guarantee", "is_final", "late", "lower", "means", "no_improvement", "noise", "number", "owner_error", "private_score", "request_id", "score", "stale", "state", "team", "time", "upper"]
@@ -399,9 +369,6 @@ class Team(_message.Message):
     token: str
     withdrawn: bool
     def __init__(self, name: _Optional[str] = ..., revoked: bool = ..., submissions: _Optional[int] = ..., token: _Optional[str] = ..., baseline: bool = ..., disqualified: _Optional[str] = ..., former_names: _Optional[_Iterable[str]] = ..., forfeited: _Optional[int] = ..., merged: bool = ..., withdrawn: bool = ...) -> None: ...
-
-class Metric(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
-    __slots__ = []
 
 class Guard(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

@@ -44,7 +44,7 @@ const ADVANCED = {
 
 /** Leaves out the rules that are for other guards. @param {Fields} typed @param {string} guard */
 function rulesUnder({ step, epsilon, total_epsilon, error_cap, clip, range, ...common }, guard) {
-  if (guard === 'GUARD_EXACT') return { ...common, guard, range: common.metric === 'METRIC_SCORER' ? range : undefined };
+  if (guard === 'GUARD_EXACT') return { ...common, guard, range: common.metric === 'scorer' ? range : undefined };
   return { ...common, guard, error_cap, clip, range, ...guard === 'GUARD_LADDER' ? { step } : { total_epsilon, policy: { epsilon } } };
 }
 

@@ -51,7 +51,7 @@ export async function resultsView({ name: competition, closed, rules }) {
   const pending = h('input', { type: 'checkbox' });
   return [
     !closed && section('Close', note('Closing ranks the teams by the private rows, and shows everyone those scores.'),
-      rules.metric === 'METRIC_SCORER' && field(LABELS.fail_pending, pending, 'Otherwise it cannot be closed until your scorer has finished.'),
+      rules.metric === 'scorer' && field(LABELS.fail_pending, pending, 'Otherwise it cannot be closed until your scorer has finished.'),
       button('Close the competition', async () => {
         if (!await confirmed(`Close ${competition} for good, and publish its final scores?`, 'Close it')) return;
         await call('CloseCompetition', { competition, fail_pending: pending.checked });

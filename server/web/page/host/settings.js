@@ -30,5 +30,5 @@ export async function settingsView({ name, rules: present, total }) {
     const { changes, warnings } = await call('UpdateCompetition', request);
     rules.saved();
     return [`Saved. ${changes.join(' ')}`, cautions(warnings)];
-  }, 'long')), present.metric === 'METRIC_SCORER' && scorerSection(name)];
+  }, 'long')), present.metric === 'scorer' && scorerSection(name)];
 }

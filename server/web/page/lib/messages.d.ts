@@ -14,6 +14,7 @@ interface Rules {
 }
 interface Total { epsilon_reserved: number; total_epsilon?: number; epsilon_spent?: number }
 interface Competition {
+  guard_note: string;
   name: string; rules: Rules; public_rows: string; private_rows: string; id_column: string;
   prediction_columns: string[]; higher_is_better: boolean; closed: boolean; guarantee: string;
   note: string; bound: string; can_join: boolean; one_hot: boolean; takes_probabilities: boolean;

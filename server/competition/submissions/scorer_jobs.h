@@ -8,6 +8,7 @@
 #include "server/access/tokens.h"
 #include "server/access/upload.h"
 #include "server/competition/submissions/submitted_file.h"
+#include "server/runs/queue.h"
 
 namespace holdout {
 
@@ -18,10 +19,6 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
                                                      const std::string& request_id,
                                                      SubmittedFile& file);
 
-absl::StatusOr<v1::AddScorerResponse> AddScorer(const Context& context,
-                                                const v1::AddScorerRequest& request);
-absl::StatusOr<v1::TakeJobResponse> TakeJob(const Context& context, const Caller& caller,
-                                            const v1::TakeJobRequest& request);
 absl::StatusOr<v1::ReadFileResponse> ReadSolutionForAScorer(const Context& context,
                                                             const Caller& caller,
                                                             const v1::ReadFileRequest& request);

@@ -1,9 +1,10 @@
-#include "server/competition/solution/solution_targets.h"
+#include "server/testset/targets.h"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_join.h"
 #include "server/base/status.h"
@@ -19,14 +20,15 @@ constexpr size_t kMaxListLength = 100;
 
 class TargetKeeper {
  public:
-  TargetKeeper(const Roles& roles, const std::vector<bool>& ignored, const Task& task, Sheet& sheet)
+  TargetKeeper(const Roles& roles, const std::vector<bool>& ignored, const Task& task,
+               const Sheet& sheet)
       : roles_(roles),
         ignored_(ignored),
         task_(task),
         sheet_(sheet),
         schema_(sheet.schema.missing()) {}
 
-  absl::Status Run(TextColumn& texts) {
+  absl::StatusOr<Table> Run(TextColumn& texts) {
     const Input input = task_.metric->input;
     const size_t first = roles_.targets[0];
     if (input == Input::kAnything) {
@@ -46,9 +48,8 @@ class TargetKeeper {
       Add(" weight", NumberColumn(sheet_, *roles_.weight, {0, 1e60}, problems_, ignored_));
     if (roles_.group) Add(" group", Fingerprints(*roles_.group));
     if (!problems_.empty()) return Invalid("%s: %s.", sheet_.name, absl::StrJoin(problems_, "; "));
-    sheet_.schema = std::move(schema_);
-    sheet_.columns = std::move(columns_);
-    return absl::OkStatus();
+    return Table{
+        .schema = std::move(schema_), .rows = std::ssize(ignored_), .columns = std::move(columns_)};
   }
 
  private:
@@ -116,7 +117,7 @@ class TargetKeeper {
   const Roles& roles_;
   const std::vector<bool>& ignored_;
   const Task& task_;
-  Sheet& sheet_;
+  const Sheet& sheet_;
   Schema schema_;
   std::vector<Column> columns_;
   std::vector<std::string> problems_;
@@ -209,8 +210,18 @@ absl::Status SettleAnswers(const Sheet& sheet, const Roles& roles, const std::ve
       sheet.name, Quoted(*joined));
 }
 
-absl::Status KeepTargets(const Roles& roles, const std::vector<bool>& ignored, const Task& task,
-                         Sheet& sheet, TextColumn& texts) {
+Task Strictest(const std::vector<Task>& tasks) {
+  const auto demands = [](const Task& task) {
+    const Classes classes = task.metric->classes;
+    return std::tuple(task.metric->in_logarithms, classes == Classes::kTwo,
+                      classes == Classes::kGrades, classes == Classes::kAny);
+  };
+  return *absl::c_max_element(
+      tasks, [&](const Task& a, const Task& b) { return demands(a) < demands(b); });
+}
+
+absl::StatusOr<Table> ReadTargets(const Roles& roles, const std::vector<bool>& ignored,
+                                  const Task& task, const Sheet& sheet, TextColumn& texts) {
   return TargetKeeper(roles, ignored, task, sheet).Run(texts);
 }
 

@@ -1,4 +1,4 @@
-#include "server/competition/scorer_jobs.h"
+#include "server/competition/submissions/scorer_jobs.h"
 
 #include <array>
 
@@ -7,10 +7,11 @@
 #include "server/access/paging.h"
 #include "server/base/problem.h"
 #include "server/competition/rescoring/rescore.h"
-#include "server/competition/solution/solution_targets.h"
 #include "server/competition/submissions/sample_submission.h"
 #include "server/competition/submissions/team_question.h"
+#include "server/store/jobs.h"
 #include "server/testset/predictions.h"
+#include "server/testset/targets.h"
 
 namespace holdout {
 namespace {
@@ -91,13 +92,6 @@ absl::Status RecordFailure(const Context& context, Transaction& transaction,
       absl::StrCat("The scorer failed on submission ", submissions[0].submission.number(), "."));
 }
 
-absl::StatusOr<CompetitionRecord> RequireScored(Transaction& transaction, const Caller& caller,
-                                                const std::string& name) {
-  ASSIGN_OR_RETURN(CompetitionRecord record, RequireCompetition(transaction, caller, name));
-  if (record.description.rules().metric() == v1::METRIC_SCORER) return record;
-  return Invalid("The metric of %s is built in, so it has no scorer.", name);
-}
-
 }  // namespace
 
 absl::Status FailSubmission(Transaction& transaction, const CompetitionRecord& competition,
@@ -155,42 +149,6 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
   return file.Reply(entrant, repeat.value_or(entrant.submissions.size() - 1), repeat.has_value());
 }
 
-absl::StatusOr<v1::AddScorerResponse> AddScorer(const Context& context,
-                                                const v1::AddScorerRequest& request) {
-  v1::AddScorerResponse response;
-  RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const auto record,
-                     RequireScored(transaction, {.is_owner = true}, request.competition()));
-    ASSIGN_OR_RETURN(auto scorer, FindAnalyst(transaction, kScorerName, record.id));
-    if (!scorer) {
-      ASSIGN_OR_RETURN(scorer, InsertAnalyst(transaction, kScorerName, context.now(), record.id));
-    }
-    ASSIGN_OR_RETURN(*response.mutable_token(),
-                     IssueToken(context, transaction, *scorer, request.competition()));
-    return absl::OkStatus();
-  }));
-  return response;
-}
-
-absl::StatusOr<v1::TakeJobResponse> TakeJob(const Context& context, const Caller& caller,
-                                            const v1::TakeJobRequest& request) {
-  v1::TakeJobResponse response;
-  CompetitionRecord record;
-  ASSIGN_OR_RETURN(
-      const std::optional<JobRecord> job,
-      context.store.Read([&](Transaction& transaction) -> absl::StatusOr<std::optional<JobRecord>> {
-        ASSIGN_OR_RETURN(record, RequireScored(transaction, caller, request.competition()));
-        return NextJob(transaction, record.id);
-      }));
-  if (!job) return response;
-  RETURN_IF_ERROR(context.store.Write(
-      [&](Transaction& transaction) { return CountAttempt(transaction, record.id, job->job); }));
-  response.set_job(job->job);
-  response.set_solution_version(job->rescoring != 0 ? job->rescoring
-                                                    : record.description.solution_version());
-  return response;
-}
-
 absl::StatusOr<v1::ReadFileResponse> ReadSolutionForAScorer(const Context& context,
                                                             const Caller& caller,
                                                             const v1::ReadFileRequest& request) {
@@ -229,11 +187,8 @@ absl::StatusOr<v1::ReportJobResponse> ReportJob(const Context& context, const Ca
   // It leaves no job if that has been done, or is now for another solution.
   const auto find = [&](Transaction& transaction) {
     ASSIGN_OR_RETURN(record, RequireScored(transaction, caller, request.competition()));
-    ASSIGN_OR_RETURN(job, FindJob(transaction, record.id, request.job()));
-    if (job && (job->result != 0 ||
-                request.solution_version() !=
-                    (job->rescoring != 0 ? job->rescoring : record.description.solution_version())))
-      job.reset();
+    ASSIGN_OR_RETURN(job,
+                     FindOpenJob(transaction, record, request.job(), request.solution_version()));
     if (!job) return absl::OkStatus();
     ASSIGN_OR_RETURN(team, TeamById(transaction, job->team_id));
     return absl::OkStatus();

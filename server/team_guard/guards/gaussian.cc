@@ -1,4 +1,4 @@
-#include "server/competition/noise.h"
+// Noise on each of a metric's means, under a privacy budget for each team.
 
 #include <algorithm>
 #include <cmath>
@@ -7,8 +7,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
-#include "server/competition/certificate.h"
-#include "server/competition/rules.h"
 #include "server/mechanism/advice.h"
 #include "server/mechanism/cost.h"
 #include "server/mechanism/resolve.h"
@@ -16,7 +14,7 @@
 #include "server/privacy/composition.h"
 #include "server/privacy/counting.h"
 #include "server/privacy/search.h"
-#include "server/store/competitions.h"
+#include "server/team_guard/team_guard.h"
 #include "server/wire/policies.h"
 
 namespace holdout {
@@ -98,28 +96,16 @@ std::string TooNoisy(const v1::Rules& rules, int64_t rows, int64_t once, int64_t
   return absl::StrCat(warning, ", or ⟦epsilon⟧ ", std::ceil(epsilon * 10) / 10, ".");
 }
 
-}  // namespace
-
-double EpsilonOfTeams(Policy policy, int64_t rows, int64_t teams) {
-  policy.max_sessions = teams;
-  return ZcdpEpsilon(GrantRho(policy, rows), *policy.delta);
-}
-
-int64_t TeamsWithinTotal(const v1::Rules& rules, const Policy& policy, int64_t rows) {
-  return GreatestThatFits(
-      rules.has_max_teams() ? rules.max_teams() : kMaxCount,
-      [&](int64_t teams) { return EpsilonOfTeams(policy, rows, teams) <= rules.total_epsilon(); });
-}
-
+// Completes the policy for all of a team's submissions, works out how many teams its total has room
+// for, and forecasts the noise. If the guard is only the default, it refuses noise that would
+// scramble the ranking.
 absl::Status PlanNoise(const Scorer& scorer, bool by_default, v1::Competition& competition,
                        Warnings& warnings) {
   v1::Rules& rules = *competition.mutable_rules();
   const int64_t rows = competition.public_rows();
   const Task task = TaskOf(competition);
   const Formula formula(task);
-  const Scoring scoring = ScoringOf(competition);
-  const auto once = static_cast<int64_t>(scoring.once());
-  const auto each = static_cast<int64_t>(scoring.each());
+  const auto [once, each] = PriceOf(competition);
   RETURN_IF_ERROR(SolvePolicy(once + each * rules.max_submissions(), rows, rules, warnings));
 
   const double sigma = rules.policy().sigma();
@@ -141,6 +127,49 @@ absl::Status PlanNoise(const Scorer& scorer, bool by_default, v1::Competition& c
   }
   if (sigma > 2 * sampling) warnings.push_back(TooNoisy(rules, rows, once, each));
   return absl::OkStatus();
+}
+
+std::string DescribeNoise(const v1::Rules& rules) {
+  const v1::Policy& policy = rules.policy();
+  return absl::StrFormat(
+      "Public scores have noise of sigma %.3g, within epsilon %g and delta %g for each team (%s).",
+      policy.sigma(), policy.epsilon(), policy.delta(),
+      TypedName(v1::Accountant_Name(policy.accountant())));
+}
+
+std::string WhyNoIntervalUnderNoise(const v1::Competition& competition) {
+  if (!TeamsInPool(competition.rules())) return kTeamsReadEachOther;
+  return competition.rules().policy().has_half_width()
+             ? ""
+             : "there are too few rows, or too little noise, for this many submissions";
+}
+
+void ScoreByMeans(const TeamAnswers& released, v1::Submission& submission) {
+  const v1::Competition& competition = released.competition;
+  const v1::Policy& policy = competition.rules().policy();
+  const Scoring scoring = ScoringOf(competition);
+  const std::vector<double>& means = released.values;
+  submission.mutable_means()->Assign(means.begin(), means.end());
+  submission.set_score(scoring.Score(0, means));
+  submission.set_noise(scoring.Noise(0, means, policy.sigma()));
+  for (int i = 0; i < submission.also_size(); ++i) {
+    submission.mutable_also(i)->set_score(scoring.Score(i + 1, means));
+    submission.mutable_also(i)->set_noise(scoring.Noise(i + 1, means, policy.sigma()));
+  }
+  if (HasIntervals(competition))
+    SetInterval(competition, scoring.Interval(means, policy.half_width()), submission);
+}
+
+}  // namespace
+
+TeamGuard GaussianGuard() {
+  return {.value = v1::GUARD_GAUSSIAN,
+          .mechanism = nullptr,
+          .bounds_rows = true,
+          .settle = PlanNoise,
+          .describe = DescribeNoise,
+          .why_no_interval = WhyNoIntervalUnderNoise,
+          .score = ScoreByMeans};
 }
 
 }  // namespace holdout

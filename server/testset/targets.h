@@ -1,4 +1,4 @@
-// From a solution's cells to the columns that its metrics read.
+// From a test set's cells to the columns that its metrics read.
 
 #pragma once
 
@@ -22,13 +22,16 @@ absl::StatusOr<TextColumn> GroupRowsById(const Roles& roles, Sheet& sheet,
 // Gives the first target the name of each row's hot column, and leaves it as the only one.
 void FoldOneHot(Roles& roles, Sheet& sheet);
 
-// Settles what the competition publishes of its labels, answers or lists.
+// Settles what a competition publishes of its labels, answers or lists.
 absl::Status SettleAnswers(const Sheet& sheet, const Roles& roles, const std::vector<bool>& ignored,
                            const ClassDemands& demands, Task& task, Warnings& warnings);
 
-// Replaces the sheet's columns with those that the metric names, and then any weights and groups. A
+// The task whose metric asks the most of the targets.
+Task Strictest(const std::vector<Task>& tasks);
+
+// The columns that the metric names, and then any weights and groups, in the order of the file. A
 // metric of texts has those in `texts`.
-absl::Status KeepTargets(const Roles& roles, const std::vector<bool>& ignored, const Task& task,
-                         Sheet& sheet, TextColumn& texts);
+absl::StatusOr<Table> ReadTargets(const Roles& roles, const std::vector<bool>& ignored,
+                                  const Task& task, const Sheet& sheet, TextColumn& texts);
 
 }  // namespace holdout

@@ -1,0 +1,1 @@
+holdout_library(plan SOURCES plans.cc PUBLIC holdout_wire)

@@ -1,0 +1,1 @@
+holdout_library(runs SOURCES queue.cc PUBLIC holdout_access)
