@@ -26,7 +26,7 @@ file(GLOB postgres_folders /usr/lib/postgresql/*/bin)
 find_path(HOLDOUT_POSTGRES_BIN initdb HINTS ${postgres_folders} REQUIRED)
 target_compile_definitions(holdout_test_support PRIVATE HOLDOUT_POSTGRES_BIN="${HOLDOUT_POSTGRES_BIN}")
 
-holdout_library(attacks SOURCES lab/attacks.cc lab/audit_attacks.cc PUBLIC holdout_mechanism)
+holdout_library(attacks SOURCES lab/attacks.cc lab/audit_attacks.cc PUBLIC holdout_metric)
 target_compile_options(holdout_attacks PRIVATE -O2)
 
 # The server's parts, in one process and without gRPC.

@@ -1,5 +1,9 @@
 // The commands that make and manage a benchmark.
 
+#include <unistd.h>
+
+#include <iostream>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/benchmark_flags.h"
@@ -28,6 +32,32 @@ absl::Status CreateBenchmark(const Invocation& call) {
                           call.Text("NAME"), " FILE --name MODEL",
                           of_scores ? " --scores COLUMN\n" : "\n"),
              &created.warnings());
+  return absl::OkStatus();
+}
+
+absl::Status ReviseBenchmark(const Invocation& call) {
+  v1::ReviseBenchmarkRequest request;
+  request.set_benchmark(call.Text("NAME"));
+  RETURN_IF_ERROR(call.Fill(request));
+  request.set_validate_only(!call.Has("--yes"));
+  ASSIGN_OR_RETURN(const File file, OpenFile(call, call.Text("FILE")));
+  const Benchmarks benchmarks(call.client());
+  ASSIGN_OR_RETURN(v1::ReviseBenchmarkResponse revision, benchmarks.Revise(request, file));
+  std::string text = Wrap(revision.summary());
+  if (!revision.applied() && isatty(STDIN_FILENO) != 0) {
+    ClearProgress();
+    std::cerr << PrintableLines(std::exchange(text, ""));
+    RETURN_IF_ERROR(call.Confirm("Make this edition?"));
+    request.set_validate_only(false);
+    request.set_edition(revision.edition() - 1);
+    ASSIGN_OR_RETURN(revision, benchmarks.Revise(request, file));
+  }
+  call.Print(
+      revision,
+      text + (revision.applied() ? absl::StrCat(request.benchmark(), " is now at edition ",
+                                                revision.edition(), ".\n")
+                                 : "Nothing was changed. Pass --yes to make this edition.\n"),
+      &revision.warnings());
   return absl::OkStatus();
 }
 
@@ -122,6 +152,18 @@ Command BenchmarkCommands() {
                       Argument("FILE", "Ids, usually a target, and any columns of segments")} +
                BenchmarkFlags() + FileFlags("The column of ids. Default: found by name"),
            CreateBenchmark},
+          {"revise", "Make a new edition, with rows added, dropped or corrected (owner)",
+           "holdout benchmark revise churn corrected.csv --yes",
+           Parameters{
+               name,
+               Argument("FILE", "The whole new table"),
+               {"--fresh", "", "Open all earlier rows, and seal the new ones under a new purse"},
+               {"--yes", "", "Make the edition. Without this, it only says what would change"},
+               {"--ignore", "COLUMN",
+                "A new column that is no weight and marks no split, although it looks so",
+                Parameter::kAny}} +
+               RowFlags() + FileFlags("The column of ids. Default: as before"),
+           ReviseBenchmark},
           {"list",
            "List the benchmarks that you may use",
            "holdout benchmark list",

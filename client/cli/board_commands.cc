@@ -37,13 +37,26 @@ absl::Status RunFinal(const Invocation& call) {
   RETURN_IF_ERROR(call.Confirm(absl::StrCat("Spend all that is left of ", call.Text("NAME"), " on ",
                                             absl::StrJoin(call.Texts("MODEL"), ", "),
                                             "? Nothing can be certified afterwards.")));
-  return call.Show(Benchmarks(call.client())
-                       .Final(call.Text("NAME"), call.Texts("MODEL"), call.Texts("--metric")),
-                   [](const v1::RunFinalResponse& final) {
-                     return absl::StrCat(
-                         Wrap(final.summary()), "\n",
-                         DescribeEntries(final.entries(), final.entries(0).scores(0).metric()),
-                         "\n", Wrap(final.note()));
+  v1::RunFinalRequest request;
+  request.set_benchmark(call.Text("NAME"));
+  for (const std::string& model : call.Texts("MODEL")) request.add_models(model);
+  RETURN_IF_ERROR(call.Fill(request));
+  return call.Show(Benchmarks(call.client()).Final(request), [](const v1::RunFinalResponse& final) {
+    return absl::StrCat(Wrap(final.summary()), "\n",
+                        DescribeEntries(final.entries(), final.entries(0).scores(0).metric()),
+                        DescribeDifferences(final.differences()), "\n", Wrap(final.note()));
+  });
+}
+
+absl::Status RankByWins(const Invocation& call) {
+  v1::RankModelsRequest request;
+  request.set_benchmark(call.Text("NAME"));
+  RETURN_IF_ERROR(call.Fill(request));
+  return call.Show(Benchmarks(call.client()).Rank(request),
+                   [](const v1::RankModelsResponse& ranked) {
+                     return absl::StrCat(Wrap(ranked.summary()), "\n",
+                                         DescribeEntries(ranked.entries(), ranked.metric()), "\n",
+                                         Wrap(ranked.note()), DescribeSpending(ranked.grant()));
                    });
 }
 
@@ -74,13 +87,21 @@ std::vector<Command> BoardCommands() {
         {"--segment", "VALUE", "Rank the models on this segment of the --by column"},
         {"--csv", "", "Print a row for each score"}},
        ShowBoard},
+      {"rank",
+       "Show as many wins among the models as a debt allows",
+       "holdout benchmark rank churn --metric auc",
+       {name,
+        {"--metric", "NAME", "The metric that ranks the models. Default: the first"},
+        {"--debt", "D", "The most that it may add to the debt. Default: 5"}},
+       RankByWins},
       {"final",
        "Score some models on the sealed rows. Nothing can be certified after that (owner)",
-       "holdout benchmark final churn boosted --yes",
+       "holdout benchmark final churn boosted --against forest --yes",
        {name,
         {"MODEL", "", "Each model. The fewer there are, the narrower the intervals",
          Parameter::kOneOrMore},
         MetricsFlag("Default: the benchmark's"),
+        {"--against", "BASELINE", "Also certify each model's difference from this one"},
         {"--yes", "", "Do not ask at a terminal. Without a terminal, this flag is required"}},
        RunFinal},
       {"rename",

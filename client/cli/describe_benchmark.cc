@@ -105,9 +105,10 @@ std::string DescribeSpending(const v1::BenchmarkGrant& grant) {
 
 std::string DescribeBenchmark(const v1::Benchmark& benchmark) {
   const v1::BenchmarkRules& rules = benchmark.rules();
-  std::string text =
-      absl::StrFormat("The benchmark %s has %d open and %d sealed rows", benchmark.name(),
-                      benchmark.open_rows(), benchmark.sealed_rows());
+  std::string text = absl::StrFormat(
+      "The benchmark %s%s has %d open and %d sealed rows", benchmark.name(),
+      benchmark.edition() > 1 ? absl::StrCat(", in edition ", benchmark.edition(), ",") : "",
+      benchmark.open_rows(), benchmark.sealed_rows());
   if (benchmark.largest_cluster() > 0) {
     absl::StrAppendFormat(&text, ", in %d and %d clusters by `%s`", benchmark.open_clusters(),
                           benchmark.sealed_clusters(), rules.cluster_column());
@@ -164,6 +165,8 @@ std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::
         FourDigits(true, entry.uncapped()) != FourDigits(true, entry.value()))
       notes.push_back(FourDigits(true, entry.uncapped()) + " without the cap");
     if (entry.final()) notes.emplace_back("final");
+    if (entry.details().missing_rows() > 0)
+      notes.push_back("lacks " + Count(entry.details().missing_rows(), "row"));
     if (entry.details().hidden()) notes.emplace_back("hidden");
     const std::string& analyst = entry.details().analyst();
     ranking.push_back(
@@ -190,6 +193,16 @@ std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::
   if (entries.empty()) return "";
   return Tabulate(WithoutEmptyColumns(ranking)) +
          (others.size() > 1 ? "\n" + Tabulate(WithoutEmptyColumns(others)) : "");
+}
+
+std::string DescribeDifferences(const Repeated<v1::Difference>& differences) {
+  Rows rows = {{"MODEL", "AGAINST", "METRIC", "DIFFERENCE", "CERTIFIED", "NOTE"}};
+  for (const v1::Difference& each : differences) {
+    rows.push_back({each.model(), each.baseline(), each.metric(), FourDigits(true, each.value()),
+                    IntervalCell(each.lower(), each.upper()),
+                    each.beats() ? "better" : (each.is_beaten() ? "worse" : "")});
+  }
+  return differences.empty() ? "" : "\n" + Tabulate(WithoutEmptyColumns(rows));
 }
 
 std::string ComparisonInMarkdown(const v1::CompareResponse& comparison) {

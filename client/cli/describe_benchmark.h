@@ -21,6 +21,9 @@ std::string DescribeScores(const Repeated<v1::Score>& scores, const std::string&
 // The ranking, and then the models' other scores.
 std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::string& metric);
 
+// After an empty line, if there are any.
+std::string DescribeDifferences(const Repeated<v1::Difference>& differences);
+
 // A comment for a pull request.
 std::string ComparisonInMarkdown(const v1::CompareResponse& comparison);
 

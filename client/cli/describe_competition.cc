@@ -134,14 +134,15 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
     return "The leaderboard is hidden until the close. `holdout submissions` lists your own "
            "scores.\n";
   }
-  const bool noisy = competition.rules().guard() == v1::GUARD_GAUSSIAN && !competition.closed();
+  const bool noisy = competition.rules().policy().has_sigma() && !competition.closed();
   Rows rows = {
       {"RANK", "TEAM", competition.closed() ? "PRIVATE" : Heading(competition.bound(), "SCORE")}};
   const auto add = [&](const std::vector<std::string>& cells) {
     rows.back().insert(rows.back().end(), cells.begin(), cells.end());
   };
   for (const std::string& also : competition.rules().also()) add({absl::AsciiStrToUpper(also)});
-  if (competition.closed()) add({Heading(competition.bound(), "PUBLIC"), "PUBLIC RANK"});
+  if (competition.closed())
+    add({"COULD BE", Heading(competition.bound(), "PUBLIC"), "PUBLIC RANK"});
   if (noisy) add({"BEST", "NOISE", "COULD BE"});
   const bool certified = competition.guarantee() > v1::GUARANTEE_NONE && !competition.closed();
   if (certified) add({"INTERVAL OF THE BEST"});
@@ -150,7 +151,12 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
     rows.push_back({entry.baseline() ? "baseline" : RankCell(entry.rank()), entry.team(),
                     ScoreCell(entry.score())});
     add(AlsoCells(entry.also(), competition.closed()));
-    if (competition.closed()) add({ScoreCell(entry.public_score()), RankCell(entry.public_rank())});
+    if (competition.closed()) {
+      add({entry.tied_from() == entry.tied_to()
+               ? ""
+               : absl::StrCat(entry.tied_from(), " to ", entry.tied_to()),
+           ScoreCell(entry.public_score()), RankCell(entry.public_rank())});
+    }
     const bool alone = entry.highest_rank() == entry.lowest_rank();
     if (noisy) {
       add({ScoreCell(entry.best_score()), absl::StrFormat("%.2g", entry.noise()),
@@ -162,7 +168,7 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   if (competition.closed())
     return Tabulate(rows) +
            "The competition is closed. Private scores are exact for the private rows.\n"
-           "On other rows, close ranks could swap.\n";
+           "COULD BE spans the teams that a paired test on those rows cannot tell apart.\n";
   const std::string note = board.note().empty() ? "" : Wrap(board.note());
   return Tabulate(rows) +
          (noisy ? "SCORE is the best, less the luck to be expected of that many submissions.\n"

@@ -1,5 +1,6 @@
 // The commands that score and compare models on a benchmark.
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/benchmark_flags.h"
@@ -7,6 +8,7 @@
 #include "client/cli/file_flags.h"
 #include "client/cli/score_files.h"
 #include "client/cli/terminal.h"
+#include "client/cli/values.h"
 #include "holdout/benchmarks.h"
 #include "server/base/status.h"
 #include "server/wire/terms.h"
@@ -65,6 +67,16 @@ absl::Status Compare(const Invocation& call) {
   request.set_benchmark(call.Text("BENCHMARK"));
   request.set_model(call.Text("MODEL"));
   request.set_baseline(call.Text("BASELINE"));
+  for (const std::string& typed : call.Texts("--no-worse")) {
+    const size_t equals = typed.find('=');
+    double margin = 0;
+    if (equals == std::string::npos || !absl::SimpleAtod(typed.substr(equals + 1), &margin))
+      return BadValue("--no-worse", "a metric and how much worse it may be, as in recall=0.02",
+                      typed);
+    v1::NoWorse& condition = *request.add_no_worse();
+    condition.set_metric(typed.substr(0, equals));
+    condition.set_margin(margin);
+  }
   RETURN_IF_ERROR(call.Fill(request));
   const absl::StatusOr<v1::CompareResponse> reply = Benchmarks(call.client()).Compare(request);
   if (!reply.ok()) return reply.status();
@@ -91,6 +103,8 @@ Command EvaluateCommand() {
           MetricsFlag("Default: the benchmark's"),
           {"--by", "COLUMN", "Also score each segment of this column"},
           {"--certify", "", "Have the sealed rows vouch for each score. This is the default"},
+          {"--precise", "",
+           "Give about half the usual width, for a debt of about 2 for each metric"},
           {"--open-only", "", "Give the open scores alone, which is free"},
           {"--replace", "", "Take the name from your earlier model. It refunds nothing"},
           {"--prediction", "COLUMN",
@@ -108,18 +122,26 @@ Command EvaluateCommand() {
 }
 
 Command CompareCommand() {
-  return {"compare",
-          "Compare two models on a benchmark. With --better-by, exit with 5 unless it is shown",
-          "holdout compare churn boosted forest --better-by 0.005",
-          {Argument("BENCHMARK", "The benchmark"),
-           Argument("MODEL", "The model"),
-           Argument("BASELINE", "The model that it should beat"),
-           {"--better-by", "X", "Ask whether it is better by at least this, on the first metric"},
-           MetricsFlag("Default: the benchmark's"),
-           {"--by", "COLUMN", "Also compare them in each segment of this column"},
-           {"--certify", "", "Certify each difference, for one look each"},
-           {"--markdown", "", "Print a comment for a pull request"}},
-          Compare};
+  return {
+      "compare",
+      "Compare two models on a benchmark. If a verdict is asked for, exit with 5 unless it is "
+      "shown",
+      "holdout compare churn boosted forest --better-by 0.005\n"
+      "holdout compare churn new prod --better-by 0 --no-worse recall=0.02 --by region",
+      {Argument("BENCHMARK", "The benchmark"),
+       Argument("MODEL", "The model"),
+       Argument("BASELINE", "The model that it should beat"),
+       {"--better-by", "X", "Ask whether it is better by at least this, on the first metric"},
+       {"--no-worse", "METRIC=MARGIN",
+        "Ask too whether it is worse by at most this, on all rows and in each segment of --by",
+        Parameter::kAny},
+       {"--min-segment", "ROWS",
+        "Leave segments of fewer rows out of the verdict, unless their open rows show clear harm"},
+       MetricsFlag("Default: the benchmark's"),
+       {"--by", "COLUMN", "Also compare them in each segment of this column"},
+       {"--certify", "", "Certify each difference, for one look each"},
+       {"--markdown", "", "Print a comment for a pull request"}},
+      Compare};
 }
 
 }  // namespace holdout::cli

@@ -35,6 +35,12 @@ absl::StatusOr<v1::CreateBenchmarkResponse> Benchmarks::Create(const std::string
   return connection_->Upload(&BenchmarkStub::CreateBenchmark, first, rows, OnlyOnce());
 }
 
+absl::StatusOr<v1::ReviseBenchmarkResponse> Benchmarks::Revise(
+    const v1::ReviseBenchmarkRequest& request, const File& rows) const {
+  return connection_->Upload(&BenchmarkStub::ReviseBenchmark, request, rows,
+                             request.validate_only() ? CallRules() : OnlyOnce());
+}
+
 absl::StatusOr<v1::Benchmark> Benchmarks::Update(const v1::UpdateBenchmarkRequest& request) const {
   return Take(connection_->Unary(&BenchmarkStub::UpdateBenchmark, request),
               &v1::UpdateBenchmarkResponse::benchmark);
@@ -61,6 +67,10 @@ absl::StatusOr<v1::RunFinalResponse> Benchmarks::Final(
   auto request = On<v1::RunFinalRequest>(benchmark);
   request.mutable_models()->Add(models.begin(), models.end());
   request.mutable_metrics()->Add(metrics.begin(), metrics.end());
+  return Final(request);
+}
+
+absl::StatusOr<v1::RunFinalResponse> Benchmarks::Final(const v1::RunFinalRequest& request) const {
   return connection_->Unary(&BenchmarkStub::RunFinal, request, FreeToRepeat());
 }
 
@@ -105,6 +115,19 @@ absl::StatusOr<v1::CompareResponse> Benchmarks::Compare(const std::string& bench
   request.set_baseline(baseline);
   if (better_by) request.set_better_by(*better_by);
   return Compare(request);
+}
+
+absl::StatusOr<v1::RankModelsResponse> Benchmarks::Rank(
+    const v1::RankModelsRequest& request) const {
+  absl::StatusOr<v1::RankModelsResponse> ranked =
+      connection_->Unary(&BenchmarkStub::RankModels, request, OnlyOnce());
+  if (!ranked.ok()) return ranked;
+  auto by_its_metric = On<v1::GetBoardRequest>(request.benchmark());
+  by_its_metric.set_metric(ranked->metric());
+  absl::StatusOr<v1::GetBoardResponse> board = Board(by_its_metric);
+  if (!board.ok()) return board.status();
+  ranked->mutable_entries()->Swap(board->mutable_entries());
+  return ranked;
 }
 
 absl::StatusOr<v1::GetBoardResponse> Benchmarks::Board(const v1::GetBoardRequest& request) const {

@@ -34,6 +34,9 @@ class Benchmarks {
   absl::StatusOr<v1::CreateBenchmarkResponse> Create(const std::string& name,
                                                      const v1::BenchmarkRules& rules,
                                                      const File& rows) const;
+  // `rows` is the whole new table. With `validate_only`, it says what would change.
+  absl::StatusOr<v1::ReviseBenchmarkResponse> Revise(const v1::ReviseBenchmarkRequest& request,
+                                                     const File& rows) const;
   absl::StatusOr<v1::Benchmark> Update(const v1::UpdateBenchmarkRequest& request) const;
   absl::StatusOr<v1::DeleteBenchmarkResponse> Delete(const std::string& benchmark) const;
 
@@ -42,6 +45,7 @@ class Benchmarks {
   absl::StatusOr<v1::Model> UpdateModel(const v1::UpdateModelRequest& request) const;
 
   // Nothing can be certified afterwards.
+  absl::StatusOr<v1::RunFinalResponse> Final(const v1::RunFinalRequest& request) const;
   absl::StatusOr<v1::RunFinalResponse> Final(const std::string& benchmark,
                                              const std::vector<std::string>& models,
                                              const std::vector<std::string>& metrics = {}) const;
@@ -64,6 +68,9 @@ class Benchmarks {
   absl::StatusOr<v1::CompareResponse> Compare(const std::string& benchmark,
                                               const std::string& model, const std::string& baseline,
                                               std::optional<double> better_by = {}) const;
+
+  // With the entries of the board that it leaves. Asking again goes on where its debt stopped it.
+  absl::StatusOr<v1::RankModelsResponse> Rank(const v1::RankModelsRequest& request) const;
 
   // With the entries of all pages.
   absl::StatusOr<v1::GetBoardResponse> Board(const v1::GetBoardRequest& request) const;

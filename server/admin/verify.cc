@@ -188,13 +188,18 @@ class Auditor {
   absl::Status CheckBenchmark(const BenchmarkRecord& benchmark) {
     ++findings_.datasets;
     Note(LoadTable(transaction_, benchmark.id).status());
-    const int64_t rows = benchmark.description.open_rows() + benchmark.description.sealed_rows();
-    ASSIGN_OR_RETURN(const auto all,
-                     Standings(transaction_, benchmark.id, "", "", /*with_hidden=*/true));
-    for (const Standing& each : all) {
-      const auto model = FindModel(transaction_, benchmark.id, each.name);
-      Note(model.ok() ? LoadModel(transaction_, model->value(), rows).status() : model.status());
+    const v1::Benchmark& now = benchmark.description;
+    std::map<int64_t, int64_t> rows = {{now.edition(), now.open_rows() + now.sealed_rows()}};
+    ASSIGN_OR_RETURN(const auto editions, EarlierEditions(transaction_, benchmark.id));
+    for (const EditionRecord& each : editions) {
+      rows[each.edition] = each.table.rows();
+      Note(LoadColumn(transaction_, benchmark.id, ColumnIndex(each.file, 0), each.table.rows())
+               .status());
     }
+    const absl::StatusOr<std::vector<ModelRecord>> models = AllModels(transaction_, benchmark.id);
+    Note(models.status());
+    for (const ModelRecord& model : models.value_or(std::vector<ModelRecord>()))
+      Note(LoadModel(transaction_, model, rows[model.description.edition()]).status());
     return purses_.Check(transaction_, benchmark, findings_.problems);
   }
 

@@ -14,12 +14,13 @@ bool SameDebt(double a, double b) { return std::abs(a - b) <= 1e-9 * (1 + std::a
 }  // namespace
 
 void PurseChecker::Replay(const v1::LedgerEntry& entry) {
+  const int64_t purse_id = entry.purse_id() != 0 ? entry.purse_id() : entry.dataset_id();
   if (!entry.carried_purse().empty())
-    looks_[entry.dataset_id()].push_back({entry.sequence(), "", {}, 0, 0, entry.carried_purse()});
+    looks_[purse_id].push_back({entry.sequence(), "", {}, 0, 0, entry.carried_purse()});
   for (const v1::Look& look : entry.looks()) {
     const Finding finding = {static_cast<Finding::Kind>(look.finding()), look.doublings(),
                              look.shift(), look.chance()};
-    looks_[entry.dataset_id()].push_back(
+    looks_[purse_id].push_back(
         {entry.sequence(), entry.analyst(), finding, look.debt(), entry.dataset_id()});
   }
 }
@@ -29,11 +30,7 @@ absl::Status PurseChecker::Check(Transaction& transaction, const BenchmarkRecord
   const std::string& name = benchmark.description.name();
   Purse purse = Purse::Holding(1 - benchmark.description.rules().confidence());
   std::map<std::string, double> debts;
-  std::vector<KeptLook> looks;
-  ASSIGN_OR_RETURN(const auto sharers, SharersOfPurse(transaction, benchmark.purse_id));
-  for (const int64_t id : sharers) looks.insert(looks.end(), looks_[id].begin(), looks_[id].end());
-  absl::c_stable_sort(looks, [](const auto& a, const auto& b) { return a.entry < b.entry; });
-  for (const KeptLook& look : looks) {
+  for (const KeptLook& look : looks_[benchmark.purse_id]) {
     if (!look.carried.empty()) {
       ASSIGN_OR_RETURN(const Purse carried, Purse::Load({Purse::kVersion, look.carried}, 1));
       if (!carried.IsSpentBeyond(purse))

@@ -29,7 +29,7 @@ class PurseChecker {
     std::string carried = {};  // If it is set, this is no look, but a purse from another server.
   };
 
-  std::map<int64_t, std::vector<KeptLook>> looks_;  // By the benchmark's id.
+  std::map<int64_t, std::vector<KeptLook>> looks_;  // By the purse's id.
 };
 
 }  // namespace holdout

@@ -1,106 +1,107 @@
-#include <algorithm>
-#include <array>
-#include <cmath>
+// The differences between two stored models, and a verdict on them.
 
-#include "server/base/problem.h"
 #include "server/benchmark/evaluate.h"
 #include "server/benchmark/figures.h"
+#include "server/benchmark/sentences.h"
+#include "server/benchmark/standings.h"
+#include "server/benchmark/stored_models.h"
+#include "server/benchmark/suits.h"
+#include "server/benchmark/verdict.h"
 #include "server/benchmark/views.h"
-#include "server/metric/forecast.h"
 
 namespace holdout {
 namespace {
 
-absl::StatusOr<AuditItem> VerdictOn(AuditItem item, double better_by) {
-  v1::Score& score = item.record.score;
-  if (!std::isfinite(better_by)) return WrongSetting("better_by", "must be a number");
-  if (!item.claim)
-    return Invalid("There can be no verdict on %s, because %s.", score.metric(), score.reason());
-  item.bar = better_by + 0.0;
-  item.sign = score.higher_is_better() ? 1 : -1;
-  // A win in the capped loss alone is no win. It is "not shown", whatever was replied before.
-  const bool by_the_cap = score.has_uncapped() && item.sign * score.uncapped() < better_by;
-  if (by_the_cap) item.claim.reset();
-  item.record.figure =
-      FigureKey(score.metric(), "", "",
-                absl::StrFormat("%s %a", by_the_cap ? "short of" : "at least", *item.bar));
-  return item;
-}
-
-// To two digits. A claim that has failed here needs clearly more rows, whatever the forecast.
-std::optional<int64_t> RowsToSettle(const AuditItem& verdict, const v1::Benchmark& benchmark) {
-  Claim gain = verdict.claim->open();
-  gain.sign = verdict.sign;
-  const std::optional<double> growth =
-      GrowthToShow(gain, *verdict.bar + verdict.claim->slack(), benchmark.rules().confidence());
-  if (!growth) return std::nullopt;
-  const double rows =
-      std::max(*growth, 2.0) * static_cast<double>(benchmark.open_rows() + benchmark.sealed_rows());
-  const double unit = std::pow(10, std::max(std::floor(std::log10(rows)) - 1, 0.0));
-  return std::llround(std::ceil(rows / unit) * unit);
-}
-
-}  // namespace
-
-absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller& caller,
-                                            const v1::CompareRequest& request) {
-  ASSIGN_OR_RETURN(const BenchmarkAccess access,
-                   OpenBenchmark(context, caller, request.benchmark()));
-  const v1::Benchmark& benchmark = access.benchmark.description;
-  RETURN_IF_ERROR(RequireSight(access.grant));
-  if (request.model() == request.baseline())
-    return Invalid("The model and the baseline are both %s.", Quoted(request.model()));
-  ASSIGN_OR_RETURN(const auto table, context.tables.Get(access.benchmark.id));
-  std::array<ModelRecord, 2> records;
-  std::array<Secret<Table>, 2> cells;
-  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
-    for (size_t i = 0; i < 2; ++i) {
-      ASSIGN_OR_RETURN(records[i], RequireModel(transaction, caller, access.benchmark,
-                                                i == 0 ? request.model() : request.baseline()));
-      ASSIGN_OR_RETURN(cells[i], LoadModel(transaction, records[i], table->rows));
-    }
-    return absl::OkStatus();
-  }));
-  const std::vector<const ModelRecord*> models = {&records.front(), &records.back()};
-  BenchmarkRows rows = {table.get(), {&cells.front(), &cells.back()}};
-  Warnings warnings;
-  ASSIGN_OR_RETURN(const auto metrics, MetricsFor(benchmark, request.metrics(), models, warnings));
+// Those of a gate follow the ones that are asked for.
+absl::StatusOr<std::vector<std::string>> MetricsToCompare(
+    const v1::CompareRequest& request, const v1::Benchmark& benchmark,
+    const std::vector<const ModelRecord*>& models, Warnings& warnings) {
+  ASSIGN_OR_RETURN(std::vector<std::string> metrics,
+                   MetricsFor(benchmark, request.metrics(), models, warnings));
   // A verdict must not slip to another metric in silence.
   if (request.has_better_by() && request.metrics().empty() &&
       metrics[0] != benchmark.rules().metrics(0))
     return WrongSetting("metrics", "must name the verdict's metric, because " +
                                        warnings[0].substr(0, warnings[0].size() - 1));
-  ASSIGN_OR_RETURN(const Segmenting segmenting, SegmentBy(benchmark, request.by(), rows));
+  for (const v1::NoWorse& each : request.no_worse()) {
+    if (const std::string why = WhyNotAll(benchmark, models, each.metric()); !why.empty())
+      return WrongSetting("no_worse", "does not suit, because " + why);
+    if (!absl::c_linear_search(metrics, each.metric())) metrics.push_back(each.metric());
+  }
+  return metrics;
+}
 
+}  // namespace
+
+absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller& caller,
+                                            const v1::CompareRequest& asked) {
+  ASSIGN_OR_RETURN(const BenchmarkAccess access, OpenBenchmark(context, caller, asked.benchmark()));
+  const v1::Benchmark& benchmark = access.benchmark.description;
+  RETURN_IF_ERROR(RequireSight(access.grant));
+  v1::CompareRequest request = asked;
+  RETURN_IF_ERROR(CheckMargins(request));
+  if (request.model() == request.baseline())
+    return Invalid("The model and the baseline are both %s.", Quoted(request.model()));
+
+  ASSIGN_OR_RETURN(const auto table, RowsOfEdition(context, access.benchmark));
+  ModelShelf shelf(context, access.benchmark, *table);
+  ASSIGN_OR_RETURN(const LoadedModel model, shelf.Require(caller, request.model()));
+  ASSIGN_OR_RETURN(const LoadedModel baseline, shelf.Require(caller, request.baseline()));
+  const std::vector<const ModelRecord*> models = {&model.record, &baseline.record};
+  BenchmarkRows rows = {table.get(), {&model.cells, &baseline.cells}};
+  Warnings warnings;
+  ASSIGN_OR_RETURN(const auto metrics, MetricsToCompare(request, benchmark, models, warnings));
+  ASSIGN_OR_RETURN(const Segmenting segmenting, SegmentBy(benchmark, request.by(), rows));
   AuditRequest audit = {access.benchmark};
   ASSIGN_OR_RETURN(audit.items, ItemsFor(benchmark, models, rows, metrics, segmenting));
-  const size_t verdicts = request.has_better_by() ? 1 : 0;
-  if (request.has_better_by()) {
-    ASSIGN_OR_RETURN(AuditItem verdict, VerdictOn(audit.items[0], request.better_by()));
-    audit.items.insert(audit.items.begin(), std::move(verdict));
+
+  KnownGains known;
+  Purse purse;
+  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(purse, PurseOf(transaction, access.benchmark));
+    ASSIGN_OR_RETURN(
+        known, GainsShown(transaction, access.benchmark, metrics[0], audit.items[0].subjects));
+    return absl::OkStatus();
+  }));
+  audit.items[0].known = known.Differences(audit.items[0].record.score.higher_is_better());
+  std::optional<PlannedVerdict> verdict;
+  if (AsksForAVerdict(request)) {
+    ASSIGN_OR_RETURN(verdict, PlanVerdict(request, benchmark, audit.items, purse.debt, known.gain));
   }
-  for (size_t i = verdicts; i < audit.items.size() && !request.certify(); ++i)
-    audit.items[i].claim.reset();
+  for (AuditItem& item : audit.items) {
+    if (!request.certify()) item.claim.reset();
+  }
+  const size_t verdicts = verdict && !verdict->item.demands.empty() ? 1 : 0;
+  if (verdicts > 0) audit.items.insert(audit.items.begin(), verdict->item);
   ASSIGN_OR_RETURN(const AuditReceipt receipt, Audit(context, caller, audit));
 
   v1::CompareResponse response;
-  *response.mutable_scores() = ScoresIn(receipt, audit, verdicts, warnings);
-  if (request.has_better_by()) response.set_shown(false);
-  if (request.has_better_by() && audit.items[0].claim) {
+  *response.mutable_scores() = ScoresIn(receipt, audit, verdicts, verdict.has_value(), warnings);
+  if (verdict) {
     const v1::Score& first = response.scores(0);
     const bool by_interval =
-        first.has_lower() &&
+        verdicts > 0 && request.no_worse().empty() && first.has_lower() &&
         (first.higher_is_better() ? first.lower() : -first.upper()) >= request.better_by();
-    response.set_shown(by_interval ||
-                       receipt.records[0].score.guarantee() == v1::GUARANTEE_CERTIFIED);
-    if (const auto needed =
-            response.shown() ? std::nullopt : RowsToSettle(audit.items[0], benchmark))
-      response.set_rows_needed(*needed);
+    response.set_shown(
+        verdict->outcome == PlannedVerdict::Outcome::kKnown || by_interval ||
+        (verdicts > 0 && receipt.records[0].score.guarantee() == v1::GUARANTEE_CERTIFIED));
+    if (!response.shown() && verdict->rows_needed) response.set_rows_needed(*verdict->rows_needed);
+    if (verdict->weakest) *response.mutable_weakest() = *verdict->weakest;
+    response.mutable_too_small()->Add(verdict->too_small.begin(), verdict->too_small.end());
+    response.mutable_left_out()->Add(verdict->left_out.begin(), verdict->left_out.end());
+    if (!verdict->too_small.empty())
+      warnings.emplace_back(
+          "⟦min_segment⟧ leaves small segments out of the verdict. A larger margin needs fewer "
+          "rows.");
   }
-  response.set_summary(SummaryOfComparison(request, response, benchmark.rules().confidence()));
+  response.set_summary(
+      verdict ? SummaryOfVerdict(request, response, *verdict, benchmark.rules().confidence())
+              : SummaryOfComparison(request, response.scores(0), known.gain.has_value(),
+                                    known.loss.has_value()));
   response.set_note(WhatIsPromised(benchmark, response.scores(),
-                                   records[0].description.input() == v1::MODEL_INPUT_SCORES ||
-                                       records[1].description.input() == v1::MODEL_INPUT_SCORES));
+                                   absl::c_any_of(models, [](const ModelRecord* each) {
+                                     return each->description.input() == v1::MODEL_INPUT_SCORES;
+                                   })));
   response.set_looks(receipt.looks);
   response.set_unanswered(receipt.unanswered);
   *response.mutable_grant() = receipt.grant;

@@ -9,6 +9,7 @@
 #include "server/base/problem.h"
 #include "server/benchmark/figures.h"
 #include "server/benchmark/model_file.h"
+#include "server/benchmark/stored_models.h"
 #include "server/benchmark/views.h"
 #include "server/store/drafts.h"
 #include "server/system/crypto.h"
@@ -22,10 +23,60 @@ constexpr int64_t kMaxModelsOfAnAnalyst = 10'000;
 absl::Status CheckEvaluation(const v1::EvaluateRequest& request, const v1::BenchmarkGrant& grant) {
   if (grant.role() == v1::ROLE_READER)
     return absl::PermissionDeniedError(grant.analyst() + " may only read this benchmark.");
+  if (request.precise() && request.open_only())
+    return Invalid("Give ⟦precise⟧ or ⟦open_only⟧, not both.");
   if (!request.name().empty()) return CheckModelName(request.name());
   if (request.open_only()) return RequireSight(grant);
   return WrongSetting("name",
                       "must name the model, unless ⟦open_only⟧ asks for its free scores alone");
+}
+
+absl::Status OtherPredictions(const std::string& name) {
+  return NameTaken(name,
+                   absl::StrFormat("There is a model %s already, with other predictions. Choose "
+                                   "another name, or pass ⟦replace⟧, which refunds nothing.",
+                                   Quoted(name)));
+}
+
+// The caller's own model of this name, if it was sent for an earlier edition and is not to be
+// replaced.
+absl::StatusOr<std::optional<LoadedModel>> ModelToComplete(const Context& context,
+                                                           const Caller& caller,
+                                                           const v1::EvaluateRequest& request,
+                                                           const BenchmarkRecord& benchmark,
+                                                           const SecretTable& table) {
+  if (request.replace() || benchmark.description.edition() == 1) return std::nullopt;
+  ASSIGN_OR_RETURN(const auto stored, context.store.Read([&](Transaction& transaction) {
+    return FindModel(transaction, benchmark.id, request.name());
+  }));
+  if (!stored || stored->description.edition() == benchmark.description.edition() ||
+      (!caller.is_owner && stored->description.analyst() != caller.name))
+    return std::nullopt;
+  return ModelShelf(context, benchmark, table).Load(*stored);
+}
+
+// The file has just the rows that the model lacks, or else all rows and says the same of the
+// others.
+absl::Status Complete(const LoadedModel& earlier, int64_t rows, SentModel& sent) {
+  const v1::Model& before = earlier.record.description;
+  const bool alike = before.input() == sent.description.input() &&
+                     before.threshold() == sent.description.threshold() &&
+                     earlier.record.column_names == ColumnNamesOf(sent.cells);
+  if (sent.partial) {
+    if (!alike)
+      return Invalid("These rows are not of the same kind as the rest of %s. Send all rows.",
+                     Quoted(before.name()));
+    sent.cells = Completed(earlier.cells, earlier.missing, sent.cells);
+    sent.digest = Digest(earlier.record.digest + sent.digest);
+    return absl::OkStatus();
+  }
+  RowOrder others;
+  for (int64_t row = 0; row < rows; ++row) {
+    if (!absl::c_binary_search(earlier.missing, static_cast<size_t>(row))) others.push_back(row);
+  }
+  return others.empty() || (alike && AgreeOn(others, earlier.cells, sent.cells))
+             ? absl::OkStatus()
+             : OtherPredictions(before.name());
 }
 
 // Whether to store the model. If that has been done already, `model` becomes the stored one. Only
@@ -39,15 +90,14 @@ absl::StatusOr<bool> MakeRoom(Transaction& transaction, const Caller& caller, bo
   if (!caller.is_owner && stored->description.analyst() != caller.name)
     return NameTaken(
         name, absl::StrFormat("Someone else has a model %s. Choose another name.", Quoted(name)));
-  if (stored->digest == model.digest && (!for_good || stored->subject == model.subject)) {
+  if (stored->digest == model.digest &&
+      stored->description.edition() == model.description.edition() &&
+      (!for_good || stored->subject == model.subject)) {
     model = *std::move(stored);
     return false;
   }
   if (!replace) {
-    return NameTaken(name,
-                     absl::StrFormat("There is a model %s already, with other predictions. Choose "
-                                     "another name, or pass ⟦replace⟧, which refunds nothing.",
-                                     Quoted(name)));
+    return OtherPredictions(name);
   }
   ASSIGN_OR_RETURN(const auto scores, ScoresOf(transaction, model.benchmark_id, stored->subject));
   if (absl::c_any_of(scores, [](const ScoreRecord& each) { return each.score.final(); })) {
@@ -73,10 +123,20 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   ASSIGN_OR_RETURN(
       std::vector<std::string> metrics,
       ReadMetricNames(request.metrics().empty() ? benchmark.rules().metrics() : request.metrics()));
-  ASSIGN_OR_RETURN(const auto table, context.tables.Get(access.benchmark.id));
+  ASSIGN_OR_RETURN(const auto table, RowsOfEdition(context, access.benchmark));
   Warnings warnings;
-  ASSIGN_OR_RETURN(const SentModel sent,
-                   ReadModel(request, metrics, upload, benchmark, *table, warnings));
+  ASSIGN_OR_RETURN(const auto earlier,
+                   ModelToComplete(context, caller, request, access.benchmark, *table));
+  // A model that is not kept need not have been run on the sealed rows.
+  const bool kept = !request.name().empty();
+  const RowOrder part = earlier ? earlier->missing : (kept ? RowOrder() : OpenRowsOf(*table));
+  ASSIGN_OR_RETURN(SentModel sent,
+                   ReadModel(request, metrics, upload, benchmark, *table, part, warnings));
+  if (earlier) RETURN_IF_ERROR(Complete(*earlier, table->rows, sent));
+  if (sent.description.input() == v1::MODEL_INPUT_SCORES) {
+    const Column runs = std::move(OpenSideOf({table.get(), {&sent.cells}}).models[0].columns[1]);
+    sent.description.set_runs(static_cast<int64_t>(*absl::c_min_element(runs)));
+  }
 
   ModelRecord model = {.benchmark_id = access.benchmark.id,
                        .subject = Digest(sent.digest + caller.name + " " + request.name()),
@@ -86,13 +146,16 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   model.column_names = ColumnNamesOf(sent.cells);
   model.description.set_analyst(caller.name);
   *model.description.mutable_time() = ToTimestamp(context.now());
-  const bool kept = !request.name().empty();
+  model.description.set_edition(benchmark.edition());
+  if (earlier) model.description.set_analyst(earlier->record.description.analyst());
+  if (earlier && earlier->missing.empty()) model.subject = earlier->record.subject;
+  const bool replace = request.replace() || earlier;
   // It is written while it is being scored.
   Draft draft(context.store, access.benchmark.id);
   std::future<absl::Status> drafted;
   if (kept) {
     ASSIGN_OR_RETURN(const bool is_new, context.store.Read([&](Transaction& transaction) {
-      return MakeRoom(transaction, caller, request.replace(), /*for_good=*/false, model);
+      return MakeRoom(transaction, caller, replace, /*for_good=*/false, model);
     }));
     if (is_new && !caller.is_owner && access.grant.models() >= kMaxModelsOfAnAnalyst)
       return Refusal(absl::StrCat("An analyst may store ", kMaxModelsOfAnAnalyst, " models."),
@@ -116,11 +179,17 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   ASSIGN_OR_RETURN(audit.items, ItemsFor(benchmark, {&model}, rows, metrics, segmenting));
   for (AuditItem& item : audit.items) {
     if (request.open_only()) item.claim.reset();
+    item.precise = request.precise() && item.record.score.segment().empty();
+  }
+  if (request.precise()) {
+    RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+      return RecallIntervals(transaction, access.benchmark, audit.items);
+    }));
   }
   if (kept) {
     audit.store_model = [&](Transaction& transaction) -> absl::StatusOr<bool> {
       ASSIGN_OR_RETURN(const bool is_new,
-                       MakeRoom(transaction, caller, request.replace(), /*for_good=*/true, model));
+                       MakeRoom(transaction, caller, replace, /*for_good=*/true, model));
       if (!is_new) return false;
       if (!is_drafted) return absl::UnavailableError("The model has just changed. Send it again.");
       ASSIGN_OR_RETURN(model.number, draft.Publish(transaction));
@@ -133,7 +202,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   ASSIGN_OR_RETURN(const AuditReceipt receipt, Audit(context, caller, audit));
 
   v1::EvaluateResponse response;
-  Scores scores = ScoresIn(receipt, audit, 0, warnings);
+  Scores scores = ScoresIn(receipt, audit, 0, /*judged=*/false, warnings);
   if (RequireSight(access.grant).ok()) {
     response.set_summary(SummaryOfScore(request.name(), scores[0]));
     response.set_note(WhatIsPromised(benchmark, scores, !request.scores().empty()));

@@ -16,6 +16,8 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
 absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller& caller,
                                             const v1::CompareRequest& request);
 
+absl::StatusOr<v1::RankModelsResponse> RankModels(const Context& context, const Caller& caller,
+                                                  const v1::RankModelsRequest& request);
 absl::StatusOr<v1::RunFinalResponse> RunFinal(const Context& context, const Caller& caller,
                                               const v1::RunFinalRequest& request);
 

@@ -23,13 +23,15 @@ void ScoreItem(const Figure& figure, const Side& open, const v1::Benchmark& benc
   v1::Score& score = item.record.score;
   const Task& task = figure.tasks[0];
   score.set_guarantee(v1::GUARANTEE_NONE);
+  score.set_edition(benchmark.edition());
   score.set_higher_is_better(task.HigherIsBetter());
   score.set_open_rows(std::ssize(RowsOf(figure, open)));
   if (const std::optional<double> cap = RowCapOf(task)) score.set_cap(*cap);
-  if (HasParts(*task.metric)) item.claim = FigureClaim::Fit(figure, open, SplitOf(benchmark));
+  if (CanBeCertified(*task.metric))
+    item.claim = FigureClaim::Fit(figure, {open}, SplitOf(benchmark));
   const std::optional<OpenScore> found =
       ScoreOpenRows(figure, open, benchmark.rules().confidence());
-  if (!found || (HasParts(*task.metric) && !item.claim)) {
+  if (!found || (CanBeCertified(*task.metric) && !item.claim)) {
     item.claim.reset();
     return score.set_reason("it is undefined on the open rows");
   }
@@ -86,28 +88,16 @@ absl::StatusOr<std::vector<std::string>> MetricsFor(const v1::Benchmark& benchma
                                                     const Names& asked,
                                                     const std::vector<const ModelRecord*>& models,
                                                     Warnings& warnings) {
-  const auto complaint = [&](const std::string& metric) {
-    for (const ModelRecord* model : models) {
-      const std::string& name = model->description.name();
-      std::string why = WhyNot(benchmark, model->description, metric);
-      if (why.empty() && model->description.input() == v1::MODEL_INPUT_ANSWERS &&
-          !absl::c_linear_search(model->column_names, metric))
-        why = "it was graded before the server had that metric. Send it under another name";
-      if (!why.empty())
-        return absl::StrCat(name.empty() ? "the model" : Quoted(name), " has no ", metric, ": ",
-                            why);
-    }
-    return std::string();
-  };
   ASSIGN_OR_RETURN(const std::vector<std::string> wanted,
                    ReadMetricNames(asked.empty() ? benchmark.rules().metrics() : asked));
   std::vector<std::string> metrics;
   Warnings left_out;
   for (const std::string& metric : wanted) {
-    const std::string why = complaint(metric);
+    const std::string why = WhyNotAll(benchmark, models, metric);
     why.empty() ? metrics.push_back(metric) : left_out.push_back(why);
   }
-  if (metrics.empty() && asked.empty() && complaint(kMeanScore).empty()) metrics = {kMeanScore};
+  if (metrics.empty() && asked.empty() && WhyNotAll(benchmark, models, kMeanScore).empty())
+    metrics = {kMeanScore};
   if (metrics.empty() || (!asked.empty() && !left_out.empty()))
     return WrongSetting("metrics", "does not suit, because " + left_out[0]);
   for (const std::string& why : left_out) warnings.push_back(why + ".");
@@ -151,6 +141,7 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
     item.model = models[0]->description.name();
     item.baseline = paired ? models[1]->description.name() : "";
     item.rows = &rows;
+    if (paired) item.subjects = {models[0]->subject, models[1]->subject};
     v1::Score& score = item.record.score;
     score.set_metric(metrics[i % metrics.size()]);
     Figure figure = figures[i % metrics.size()];
@@ -168,10 +159,10 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
   return items;
 }
 
-Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t first,
+Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t first, bool judged,
                 Warnings& warnings) {
   const char* unasked =
-      first > 0 ? "a verdict was asked for, and no interval" : "only the open rows were asked";
+      judged ? "a verdict was asked for, and no interval" : "only the open rows were asked";
   Scores scores;
   for (size_t i = first; i < receipt.records.size(); ++i) {
     v1::Score& score = *scores.Add() = receipt.records[i].score;
@@ -187,22 +178,16 @@ Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t
   return scores;
 }
 
-absl::StatusOr<ModelRecord> RequireModel(Transaction& transaction, const Caller& caller,
-                                         const BenchmarkRecord& benchmark,
-                                         const std::string& name) {
-  ASSIGN_OR_RETURN(std::optional<ModelRecord> model, FindModel(transaction, benchmark.id, name));
-  if (model && (caller.is_owner || !model->description.hidden())) return *std::move(model);
-  return NoSuch("model", name, "GetBoard:" + benchmark.description.name());
-}
-
-absl::Status CheckModelName(const std::string& name) {
-  // An excerpt escapes whatever could steer a terminal or a message.
-  if (!name.empty() && name.size() <= 200 && Trim(name) == name && Excerpt(name, 200) == name)
-    return absl::OkStatus();
-  return Invalid(
-      "A model's name is 1 to 200 bytes of printable text with no space at either end, "
-      "not %s.",
-      Quoted(name));
+absl::Status RecallIntervals(Transaction& transaction, const BenchmarkRecord& benchmark,
+                             std::vector<AuditItem>& items) {
+  for (AuditItem& item : items) {
+    const v1::Score& score = item.record.score;
+    ASSIGN_OR_RETURN(const auto kept, FindScore(transaction, benchmark.id, item.record.subject,
+                                                FigureKey(score.metric(), "", "")));
+    if (score.segment().empty() && kept && kept->score.has_lower())
+      item.known = {kept->score.lower(), kept->score.upper()};
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace holdout

@@ -49,14 +49,12 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
                                                 const Segmenting& segmenting);
 
 // The scores of the receipt's records from `first` on, with a reason for each that has no interval.
-// Those before `first` are verdicts.
-Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t first,
+// Those before `first` are verdicts, and `judged` is whether one was asked for.
+Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t first, bool judged,
                 Warnings& warnings);
 
-// NOT_FOUND if there is none, or if it is hidden from the caller.
-absl::StatusOr<ModelRecord> RequireModel(Transaction& transaction, const Caller& caller,
-                                         const BenchmarkRecord& benchmark, const std::string& name);
-
-absl::Status CheckModelName(const std::string& name);
+// Tells each item on all rows of the interval that its figure has had, if any.
+absl::Status RecallIntervals(Transaction& transaction, const BenchmarkRecord& benchmark,
+                             std::vector<AuditItem>& items);
 
 }  // namespace holdout

@@ -3,6 +3,7 @@
 #include "server/access/entries.h"
 #include "server/base/problem.h"
 #include "server/benchmark/figures.h"
+#include "server/benchmark/stored_models.h"
 #include "server/benchmark/views.h"
 #include "server/wire/policies.h"
 

@@ -52,19 +52,18 @@ void Attach(const char* name, Table more, Table& model) {
 class ModelReader {
  public:
   ModelReader(const v1::EvaluateRequest& request, const v1::Benchmark& benchmark,
-              const SecretTable& table, Sheet& sheet)
+              const SecretTable& table, const RowOrder& part, Sheet& sheet)
       : request_(request), benchmark_(benchmark), table_(table), sheet_(sheet) {
-    // A model that is not kept need not have been run on the sealed rows.
-    if (!request.name().empty()) return;
-    RowOrder open = OpenRowsOf(table);
-    const auto is_sealed = [&](size_t row) {
-      return row != Ids::kNoRow && !std::binary_search(open.begin(), open.end(), row);
+    if (part.empty() || std::ssize(part) == table.rows) return;
+    const auto is_outside = [&](size_t row) {
+      return row != Ids::kNoRow && !std::binary_search(part.begin(), part.end(), row);
     };
-    if (absl::c_any_of(table.ids->FindAll(sheet.ids), is_sealed)) return;
+    if (absl::c_any_of(table.ids->FindAll(sheet.ids), is_outside)) return;
     TextColumn ids;
-    for (const size_t row : open) ids.Add(table.ids->all()[row]);
-    open_ids_.emplace(std::move(ids));
-    covered_ = std::move(open);
+    for (const size_t row : part) ids.Add(table.ids->all()[row]);
+    covered_ids_.emplace(std::move(ids));
+    covered_ = part;
+    model_.partial = true;
   }
 
   absl::StatusOr<SentModel> Read(const std::vector<std::string>& metrics) {
@@ -87,12 +86,12 @@ class ModelReader {
   }
 
  private:
-  const Ids& ids() const { return open_ids_ ? *open_ids_ : *table_.ids; }
+  const Ids& ids() const { return covered_ids_ ? *covered_ids_ : *table_.ids; }
 
   // From the rows that the file covers to all of the benchmark's.
   template <typename Values>
   Values OnAllRows(Values values) const {
-    if (!open_ids_) return values;
+    if (!covered_ids_) return values;
     Values all(table_.rows);
     for (size_t i = 0; i < covered_.size(); ++i) all[covered_[i]] = std::move(values[i]);
     return all;
@@ -110,10 +109,6 @@ class ModelReader {
   absl::Status Keep(v1::ModelInput input, Table cells) {
     for (Column& column : cells.columns) column = OnAllRows(std::move(column));
     cells.rows = table_.rows;
-    if (input == v1::MODEL_INPUT_SCORES) {
-      const Column runs = Gather(cells.columns[1], OpenRowsOf(table_));
-      model_.description.set_runs(static_cast<int64_t>(*absl::c_min_element(runs)));
-    }
     Describe(input, cells);
     model_.cells = Secret(std::move(cells));
     return absl::OkStatus();
@@ -300,7 +295,7 @@ class ModelReader {
   const v1::Benchmark& benchmark_;
   const SecretTable& table_;
   Sheet& sheet_;
-  std::optional<Ids> open_ids_;  // Set if the file covers only the open rows, which are the next.
+  std::optional<Ids> covered_ids_;  // Set if the file covers only the rows of the next.
   RowOrder covered_;
   SentModel model_;
 };
@@ -310,7 +305,7 @@ class ModelReader {
 absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
                                     const std::vector<std::string>& metrics, const Upload& upload,
                                     const v1::Benchmark& benchmark, const SecretTable& table,
-                                    Warnings& warnings) {
+                                    const RowOrder& part, Warnings& warnings) {
   ASSIGN_OR_RETURN(ReadOptions options, ToOwnFileOptions(upload, table.id_column, table.rows));
   if (!request.scores().empty()) options.max_rows += 1000 * table.rows;
   const bool of_numbers = absl::c_any_of(
@@ -319,7 +314,8 @@ absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
   options.keep_fractions = !of_numbers || !request.scores().empty() || !request.by().empty() ||
                            absl::c_any_of(benchmark.rules().labels(), is_fraction);
   ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(PiecesOf(upload.bytes), options));
-  absl::StatusOr<SentModel> model = ModelReader(request, benchmark, table, sheet).Read(metrics);
+  absl::StatusOr<SentModel> model =
+      ModelReader(request, benchmark, table, part, sheet).Read(metrics);
   warnings = std::move(sheet.warnings);
   return model;
 }

@@ -18,12 +18,14 @@ struct SentModel {
   Secret<Table> cells;    // In the order of the benchmark's rows.
   std::string digest;     // Equal for two files exactly when they say the same of every row.
   std::optional<SegmentedColumn> own_segments = {};  // If `by` is the file's own column.
+  bool partial = false;  // It has zeros on the rows that the file does not cover.
 };
 
-// `metrics` say whether labels, numbers or both are wanted of the file.
+// `metrics` say whether labels, numbers or both are wanted of the file. It may cover the rows of
+// `part` alone, unless that is empty.
 absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
                                     const std::vector<std::string>& metrics, const Upload& upload,
                                     const v1::Benchmark& benchmark, const SecretTable& table,
-                                    Warnings& warnings);
+                                    const RowOrder& part, Warnings& warnings);
 
 }  // namespace holdout

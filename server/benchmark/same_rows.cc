@@ -28,7 +28,9 @@ absl::StatusOr<Lineage> LineageOf(const std::string& name,
     if (asked.new_split()) history.supersedes.push_back(its.key.seed);
     if (asked.new_split() || !each.IsBenchmark()) continue;
     if (!its.key.limit)
-      return CannotKeep(each, "an earlier release drew that split. Go on using that benchmark");
+      return CannotKeep(each,
+                        "that split cannot be drawn again. Go on using that benchmark, which "
+                        "⟦ReviseBenchmark⟧ can change");
     if (!each.rows.same_ids)
       return CannotKeep(each, "they have other ids. Give them the ids that they had");
     if (!lineage.benchmarks.empty() && its.key.seed != history.key.seed)

@@ -7,6 +7,7 @@
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "server/base/wording.h"
 
 namespace holdout {
@@ -16,6 +17,10 @@ std::string MetricInWords(const v1::Score& score) {
   return absl::StrCat(score.has_cap() ? "capped " : "",
                       score.metric() == "score" ? "mean score" : score.metric(),
                       score.segment().empty() ? "" : " in " + Quoted(score.segment()));
+}
+
+std::string OnEdition(int64_t edition) {
+  return edition > 1 ? absl::StrCat(" on edition ", edition) : "";
 }
 
 // Rounded outwards, to two or three digits of its width.
@@ -30,9 +35,12 @@ std::string IntervalInWords(const v1::Score& score) {
 // What follows a score's value in a sentence.
 std::string Certificate(const v1::Score& score) {
   if (score.guarantee() != v1::GUARANTEE_CERTIFIED)
-    return " on the open rows, and is not certified";
+    return absl::StrCat(" on the open rows",
+                        score.edition() > 1 ? absl::StrCat(" of edition ", score.edition()) : "",
+                        ", and is not certified");
   return absl::StrCat(
-      score.final() ? " on the sealed rows" : "", ", certified within ", IntervalInWords(score),
+      score.final() ? " on the sealed rows" : "", ", certified", OnEdition(score.edition()),
+      " within ", IntervalInWords(score),
       score.surprise() ? absl::StrFormat(", although its open rows gave %.4g", score.open_score())
                        : "",
       score.has_uncapped() && (score.uncapped() < score.lower() || score.uncapped() > score.upper())
@@ -40,14 +48,85 @@ std::string Certificate(const v1::Score& score) {
           : "");
 }
 
-std::string ClaimInWords(const v1::CompareRequest& request, const v1::Score& score) {
+std::string NamesInWords(const Names& names) {
+  Examples examples;
+  for (const std::string& name : names) examples.Add([&] { return Quoted(name); });
+  return examples.ToString();
+}
+
+std::string ClaimInWords(const v1::CompareRequest& request, const v1::CompareResponse& reply) {
   const double bar = request.better_by();
-  return absl::StrCat(
-      request.model(),
-      bar < 0 ? " is worse than " : (bar == 0 ? " is at least as good as " : " beats "),
-      request.baseline(),
-      bar == 0 ? "" : absl::StrFormat(" by at %s %g", bar < 0 ? "most" : "least", std::abs(bar)),
-      " in ", MetricInWords(score));
+  std::vector<std::string> parts;
+  if (request.has_better_by()) {
+    parts.push_back(absl::StrCat(
+        bar < 0 ? "is worse than " : (bar == 0 ? "is at least as good as " : "beats "),
+        request.baseline(),
+        bar == 0 ? "" : absl::StrFormat(" by at %s %g", bar < 0 ? "most" : "least", std::abs(bar)),
+        " in ", MetricInWords(reply.scores(0))));
+  }
+  std::vector<std::string> margins;
+  for (const v1::NoWorse& each : request.no_worse()) {
+    const v1::Score& score = *absl::c_find_if(
+        reply.scores(), [&](const v1::Score& any) { return any.metric() == each.metric(); });
+    margins.push_back(absl::StrFormat("%g in %s", each.margin(), MetricInWords(score)));
+  }
+  if (!margins.empty()) {
+    parts.push_back(absl::StrCat(
+        "is worse", parts.empty() ? " than " + request.baseline() : "", " by at most ",
+        absl::StrJoin(margins, " and "),
+        request.by().empty() ? ""
+                             : ", on all rows and in every segment of " + Backquoted(request.by()),
+        reply.left_out().empty() ? "" : " but " + NamesInWords(reply.left_out())));
+  }
+  return absl::StrCat(request.model(), " ", absl::StrJoin(parts, ", and "),
+                      OnEdition(reply.scores(0).edition()));
+}
+
+// Where the cap turns the answer round, the plain metric has the last word.
+std::string CapInWords(const std::string& model, const v1::Score& score) {
+  const auto standing = [&](double difference) {
+    const double by = score.higher_is_better() ? difference : -difference;
+    return absl::StrFormat("%s by %.3g", by < 0 ? "behind" : "ahead", std::abs(by));
+  };
+  return absl::StrFormat(
+      "On the open rows %s is %s in plain %s%s, although it is %s with each row's loss capped.",
+      model, standing(score.uncapped()), score.metric(),
+      score.segment().empty() ? "" : " in " + Quoted(score.segment()),
+      standing(score.open_score()));
+}
+
+// It follows the claim, and starts with its own punctuation. It says nothing that the sealed rows
+// know.
+std::string WhyNotShown(const v1::CompareRequest& request, const v1::CompareResponse& reply,
+                        const PlannedVerdict& plan) {
+  using Outcome = PlannedVerdict::Outcome;
+  const v1::Score& score = *plan.weakest_score;
+  const double gain = reply.weakest().open_gain();
+  const std::string too_small = reply.too_small().empty()
+                                    ? ""
+                                    : absl::StrCat(" There are too few rows to decide in ",
+                                                   NamesInWords(reply.too_small()), ".");
+  if (plan.outcome == Outcome::kByTheCap) return ". " + CapInWords(request.model(), score);
+  if (plan.outcome == Outcome::kTooSmall) return "." + too_small;
+  if (plan.outcome == Outcome::kHarmed) {
+    return absl::StrFormat(
+        ". On the open rows it is clearly worse in %s, by %.3g, although that segment is left out.",
+        MetricInWords(score), -gain);
+  }
+  const std::string rows =
+      reply.has_rows_needed()
+          ? absl::StrFormat(", and about %d rows would show such a gain.", reply.rows_needed())
+          : ", and if that is the true one, more rows would not help.";
+  if (!request.no_worse().empty()) {
+    return absl::StrFormat(
+        ". The weakest condition on the open rows is %s, with a gain of %.3g against a bar of "
+        "%g%s%s",
+        MetricInWords(score), gain, reply.weakest().bar(), rows, too_small);
+  }
+  if (gain < 0 && !reply.has_rows_needed())
+    return absl::StrFormat(". On the open rows it is behind, by %.3g.", -gain);
+  return absl::StrFormat(
+      ", which does not mean that it is worse. Its gain on the open rows is %.3g%s", gain, rows);
 }
 
 }  // namespace
@@ -78,8 +157,8 @@ std::string WhatIsPromised(const v1::Benchmark& benchmark, const Scores& scores,
   if (benchmark.sealed_weight() > 0) note += ", and their weights as they are";
   if (benchmark.largest_cluster() == 0 && benchmark.sealed_weight() == 0) {
     absl::StrAppend(&note,
-                    ". If the rows are a random sample, and nobody chose a model with sight of "
-                    "the sealed rows' features, they are about new rows too",
+                    ". If the rows are a random sample, and nobody chose a model with sight of the "
+                    "sealed rows' features, they are about new rows too",
                     ranks ? ", except for AUC" : "");
   }
   note += ".";
@@ -99,9 +178,8 @@ std::string WhatIsPromised(const v1::Benchmark& benchmark, const Scores& scores,
         " An ordinary interval is valid only if no earlier reply shaped the model or the question.";
   if (absl::c_any_of(scores, [](const auto& each) { return each.surprise(); })) {
     note +=
-        " A surprise means that the sealed rows disagree with the open ones. Overfitting can "
-        "cause that, and so can chance, above all in a small segment. Its interval holds either "
-        "way.";
+        " A surprise means that the sealed rows disagree with the open ones. Overfitting can cause "
+        "that, and so can chance, above all in a small segment. Its interval holds either way.";
   }
   std::map<std::string, double> caps;
   for (const v1::Score& score : scores) {
@@ -125,63 +203,70 @@ std::string SummaryOfScore(const std::string& model, const v1::Score& score) {
                          Certificate(score));
 }
 
-std::string SummaryOfComparison(const v1::CompareRequest& request, const v1::CompareResponse& reply,
-                                double confidence) {
-  const v1::Score& score = reply.scores(0);
-  if (reply.shown()) {
-    return absl::StrFormat("Shown, with %.10g%% confidence: %s.", 100 * confidence,
-                           ClaimInWords(request, score));
-  }
-  const double gain = score.higher_is_better() ? score.open_score() : -score.open_score();
-  // Where the cap turns the answer round, the plain metric has the last word.
-  const double plain_gain = score.higher_is_better() ? score.uncapped() : -score.uncapped();
-  if (score.has_uncapped() &&
-      (gain >= request.better_by()) != (plain_gain >= request.better_by())) {
-    const auto standing = [](double by) {
-      return absl::StrFormat("%s by %.3g", by < 0 ? "behind" : "ahead", std::abs(by));
-    };
-    return absl::StrFormat(
-        "%sOn the open rows %s is %s in plain %s, although it is %s with each row's loss capped.",
-        reply.has_shown() ? "Not shown that " + ClaimInWords(request, score) + ". " : "",
-        request.model(), standing(plain_gain), score.metric(), standing(gain));
-  }
-  if (reply.has_shown() && gain < 0 && !reply.has_rows_needed()) {
-    return absl::StrFormat("Not shown that %s. On the open rows it is behind, by %.3g.",
-                           ClaimInWords(request, score), -gain);
-  }
-  if (reply.has_shown()) {
-    return absl::StrCat(
-        "Not shown that ", ClaimInWords(request, score), ", which does not mean that it is worse. ",
-        absl::StrFormat("Its gain on the open rows is %.3g", gain + 0.0),
-        reply.has_rows_needed()
-            ? absl::StrFormat(", and about %d rows would show such a gain.", reply.rows_needed())
-            : ", and if that is the true one, more rows would not help.");
-  }
-  if (!score.has_value())
-    return absl::StrFormat("The difference in %s is undefined on the open rows.", score.metric());
-  const bool certified = score.guarantee() == v1::GUARANTEE_CERTIFIED;
-  const bool apart = certified && (score.lower() > 0 || score.upper() < 0);
-  const bool ahead = (score.value() > 0) == score.higher_is_better();
-  const char* relation =
-      apart
-          ? (ahead ? "beats" : "is worse than")
-          : (certified
-                 ? "cannot be told apart from"
-                 : (score.value() == 0 ? "is level with" : (ahead ? "is ahead of" : "is behind")));
-  return absl::StrFormat("%s %s %s: the difference in %s is %.3g%s.", request.model(), relation,
-                         request.baseline(), MetricInWords(score), score.value(),
-                         Certificate(score));
+std::string SummaryOfVerdict(const v1::CompareRequest& request, const v1::CompareResponse& reply,
+                             const PlannedVerdict& plan, double confidence) {
+  const std::string claim = ClaimInWords(request, reply);
+  return absl::StrCat(
+      reply.shown()
+          ? absl::StrFormat("Shown, with %.10g%% confidence: %s.", 100 * confidence, claim)
+          : absl::StrCat("Not shown that ", claim, WhyNotShown(request, reply, plan)),
+      request.by().empty() || !request.no_worse().empty()
+          ? ""
+          : " The verdict is about all rows together, and says nothing of any one segment. ");
 }
 
-std::string SummaryOfBoard(const v1::BoardEntry& first, const v1::Score& score, int64_t models,
+std::string SummaryOfComparison(const v1::CompareRequest& request, const v1::Score& score,
+                                bool beats, bool is_beaten) {
+  if (!score.has_value())
+    return absl::StrFormat("The difference in %s is undefined on the open rows.", score.metric());
+  const double sign = score.higher_is_better() ? 1 : -1;
+  if (score.has_uncapped() && (sign * score.open_score() >= 0) != (sign * score.uncapped() >= 0))
+    return CapInWords(request.model(), score);
+  const bool certified = score.guarantee() == v1::GUARANTEE_CERTIFIED;
+  const Range gain = certified ? Exactly(sign) * Range{score.lower(), score.upper()} : kAnyNumber;
+  const char* relation = score.value() == 0
+                             ? "is level with"
+                             : (sign * score.value() > 0 ? "is ahead of" : "is behind");
+  if (certified) relation = "cannot be told apart from";
+  if (beats || gain.low > 0) relation = "beats";
+  if (is_beaten || gain.high < 0) relation = "is worse than";
+  return absl::StrFormat("%s %s %s%s: the difference in %s is %.3g%s.", request.model(), relation,
+                         request.baseline(),
+                         (beats || is_beaten) && !certified ? ", as was shown before" : "",
+                         MetricInWords(score), score.value(), Certificate(score));
+}
+
+std::string SummaryOfRanking(const v1::RankModelsResponse& reply, int64_t models,
+                             double confidence) {
+  return absl::StrFormat(
+      "With %.10g%% confidence, %d of the %s of %s are in order by %s%s. This ranking added %d, "
+      "for %s and a debt of %.2f.",
+      100 * confidence, reply.ordered(), Count(reply.pairs(), "pair"), Count(models, "model"),
+      reply.metric(), OnEdition(reply.edition()), reply.ordered() - reply.ordered_before(),
+      Count(reply.looks(), "look"), reply.debt());
+}
+
+std::string SummaryOfBoard(const std::string& first, const v1::Score& score, int64_t models,
                            int64_t may_be_best) {
   if (!score.has_value()) return "No model has this score yet.";
-  if (models == 1 || may_be_best == 0) return SummaryOfScore(first.model(), score);
-  return absl::StrFormat("%s leads with %.4g in %s, and %s.", first.model(), score.value(),
-                         MetricInWords(score),
-                         may_be_best == 1 ? "its interval is clear of every other certified one"
-                                          : absl::StrCat("the intervals cannot tell it apart from ",
+  if (models == 1 || may_be_best == 0) return SummaryOfScore(first, score);
+  return absl::StrFormat("%s leads with %.4g in %s%s, and %s.", first, score.value(),
+                         MetricInWords(score), OnEdition(score.edition()),
+                         may_be_best == 1 ? "has been shown to beat every other ranked model"
+                                          : absl::StrCat("nothing so far tells it apart from ",
                                                          Count(may_be_best - 1, "other model")));
+}
+
+std::string SummaryOfDifference(const v1::RunFinalResponse& reply) {
+  if (reply.differences().empty()) return "";
+  const v1::Difference& first = reply.differences(0);
+  v1::Score interval;
+  interval.set_lower(first.lower());
+  interval.set_upper(first.upper());
+  return absl::StrFormat(
+      " %s %s %s: the difference is %.3g, certified within %s.", first.model(),
+      first.beats() ? "beats" : (first.is_beaten() ? "is worse than" : "cannot be told apart from"),
+      first.baseline(), first.value(), IntervalInWords(interval));
 }
 
 }  // namespace holdout

@@ -44,4 +44,18 @@ std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
   return "";
 }
 
+std::string WhyNotAll(const v1::Benchmark& benchmark, const std::vector<const ModelRecord*>& models,
+                      const std::string& metric) {
+  for (const ModelRecord* model : models) {
+    std::string why = WhyNot(benchmark, model->description, metric);
+    if (why.empty() && model->description.input() == v1::MODEL_INPUT_ANSWERS &&
+        !absl::c_linear_search(model->column_names, metric))
+      why = "it was graded before the server had that metric. Send it under another name";
+    const std::string& name = model->description.name();
+    if (!why.empty())
+      return absl::StrCat(name.empty() ? "the model" : Quoted(name), " has no ", metric, ": ", why);
+  }
+  return "";
+}
+
 }  // namespace holdout

@@ -151,6 +151,10 @@ absl::StatusOr<Table> SettleTarget(const Sheet& sheet, std::optional<size_t> tar
                                    Warnings& warnings) {
   v1::BenchmarkRules& rules = *benchmark.mutable_rules();
   ASSIGN_OR_RETURN(v1::TargetKind kind, KindOfMetrics(rules));
+  // A later edition has the kind and the classes of the first, by whose places its models are
+  // stored.
+  const bool settled = benchmark.target_kind() != v1::TARGET_KIND_UNSPECIFIED;
+  if (settled) kind = benchmark.target_kind();
   if (kind == v1::TARGET_KIND_UNSPECIFIED)
     kind = target ? KindOfCells(sheet, *target, split.open_rows, rules) : v1::TARGET_KIND_NONE;
   benchmark.set_target_kind(kind);
@@ -168,7 +172,9 @@ absl::StatusOr<Table> SettleTarget(const Sheet& sheet, std::optional<size_t> tar
   const bool classes = kind == v1::TARGET_KIND_CLASSES;
   if (classes || kind == v1::TARGET_KIND_NUMBERS) {
     Task task = StrictestTask(rules, classes ? "balanced-accuracy" : "rmse");
-    if (classes) RETURN_IF_ERROR(SettleClasses(sheet, *target, split, task, benchmark, warnings));
+    task.accepts_other_labels = benchmark.accepts_other_labels();
+    if (classes && !settled)
+      RETURN_IF_ERROR(SettleClasses(sheet, *target, split, task, benchmark, warnings));
     TextColumn no_texts;
     ASSIGN_OR_RETURN(table, ReadTargets({.targets = {*target}}, std::vector<bool>(table.rows), task,
                                         sheet, no_texts));

@@ -4,6 +4,7 @@
 
 #include "server/access/paging.h"
 #include "server/benchmark/sentences.h"
+#include "server/benchmark/stored_models.h"
 #include "server/guard/open_rows.h"
 
 namespace holdout {
@@ -80,7 +81,7 @@ absl::StatusOr<v1::ListItemsResponse> ListItems(const Context& context, const Ca
   ASSIGN_OR_RETURN(const BenchmarkAccess access,
                    OpenBenchmark(context, caller, request.benchmark()));
   ASSIGN_OR_RETURN(int64_t row, ParsePageToken(request.page_token()));
-  ASSIGN_OR_RETURN(const auto table, context.tables.Get(access.benchmark.id));
+  ASSIGN_OR_RETURN(const auto table, RowsOfEdition(context, access.benchmark));
   const RowOrder open = OpenRowsOf(*table);
   v1::ListItemsResponse response;
   for (size_t bytes = 0; row < table->rows && bytes < 2 * kPageBytes; ++row) {

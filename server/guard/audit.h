@@ -16,22 +16,34 @@
 
 namespace holdout {
 
-// One figure of a request.
+// One gain that a verdict is to show: `sign` times the figure is at least `bar`.
+struct AuditDemand {
+  FigureClaim claim;
+  double sign;
+  double bar;
+};
+
+// One figure of a request, or one verdict.
 struct AuditItem {
+  bool AsksTheSealedRows() const { return claim || !demands.empty(); }
+
   // What the open rows gave, and what it is to be kept under. The two keys must follow from the
   // request alone: if they have had a look, that one's reply is given again.
   ScoreRecord record;
   std::string model;  // These two are for the ledger.
   std::string baseline = {};
+  std::array<std::string, 2> subjects = {};  // Of a difference, for the win that it may show.
+  const BenchmarkRows* rows = nullptr;
 
   // Unset for a figure that is not to be certified.
   std::optional<FigureClaim> claim = {};
-  const BenchmarkRows* rows = nullptr;
+  bool precise = false;
+  Range known = kAnyNumber;  // What earlier replies have certified of the figure.
 
-  // Asks for a verdict on "`sign` times the figure is at least `bar`". If it is shown, the score
-  // comes back as CERTIFIED.
-  std::optional<double> bar = {};
-  double sign = 1;
+  // In place of a `claim`, these ask for one verdict on them all. If it is shown, the score comes
+  // back as CERTIFIED. `better_by` is the gain that they claim in the record's own metric, if any.
+  std::vector<AuditDemand> demands = {};
+  std::optional<double> better_by = {};
 };
 
 struct AuditRequest {

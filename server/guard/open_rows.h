@@ -28,6 +28,18 @@ Side OpenSideOf(const BenchmarkRows& rows);
 Secret<Table> GradeSecretly(const SecretTable& benchmark, const std::vector<FreeAnswer>& answers,
                             Tolerance tolerance);
 
+// The ids, any keys of clusters, and the sides. That is all that is kept of an earlier edition.
+Table SplitAloneOf(const SecretTable& benchmark);
+
+// A model's row `places[i]` becomes the row i. Where that is Ids::kNoRow it has zeros.
+Secret<Table> OnOtherRows(const Secret<Table>& model, const RowOrder& places);
+
+// These two are for a model's sender, about their own files. The first is whether two models say
+// the same on these rows, and the second is `model` with these rows taken from `rest`.
+bool AgreeOn(const RowOrder& rows, const Secret<Table>& first, const Secret<Table>& second);
+Secret<Table> Completed(const Secret<Table>& model, const RowOrder& rows,
+                        const Secret<Table>& rest);
+
 #ifdef HOLDOUT_READS_SECRETS
 Side SealedSideOf(const BenchmarkRows& rows);
 #endif

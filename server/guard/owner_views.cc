@@ -1,6 +1,9 @@
 #include "server/guard/owner_views.h"
 
+#include <cmath>
+
 #include "server/guard/release.h"
+#include "server/metric/influence.h"
 
 namespace holdout {
 
@@ -27,6 +30,37 @@ v1::Submission Disclosed(const SubmissionRecord& record, const v1::Competition& 
   shown.clear_exact_public_score();
   for (v1::AlsoScore& also : *shown.mutable_also()) also.clear_exact_public_score();
   return shown;
+}
+
+std::vector<std::pair<int64_t, int64_t>> DisclosedTies(
+    const v1::Competition& competition,
+    const std::vector<const Secret<std::vector<ExactScores>>*>& finals) {
+  std::vector<std::pair<int64_t, int64_t>> spans(finals.size());
+  if (!competition.closed()) return spans;
+  const auto scores = [&](size_t team) -> const ExactScores& {
+    return Reveal(*finals[team]).at(0);
+  };
+  std::vector<double> errors(finals.size());
+  for (size_t team = 0; team < finals.size(); ++team) {
+    errors[team] = PairedError(scores(team).errors, "");
+    spans[team] = {1, std::ssize(finals)};
+  }
+  for (size_t better = 0; better < finals.size(); ++better) {
+    for (size_t worse = better + 1; worse < finals.size(); ++worse) {
+      const ExactScores& first = scores(better);
+      const ExactScores& second = scores(worse);
+      const double gap = std::abs(first.on_private - second.on_private) / 1.96;
+      // The error of a difference is at most the sum of the two errors.
+      const bool apart = first.errors.empty() || second.errors.empty()
+                             ? gap > 0
+                             : gap > errors[better] + errors[worse] ||
+                                   gap > PairedError(first.errors, second.errors);
+      spans[better].second -= apart ? 1 : 0;
+      spans[worse].first += apart ? 1 : 0;
+    }
+    if (scores(better).errors.empty()) spans[better] = {0, 0};
+  }
+  return spans;
 }
 
 absl::StatusOr<const Table*> SolutionForTheOwner(const Caller& caller,

@@ -27,6 +27,12 @@ absl::StatusOr<std::vector<ExactScores>> ScoreForTheOwner(const Caller& caller,
 v1::Submission Disclosed(const SubmissionRecord& record, const v1::Competition& competition,
                          bool to_owner);
 
+// Of a closed competition's final submissions, best first: for each, the first and the last of the
+// ranks that a paired test at 95% leaves it. They are 0 for one that has no errors stored.
+std::vector<std::pair<int64_t, int64_t>> DisclosedTies(
+    const v1::Competition& competition,
+    const std::vector<const Secret<std::vector<ExactScores>>*>& finals);
+
 // A competition's solution as it is stored. The owner's scorer may have it too.
 absl::StatusOr<const Table*> SolutionForTheOwner(const Caller& caller, const SecretTable& solution);
 

@@ -6,6 +6,7 @@
 
 #include "server/mechanism/sums.h"
 #include "server/mechanism/width.h"
+#include "server/metric/influence.h"
 #include "server/system/thread_pool.h"
 
 namespace holdout {
@@ -183,15 +184,19 @@ absl::StatusOr<std::vector<ExactScores>> ScoreExactly(const Scoring& scoring, co
   std::vector<ExactScores> exact;
   for (const Task& task : scoring.tasks()) {
     std::array<absl::StatusOr<double>, 2> scores;
+    std::string errors;
     ThreadPool::Shared().ForEach(2, [&](size_t part) {
-      std::vector<Scorer> slices =
-          SlicesOf(task, solution, predictions,
-                   RowsWithUsage(solution, part == 0 ? kPrivateRow : kPublicRow));
+      const RowOrder rows = RowsWithUsage(solution, part == 0 ? kPrivateRow : kPublicRow);
+      std::vector<Scorer> slices = SlicesOf(task, solution, predictions, rows);
       scores[part] = MeanScore(task.Unbounded(), slices);
-      if (part == 1) on_public.push_back(std::move(slices));
+      if (part == 1) return on_public.push_back(std::move(slices));
+      // A scorer that gives one score for the whole file says nothing of single rows.
+      const bool by_rows = task.metric->input != Input::kForAScorer || task.range;
+      if (exact.empty() && by_rows && scores[part].ok())
+        errors = FoldedErrors(task.Unbounded(), solution, predictions, rows, slices);
     });
     for (const absl::StatusOr<double>& score : scores) RETURN_IF_ERROR(score.status());
-    exact.push_back({*scores[1], *scores[0]});
+    exact.push_back({*scores[1], *scores[0], std::move(errors)});
   }
   return exact;
 }

@@ -16,6 +16,7 @@ Measured AsMeasured(const v1::Measurement& stored) {
   std::vector<ExactScores> exact(stored.private_scores_size());
   for (int i = 0; i < stored.private_scores_size(); ++i)
     exact[i] = {stored.exact_public_scores(i), stored.private_scores(i)};
+  exact.at(0).errors = stored.private_errors();
   return {{stored.answers().begin(), stored.answers().end()}, Secret(std::move(exact))};
 }
 
@@ -47,6 +48,7 @@ class Remeasuring final : public Passage<std::monostate> {
                                                         so_far_.memory, context().noise));
       v1::Measurement& stored = *done.Add();
       stored.set_number(submission.number);
+      stored.set_private_errors(Reveal(measured.exact)[0].errors);
       stored.mutable_answers()->Add(measured.answers.begin(), measured.answers.end());
       for (const ExactScores& exact : Reveal(measured.exact)) {
         stored.add_exact_public_scores(exact.on_public);

@@ -59,17 +59,24 @@ struct ScoreLook {
   bool in_own_units = false;
 };
 
-// Under kClaim: a score to certify. With a `bar`, a verdict on whether it is at least that. With
-// `finals`, one of that many last looks.
-struct ClaimLook {
+// Under kClaim: a score to certify.
+struct IntervalLook {
+  enum class Kind { kUsual, kOfASegment, kPrecise, kFinal };
+
+  const Evidence* evidence = nullptr;
+  Kind kind = Kind::kUsual;
+  int64_t finals = 0;  // How many scores the final has.
+};
+
+// Under kClaim too: one bit on whether all of a claim holds.
+struct VerdictLook {
   const Claim* claim = nullptr;
-  std::optional<double> bar = {};
-  int64_t finals = 0;
+  double most_stake = 1;
 };
 
 // One look at the rows, of the kind that the mechanism's Input() names. All of it is secret but the
 // rows and what the request said.
-using Look = std::variant<MeanLook, ScoreLook, ClaimLook>;
+using Look = std::variant<MeanLook, ScoreLook, IntervalLook, VerdictLook>;
 
 // In the order of the proto's.
 enum class Outcome { kMeasured = 1, kConfirmed, kCorrected, kNoImprovement };

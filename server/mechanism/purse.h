@@ -15,15 +15,19 @@ struct State;
 // About what one surprise adds to the debt, with the dearer scores that follow it.
 inline constexpr double kDebtOfASurprise = 5;
 
+// A verdict whose forecast is below the first takes no look. No stake is above the second.
+inline constexpr double kLeastChance = 0.2;
+inline constexpr double kMostStake = 0.97;
+
 // The outcome of one look, which is all that it tells of the sealed rows.
 struct Finding {
   // In the order of the proto's. The first is a reply that no sealed value could have changed.
-  enum class Kind { kForegone, kConfirmed, kSurprise, kShown, kNotShown, kFinal };
+  enum class Kind { kForegone, kConfirmed, kSurprise, kShown, kNotShown, kFinal, kPrecise };
 
   Kind kind = Kind::kForegone;
-  int64_t doublings = 0;  // Of a surprise, as is the next.
+  int64_t doublings = 0;  // Of a surprise or a precise score, as is the next.
   int64_t shift = 0;
-  double chance = 0;  // Of a verdict: the share that was staked on kShown.
+  double chance = 0;  // The share that was staked on kShown, or that a precise outcome had.
 };
 
 struct Purse {
@@ -34,6 +38,7 @@ struct Purse {
 
   // An empty state is a fresh purse.
   static absl::StatusOr<Purse> Load(const State& state, double beta);
+  State Saved() const;
 
   // With the share that this outcome had. The shares of one look's outcomes add up to 1.
   Purse After(const Finding& finding) const;
@@ -43,14 +48,11 @@ struct Purse {
     return debt > other.debt || finals > other.finals;
   }
 
-  // How far each way a score's reply reaches beyond the forecast of the sealed interval.
-  double Step(const Claim& claim) const;
+  // By how many standard deviations the open rows expect the ends of a confirmed score to pass.
+  double Room() const;
 
   // The reply that a score gets if it is confirmed.
-  Range IfConfirmed(const Claim& claim) const;
-
-  // The open rows' forecast of the chance that "at least `bar`" is shown.
-  double ChanceOfShowing(const Claim& claim, double bar) const;
+  Range IfConfirmed(const Evidence& evidence, bool of_a_segment = false) const;
 
   // The level of each interval in a final of this many scores.
   double FinalLevel(int64_t count) const;

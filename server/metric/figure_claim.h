@@ -1,76 +1,66 @@
-// From a figure's metric and rows to the claim that the audit looks at.
+// From a figure's metric and rows to the evidence that the audit looks at.
 
 #pragma once
 
+#include <memory>
 #include <optional>
-#include <vector>
 
+#include "server/metric/figure_parts.h"
 #include "server/metric/sides.h"
-#include "server/privacy/claim.h"
-#include "server/query/scan.h"
+#include "server/privacy/unit_values.h"
 
 namespace holdout {
 
-// Whether the metric has the form that the audit can certify.
-inline bool HasParts(const Metric& metric) { return metric.IsRowMean() || metric.parts != nullptr; }
+inline bool CanBeCertified(const Metric& metric) {
+  return metric.IsRowMean() || metric.claim != nullptr || metric.parts != nullptr;
+}
+
+// What one of a figure's models gives its claims on each row of a side: a label, a rank, or a share
+// of the range of a mean. It is empty for a metric of several parts.
+Column ClaimInputOf(const Figure& figure, size_t model, const Side& side);
+
+// A side, with those inputs by the place of each of its models if they have been worked out
+// already.
+struct SideInputs {
+  const Side& side;
+  const std::vector<Column>* inputs = nullptr;
+};
 
 // Immutable, and holds nothing but what the open rows gave.
 class FigureClaim {
  public:
-  // None where the open rows leave the figure undefined. Its metrics must have parts.
-  static std::optional<FigureClaim> Fit(const Figure& figure, const Side& open, const Split& split);
+  // None where the open rows leave the figure undefined. Its metric must be one that can be
+  // certified. If it is `sharp`, its conditions bet on each unit's own value, which takes far
+  // longer to work out and shows more where the units are few.
+  static std::optional<FigureClaim> Fit(const Figure& figure, SideInputs open, const Split& split,
+                                        bool sharp = false);
 
   // It can forecast, but has seen no sealed row.
-  const Claim& open() const { return claim_; }
+  const Evidence& open() const { return *open_; }
 
   // Nothing in the rows can make it fail, and it has no branch on a target or a model's score. If
   // the metric ranks rows, their segments must be public.
-  Claim WithSealed(const Side& sealed) const;
+  std::shared_ptr<const Evidence> WithSealed(SideInputs sealed) const;
 
-  // A claim may be about a number of which the figure is a rising function, as RMSE is of MSE.
-  double InFiguresUnits(double number) const { return link_ != nullptr ? link_(number) : number; }
-
-  // The claim averages over the classes that the open rows have. A figure that takes in the other
-  // published classes too lies at most this far from it.
-  double slack() const { return slack_; }
+  // A metric of several parts averages over the classes that the open rows have. A figure that
+  // takes in the other published classes too lies at most this far from it.
+  double slack() const { return parts_ ? parts_->slack() : 0; }
 
   const Figure& figure() const { return figure_; }
 
  private:
-  // One part of one model's score.
-  struct Source {
-    size_t model;
-    double weight;
-    BoundedProgram top = {};
-    std::optional<Program> bottom = {};
-    bool shared = true;  // Every model has the same bottom.
-    bool whole = true;
-  };
-
-  // A part of the claim. With a `minus`, it is the difference of two parts that share a bottom.
-  struct Term {
-    Source plus;
-    std::optional<Source> minus = {};
-  };
-
-  struct Sum {
-    double constant = 0;
-    Range limits = {};
-    std::vector<Term> terms = {};
-  };
-
-  class Reader;
-
-  Sum SumOfModel(size_t model, const Side& open, Reader& reader);
-  static Sum Difference(const Sum& first, const Sum& second);
-  PartForm FormOf(const Term& term) const;
+  std::shared_ptr<const UnitValues> Read(SideInputs side) const;
 
   Figure figure_;
   Split split_;
-  std::vector<Sum> sums_;  // One for each of the claim's scores.
-  double (*link_)(double) = nullptr;
-  double slack_ = 0;
-  Claim claim_;
+  bool sharp_ = false;
+  std::shared_ptr<const Evidence> open_;
+
+  // The first is set for a metric of several parts, and the others for any other.
+  std::optional<FigureParts> parts_;
+  ClaimForm form_ = {};
+  ScoreScale scale_;
+  BothSides sides_ = {};
 };
 
 }  // namespace holdout

@@ -16,6 +16,7 @@ namespace holdout {
 namespace {
 
 constexpr int64_t kMostCells = 40'000;  // Of a made-up model.
+constexpr double kRoomOfFourInFive = 0.84;
 
 // Standard normal noise. Two models share most of it, as two good models do.
 class ModelNoise {
@@ -79,11 +80,6 @@ Table MadeUpModel(const Task& task, const Column& targets, ModelNoise noise) {
   return model;
 }
 
-Claim Scaled(Claim claim, double factor) {
-  for (LinearScore& score : claim.scores) score.Scale(factor);
-  return claim;
-}
-
 }  // namespace
 
 std::optional<Widths> ForecastWidths(Task task, Side open, const Split& split, double confidence) {
@@ -104,24 +100,23 @@ std::optional<Widths> ForecastWidths(Task task, Side open, const Split& split, d
   const std::optional<OpenScore> score = ScoreOpenRows({{task}}, open, confidence);
   if (!score) return std::nullopt;
   Widths widths = {(score->ordinary.high - score->ordinary.low) / 2 / std::sqrt(factor)};
-  if (!HasParts(*task.metric)) return widths;
-  const std::optional<FigureClaim> single = FigureClaim::Fit({{task}}, open, split);
+  if (!CanBeCertified(*task.metric)) return widths;
+
+  const std::optional<FigureClaim> single = FigureClaim::Fit({{task}}, {open}, split);
   if (!single) return std::nullopt;
-  const Claim claim = Scaled(single->open(), factor);
-  const auto half_width = [&](Range range) {
-    return (single->InFiguresUnits(range.high) - single->InFiguresUnits(range.low)) / 2;
-  };
+  const std::shared_ptr<const Evidence> evidence = single->open().Scaled(factor);
+  const auto half_width = [](Range range) { return (range.high - range.low) / 2; };
   const Purse fresh = Purse::Holding(1 - confidence);
   Purse later = fresh;
   for (int i = 1; i < 100; ++i) later = later.After({Finding::Kind::kConfirmed});
-  widths.first = half_width(fresh.IfConfirmed(claim));
-  widths.hundredth = half_width(later.IfConfirmed(claim));
-  widths.final = half_width(claim.Bounds(later.FinalLevel(1), From::kForecast));
-  if (const auto paired = FigureClaim::Fit({{task, task}}, open, split)) {
-    const Claim gain = Scaled(paired->open(), factor);
-    const double least =
-        gain.OpenScore() - gain.Bounds(fresh.debt, From::kForecast).low + 0.84 * gain.Spread();
-    if (least < gain.Limits().high) widths.least_gain = least;
+  widths.first = half_width(fresh.IfConfirmed(*evidence));
+  widths.hundredth = half_width(later.IfConfirmed(*evidence));
+  widths.final = half_width(evidence->ForecastBounds(later.FinalLevel(1)));
+
+  if (const auto paired = FigureClaim::Fit({{task, task}}, {open}, split)) {
+    const std::shared_ptr<const Evidence> gain = paired->open().Scaled(factor);
+    const double end = gain->ForecastBounds(fresh.debt, kRoomOfFourInFive).low;
+    if (end > gain->Limits().low) widths.least_gain = gain->OpenScore() - end;
   }
   return widths;
 }
@@ -144,10 +139,12 @@ Side MadeUpRows(const Metric& metric, int64_t open_rows, double positives) {
   return side;
 }
 
-std::optional<double> GrowthToShow(const Claim& claim, double bar, double confidence) {
+std::optional<double> GrowthToShow(const Evidence& evidence, double sign, double bar,
+                                   double confidence) {
   constexpr double kMostGrowth = 1e6;
   const auto shows = [&](double factor) {
-    return Purse::Holding(1 - confidence).ChanceOfShowing(Scaled(claim, factor), bar) >= 0.8;
+    const double level = Purse::Holding(1 - confidence).debt;
+    return ChanceOf(evidence.Scaled(factor)->AtLeast(sign, bar, level), level) >= 0.8;
   };
   if (!shows(kMostGrowth)) return std::nullopt;
   return LeastThatHolds(1, kMostGrowth, shows);

@@ -23,8 +23,10 @@ std::optional<Widths> ForecastWidths(Task task, Side open, const Split& split, d
 // Open rows for a plan: classes 0 and 1 with this share of positives, or else normal numbers.
 Side MadeUpRows(const Metric& metric, int64_t open_rows, double positives);
 
-// How many times its rows a benchmark would need for a fresh verdict to show "at least `bar`" four
-// times in five, if the open rows are typical. None if no number would do.
-std::optional<double> GrowthToShow(const Claim& claim, double bar, double confidence);
+// How many times its rows a benchmark would need for a fresh verdict to show "`sign` times the
+// score is at least `bar`" four times in five, if the open rows are typical. None if no number
+// would do.
+std::optional<double> GrowthToShow(const Evidence& evidence, double sign, double bar,
+                                   double confidence);
 
 }  // namespace holdout

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "server/base/range.h"
+#include "server/privacy/unit_values.h"
 #include "server/table/column.h"
 
 namespace holdout {
@@ -51,8 +52,7 @@ struct Shape {
   double clip = 0;
   double error_cap = 0;
   Range range;
-  double centre = 0;    // Near the targets, so that their variance does not cancel away.
-  bool paired = false;  // Its parts are for the difference between two models.
+  double centre = 0;  // Near the targets, so that their variance does not cancel away.
 };
 
 struct Mean {
@@ -62,21 +62,11 @@ struct Mean {
   bool once = false;  // It is of the targets alone, so a team pays for it only once.
 };
 
-// weight * mean(top) / mean(bottom), of two expressions with 0 <= top <= bottom <= 1 on every row.
+// mean(top) / mean(bottom), of two expressions with 0 <= top <= bottom <= 1 on every row.
 struct Part {
-  double weight;
   std::string top;
   std::string bottom;
   bool of_targets = false;  // The bottom reads no prediction.
-  bool whole = true;        // The bottom is 0 or 1.
-};
-
-// A score in the form that the audit can certify: `link` of a constant plus some parts.
-struct Parts {
-  std::vector<Part> parts;
-  double constant = 0;
-  bool averaged = false;             // Over the parts whose bottom is not all 0 on the open rows.
-  double (*link)(double) = nullptr;  // It rises, and keeps the limits. None is allowed if `paired`.
 };
 
 // The rows that are scored together, for a metric that derives each one's value itself.
@@ -141,8 +131,10 @@ struct Metric {
   bool scale_free = false;     // Multiplying all of its means by one number leaves it as it is.
   bool is_root = false;        // Of its one mean.
 
-  // For a benchmark. A metric that has neither this nor `mean_of_score` is not certified there.
-  Parts (*parts)(const Shape&) = nullptr;
+  // How a benchmark certifies it: by its own form of claim, or else as the mean of some parts, of
+  // which those count that the open rows define. A plain mean of rows needs neither.
+  ClaimForm (*claim)(bool paired) = nullptr;
+  std::vector<Part> (*parts)(const Shape&) = nullptr;
 
   // Each row's part in the score's error, where the means' own do not give it.
   Column (*influence)(const Pairs& pairs) = nullptr;

@@ -4,41 +4,12 @@
 #include <numbers>
 #include <numeric>
 
+#include "server/metric/influence.h"
 #include "server/metric/scorer.h"
 #include "server/privacy/search.h"
 
 namespace holdout {
 namespace {
-
-// Adds `sign` times each row's part in the score's error. Those parts add up to 0.
-void AddInfluence(const Task& task, const Scorer& scorer, std::vector<double> means, double sign,
-                  Column& influence) {
-  const Pairs pairs = {scorer.targets().columns[0], scorer.predictions().columns[0],
-                       scorer.weights()};
-  const double rows = pairs.weights.empty()
-                          ? static_cast<double>(influence.size())
-                          : std::reduce(pairs.weights.begin(), pairs.weights.end());
-  if (task.metric->influence != nullptr) {
-    const Column own = task.metric->influence(pairs);
-    for (size_t row = 0; row < own.size(); ++row) influence[row] += sign * own[row];
-    return;
-  }
-  const std::vector<BoundedProgram> programs = scorer.Programs(task).value();
-  for (size_t i = 0; i < programs.size(); ++i) {
-    Column gaps = scorer.Rows(programs[i]);
-    const double mean = means[i];
-    for (size_t row = 0; row < gaps.size(); ++row)
-      gaps[row] = pairs.Weight(row) * (gaps[row] - mean) / rows;
-    const double step =
-        1e-3 * std::sqrt(std::inner_product(gaps.begin(), gaps.end(), gaps.begin(), 0.0));
-    if (!(step > 1e-13 * std::abs(mean))) continue;
-    const auto score_at = [&](double value) { return means[i] = value, task.metric->score(means); };
-    const double above = score_at(mean + step);
-    const double slope = sign * (above - score_at(mean - step)) / (2 * step);
-    means[i] = mean;
-    for (size_t row = 0; row < gaps.size(); ++row) influence[row] += slope * gaps[row];
-  }
-}
 
 double NormalQuantile(double confidence) {
   return LeastThatHolds(1e-9, 40,
@@ -57,7 +28,7 @@ std::optional<OpenScore> ScoreOpenRows(const Figure& figure, const Side& open, d
   for (size_t model = 0; model < figure.tasks.size(); ++model) {
     const Task& task = figure.tasks[model];
     const double sign = model == 0 ? 1 : -1;
-    const Scorer scorer(task, open.targets, open.models[model], rows);
+    const Scorer scorer(task, open.targets, open.models[figure.models[model]], rows);
     const std::vector<double> means = scorer.Means(task).value();
     const double value = task.metric->score(means);
     if (!(std::abs(value) < 1e100)) return std::nullopt;

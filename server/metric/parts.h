@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "server/metric/claim_forms.h"
 #include "server/metric/metric.h"
 #include "server/table/table.h"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/metric/scorer.h"
+#include "server/query/scan.h"
 
 namespace holdout {
 
@@ -46,6 +47,29 @@ Column ByCluster(const Column& values, const Side& side) {
   for (size_t row = 0; row < values.size(); ++row)
     sums[static_cast<size_t>(side.clusters[row])] += values[row];
   return sums;
+}
+
+Column ByUnit(Column values, const Figure& figure, const Side& side, const Split& split) {
+  if (figure.segment) {
+    const Column& segments = side.segments();
+    for (size_t row = 0; row < values.size(); ++row)
+      values[row] *= static_cast<double>(segments[row] == *figure.segment);
+  }
+  const Column& weights = side.weights();
+  for (size_t row = 0; row < weights.size(); ++row) values[row] *= weights[row];
+  if (side.clusters.empty()) return values;
+  Column sums = ByCluster(values, side);
+  for (double& sum : sums) sum /= static_cast<double>(split.largest_cluster);
+  return sums;
+}
+
+Column SharesOf(const BoundedProgram& bounded, const Side& side, const Table& predictions) {
+  Column values = RowValues(bounded.program, side.targets, &predictions);
+  const Range range = bounded.range;
+  const double scale = 1 / (range.high - range.low);
+  for (double& value : values)
+    value = (std::min(std::max(range.low, value), range.high) - range.low) * scale;
+  return values;
 }
 
 }  // namespace holdout

@@ -2,20 +2,23 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "server/metric/task.h"
+#include "server/query/scan.h"
 #include "server/table/table.h"
 
 namespace holdout {
 
 // A stored benchmark's table starts with the target `y`, which is 0 where there is none. It may
 // have the column kClusterColumn, which numbers the clusters of each side from 0, and
-// kWeightColumn, whose largest is 1. Its last column is kSideColumn, with kPublicRow for an open
-// row and kPrivateRow for a sealed one.
+// kWeightColumn, whose largest is 1. With clusters, kClusterKeyColumn tells one by its name. Its
+// last column is kSideColumn, with kPublicRow for an open row and kPrivateRow for a sealed one.
 inline constexpr const char* kClusterColumn = "cluster";
+inline constexpr const char* kClusterKeyColumn = "cluster key";
 inline constexpr const char* kWeightColumn = "weight";
 inline constexpr const char* kSideColumn = " side";  // A file's names are trimmed.
 
@@ -23,9 +26,7 @@ inline constexpr const char* kSideColumn = " side";  // A file's names are trimm
 struct Split {
   int64_t open_units = 0;
   int64_t sealed_units = 0;
-  int64_t sealed_rows = 0;
   int64_t largest_cluster = 0;  // In rows. It is 0 without clusters.
-  double sealed_weight = 0;     // It is 0 without weights.
 };
 
 struct Side {
@@ -36,7 +37,7 @@ struct Side {
 
   // The column `y`, any weights, and then the number of each row's segment.
   Table targets;
-  // What one model, or each of two, holds for these rows.
+  // What each model holds for these rows.
   std::vector<Table> models;
   Column clusters = {};  // Empty if there are none.
   int64_t units = 0;
@@ -49,8 +50,9 @@ Side SideOf(const Table& benchmark, double usage, const std::vector<const Table*
 
 // One score that is asked for: a model's, or the difference between two models'.
 struct Figure {
-  std::vector<Task> tasks;  // One for each model of the side.
+  std::vector<Task> tasks;  // One for each of its models.
   std::optional<double> segment = {};
+  std::array<size_t, 2> models = {0, 1};  // Their places among the side's.
 };
 
 // Those of the side's rows that the figure is about. The time that it takes depends on them.
@@ -58,5 +60,12 @@ RowOrder RowsOf(const Figure& figure, const Side& side);
 
 // The sum of `values` over each of the side's clusters.
 Column ByCluster(const Column& values, const Side& side);
+
+// From a value for each row to one for each unit. A row counts by its weight, and not at all
+// outside the figure's segment. A cluster's sum is divided by the size of the largest.
+Column ByUnit(Column values, const Figure& figure, const Side& side, const Split& split);
+
+// Each row's value as a share of its range. One that is missing counts as 0.
+Column SharesOf(const BoundedProgram& bounded, const Side& side, const Table& predictions);
 
 }  // namespace holdout

@@ -15,8 +15,6 @@ struct Bet {
   double log_kept;  // ln(1 - stake).
 };
 
-constexpr int kBets = 121;
-
 // Their odds run from 2^-20 to 2^10.
 const std::array<Bet, kBets>& Bets() {
   static const auto bets = [] {
@@ -38,11 +36,11 @@ double FloorOfBet(const Totals& totals, const Bet& bet, double level) {
   return growth > 700 ? 0 : bet.stake * (s2 / totals.s1) / (std::expm1(growth) + bet.stake);
 }
 
-// Nine tenths of the probability go to the bet that is best for the forecast, and the rest is
-// spread over all bets.
+double LevelOfASpare(double level) { return level + std::log(10.0 * kBets); }
+
 double BestFloor(const Totals& actual, const Totals& forecast, double level) {
-  const double main_level = level - std::log(0.9);
-  const double spare_level = level + std::log(10.0 * kBets);
+  const double main_level = LevelOfTheFavourite(level);
+  const double spare_level = LevelOfASpare(level);
   const Bet* favourite = nullptr;
   double expected = -1;
   double floor = 0;
@@ -63,12 +61,9 @@ Totals OffTheGrid(int64_t n, int64_t s1, absl::uint128 s2) {
 
 }  // namespace
 
-GridTotals::GridTotals(std::span<const double> values, Range range,
-                       std::span<const double> counts) {
+GridTotals::GridTotals(std::span<const double> values, Range range) : n_(std::ssize(values)) {
   constexpr size_t kBlock = 1 << 15;  // As many squares as 64 bits hold.
   const double scale = kGrid / (range.high - range.low);
-  n_ = counts.empty() ? std::ssize(values)
-                      : static_cast<int64_t>(std::reduce(counts.begin(), counts.end()));
   for (size_t first = 0; first < values.size(); first += kBlock) {
     const size_t end = std::min(first + kBlock, values.size());
     uint64_t sum = 0;
@@ -76,9 +71,9 @@ GridTotals::GridTotals(std::span<const double> values, Range range,
     for (size_t i = first; i < end; ++i) {
       // Bounds that are not constants leave the compiler no branch to make of this.
       const double value = std::min(std::max(range.low, values[i]), range.high);
-      const double taken = counts.empty() ? 1 : counts[i];
+
       const auto point =
-          static_cast<uint32_t>(static_cast<int32_t>(((value - range.low) * scale + 0.5) * taken));
+          static_cast<uint32_t>(static_cast<int32_t>((value - range.low) * scale + 0.5));
       sum += point;
       squares += uint64_t{point} * point;
     }
@@ -94,16 +89,55 @@ Totals GridTotals::Mirrored() const {
   return OffTheGrid(n_, n_ * kGrid - s1_, grid * grid * n_ + s2_ - 2 * grid * s1_);
 }
 
+// Nine tenths of the probability go to the bet that is best for the forecast, and the rest is
+// spread over all bets.
+double LevelOfTheFavourite(double level) { return level - std::log(0.9); }
+
 // A step of the grid covers the rounding of the values, and that of the arithmetic here.
+double MeanFloor(const Totals& values, const Totals& forecast, double level) {
+  return BestFloor(values, forecast, level) - kGridStep;
+}
+
+double ForecastFloor(const Totals& forecast, double level) {
+  double floor = 0;
+  for (const Bet& bet : Bets())
+    floor = std::max(floor, FloorOfBet(forecast, bet, LevelOfTheFavourite(level)));
+  return floor;
+}
+
 Range MeanInterval(const GridTotals& values, const Totals& forecast, double level) {
-  return Within({BestFloor(values.Plain(), forecast, level) - kGridStep,
-                 1 - BestFloor(values.Mirrored(), forecast.Mirrored(), level) + kGridStep},
+  return Within({MeanFloor(values.Plain(), forecast, level),
+                 1 - MeanFloor(values.Mirrored(), forecast.Mirrored(), level)},
                 {0, 1});
 }
 
 Range ForecastInterval(const Totals& forecast, double level) {
-  return {BestFloor(forecast, forecast, level),
-          1 - BestFloor(forecast.Mirrored(), forecast.Mirrored(), level)};
+  return {ForecastFloor(forecast, level), 1 - ForecastFloor(forecast.Mirrored(), level)};
+}
+
+double LeverageOf(int bet, double low) { return Bets()[bet].stake / -low; }
+
+Wealths WealthsOf(std::span<const double> values, double low) {
+  constexpr size_t kBlock =
+      16;  // Each factor is from 2^-11 to 2^60, so a double holds their product.
+  Wealths stakes = {};
+  for (int bet = 0; bet < kBets; ++bet) stakes[bet] = Bets()[bet].stake;
+  Wealths wealths = {};
+  for (size_t first = 0; first < values.size(); first += kBlock) {
+    Wealths products;
+    products.fill(1);
+    for (const double value : values.subspan(first, std::min(kBlock, values.size() - first))) {
+      const double gain = std::min(std::max(-1.0, value / -low - kGridStep), 0x1p60);
+      for (int bet = 0; bet < kBets; ++bet) products[bet] *= 1 + stakes[bet] * gain;
+    }
+    for (int bet = 0; bet < kBets; ++bet) wealths[bet] += std::log(products[bet]);
+  }
+  return wealths;
+}
+
+bool WinsEnough(const Wealths& wealths, int favourite, double level) {
+  return std::max(wealths[favourite] - LevelOfTheFavourite(level),
+                  *std::max_element(wealths.begin(), wealths.end()) - LevelOfASpare(level)) > 0;
 }
 
 }  // namespace holdout

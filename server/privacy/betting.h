@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -31,9 +32,8 @@ struct Totals {
 class GridTotals {
  public:
   // Of `values`, scaled from `range` to [0, 1]. One outside it counts as the nearer end, and NaN as
-  // the low one. If `counts` is not empty, only the values where it is 1 are taken. It has no
-  // branch on a value.
-  GridTotals(std::span<const double> values, Range range, std::span<const double> counts = {});
+  // the low one. It has no branch on a value.
+  GridTotals(std::span<const double> values, Range range);
   GridTotals() = default;
 
   Totals Plain() const;
@@ -51,5 +51,24 @@ Range MeanInterval(const GridTotals& values, const Totals& forecast, double leve
 
 // The interval that values would get if they added up to their forecast.
 Range ForecastInterval(const Totals& forecast, double level);
+
+// The lower ends alone, for values that are not on the grid.
+double MeanFloor(const Totals& values, const Totals& forecast, double level);
+double ForecastFloor(const Totals& forecast, double level);
+
+// For each of the bets, the logarithm of the wealth that it makes of values whose mean is doubted
+// to be above 0. Lemma 1 bounds that from their totals, which loses much where a few values are far
+// below the rest. No value is below `low`, which is below 0. It has no branch on a value.
+inline constexpr int kBets = 121;
+using Wealths = std::array<double, kBets>;
+Wealths WealthsOf(std::span<const double> values, double low);
+
+// What one value is multiplied by in that bet.
+double LeverageOf(int bet, double low);
+
+// Whether the favourite bet, or some other, has won enough to show that the mean is above 0.
+bool WinsEnough(const Wealths& wealths, int favourite, double level);
+// What the favourite must win.
+double LevelOfTheFavourite(double level);
 
 }  // namespace holdout

@@ -5,161 +5,89 @@
 #include <numbers>
 #include <numeric>
 
-#include "server/base/long_vector.h"
-
 namespace holdout {
-namespace {
 
-double SumOf(std::span<const double> values) { return std::reduce(values.begin(), values.end()); }
+Condition Settled(bool holds) {
+  return {[holds](double /*level*/) { return holds ? kUnbounded : -kUnbounded; },
+          [holds](double /*level*/) { return holds; }};
+}
 
-double RootOf(double square) { return std::sqrt(std::max(square, 0.0)); }
-Range RootOf(Range squares) { return {RootOf(squares.low), RootOf(squares.high)}; }
-
-}  // namespace
-
-std::optional<LinearScore> LinearScore::Fit(double constant, Range limits,
-                                            const std::vector<PartForm>& parts, PartSource open,
-                                            double sealed_per_open) {
-  LinearScore score;
-  score.open_score_ = constant;
-  score.limits_ = limits;
-  score.sealed_per_open_ = sealed_per_open;
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const PartForm& form = parts[i];
-    const PartValues values = open(i);
-    const auto units = static_cast<double>(values.top.size());
-    const double below = values.bottom.empty() ? units : SumOf(values.bottom);
-    if (!(below > 0)) return std::nullopt;
-    const double ratio = std::clamp(SumOf(values.top) / below, 0.0, 1.0);
-    const bool counts = parts.size() == 1 && form.bottom == PartForm::Bottom::kZeroOrOne;
-    const double divisor =
-        form.bottom == PartForm::Bottom::kKnown ? form.known_mean : (counts ? 1 : below / units);
-    const Term& term = score.terms_.emplace_back(Term{form, ratio, divisor, {{-ratio, 1 - ratio}}});
-    score.open_score_ += form.weight * ratio;
-    score.linear_.range =
-        score.linear_.range + term.residual.range * Exactly(form.weight / divisor);
+double LeastRoom(const Claim& claim, double level) {
+  double least = kUnbounded;
+  for (const Condition& condition : claim) {
+    if (!condition.of_a_window) least = std::min(least, condition.room(level));
   }
-  if (parts.empty()) return std::nullopt;
-  score.Add(open, &Value::open);
-  return score;
+  return least;
 }
 
-void LinearScore::AddSealed(PartSource sealed) { Add(sealed, &Value::sealed); }
-
-// A single part with a bottom of 0 or 1 is a plain mean over the units that count.
-bool LinearScore::OnlyCounts() const {
-  return terms_.size() == 1 && terms_[0].form.bottom == PartForm::Bottom::kZeroOrOne;
+double ChanceOf(const Claim& claim, double level) {
+  double others = 1;
+  double last = claim.empty() ? 0 : 1;
+  for (const Condition& condition : claim) {
+    const double chance = std::erfc(-condition.room(level) / std::numbers::sqrt2) / 2;
+    if (!condition.echoes) others *= last;
+    last = condition.echoes ? std::min(last, chance) : chance;
+  }
+  return others * last;
 }
 
-bool LinearScore::HasSecondOrder(const Term& term) const {
-  return term.form.bottom >= PartForm::Bottom::kZeroOrOne && !OnlyCounts();
+bool Passes(const Claim& claim, double level) {
+  size_t passed = 0;
+  for (const Condition& condition : claim) passed += condition.passes(level) ? 1 : 0;
+  return passed > 0 && passed == claim.size();
 }
 
-void LinearScore::Add(PartSource source, GridTotals Value::*side) {
-  LongVector<double> linear;
-  LongVector<double> residuals;
-  PartValues values;
-  for (size_t part = 0; part < terms_.size(); ++part) {
-    Term& term = terms_[part];
-    values = source(part);
-    linear.resize(values.top.size());
-    residuals.resize(values.top.size());
-    const double slope = term.form.weight / term.divisor;
-    for (size_t i = 0; i < linear.size(); ++i) {
-      residuals[i] = values.top[i] - term.ratio * (values.bottom.empty() ? 1 : values.bottom[i]);
-      linear[i] += slope * residuals[i];
+Claim Evidence::AtLeast(double sign, double bar, double level, double caution) const {
+  const Range limits = Exactly(sign) * Limits();
+  if (bar <= limits.low || bar >= limits.high) return {Settled(bar <= limits.low)};
+  return Exceeds(sign, bar, level, caution);
+}
+
+// An interval cannot just be "not shown" where the sealed rows lie outside a window. So a twentieth
+// of the probability goes to the same claim with wider windows.
+bool Evidence::Shows(double sign, double bar, double level, bool hurry) const {
+  const Claim usual = AtLeast(sign, bar, level);
+  if (usual.size() == 1) return Passes(usual, level);
+  bool shown = Passes(usual, level - std::log(0.95));
+  const double spare_level = level + std::log(100);
+  for (const double caution : {5, 10, 20, 50, 1000}) {
+    if (shown && hurry) break;
+    shown = Passes(AtLeast(sign, bar, spare_level, caution), spare_level) || shown;
+  }
+  return shown;
+}
+
+bool Evidence::Holds(Range interval, double level) const {
+  const bool low = Shows(1, interval.low, level, /*hurry=*/false);
+  return Shows(-1, -interval.high, level, /*hurry=*/false) && low;
+}
+
+Range Evidence::ForecastBounds(double level, double room) const {
+  const auto end = [&](double sign) {
+    Range bars = {(Exactly(sign) * Limits()).low, sign * OpenScore()};
+    for (int i = 0; i < 60 && bars.high - bars.low > 1e-6 * Spread(); ++i) {
+      const double bar = std::midpoint(bars.low, bars.high);
+      (LeastRoom(AtLeast(sign, bar, level), level) >= room ? bars.low : bars.high) = bar;
     }
-    if (!HasSecondOrder(term)) continue;
-    term.residual.*side = GridTotals(residuals, term.residual.range);
-    term.bottom.*side = GridTotals(values.bottom, term.bottom.range);
-  }
-  linear_.*side =
-      GridTotals(linear, linear_.range, OnlyCounts() ? values.bottom : std::span<const double>());
-}
-
-Totals LinearScore::Forecast(const Value& value) const {
-  const Totals open = value.open.Plain();
-  return Totals{open.n * scale_, open.s1 * scale_, open.s2 * scale_}.Forecast(open.n * scale_ *
-                                                                              sealed_per_open_);
-}
-
-Range LinearScore::MeanOf(const Value& value, double level, From from) const {
-  const Range share = from == From::kSealed ? MeanInterval(value.sealed, Forecast(value), level)
-                                            : ForecastInterval(Forecast(value), level);
-  return Exactly(value.range.low) + share * Exactly(value.range.high - value.range.low);
-}
-
-Range LinearScore::Bounds(double level, From from) const {
-  const auto ratios = static_cast<double>(std::count_if(
-      terms_.begin(), terms_.end(), [&](const Term& term) { return HasSecondOrder(term); }));
-  Range gap = MeanOf(linear_, level + (ratios > 0 ? std::numbers::ln2 : 0), from);
-  for (const Term& term : terms_) {
-    if (!HasSecondOrder(term)) continue;
-    // Both ends of both means of every ratio share the other half of the probability.
-    const double its_level = level + std::log(8 * ratios);
-    const Range bottom = MeanOf(term.bottom, its_level, from);
-    const Range divisor = {std::max(bottom.low, 1e-12), std::max(bottom.high, 1e-12)};
-    const Range quotient =
-        Within(MeanOf(term.residual, its_level, from) / divisor, term.residual.range);
-    gap =
-        gap + Exactly(term.form.weight) * quotient * (Exactly(1) - bottom / Exactly(term.divisor));
-  }
-  return Within(Exactly(open_score_) + gap, limits_);
-}
-
-double LinearScore::Spread() const {
-  const Totals forecast = Forecast(linear_);
-  return (linear_.range.high - linear_.range.low) *
-         std::sqrt(forecast.Variance() * (1 + sealed_per_open_) / forecast.n);
-}
-
-double LinearScore::SealedScore() const {
-  const auto mean = [](const Value& value) {
-    const Totals sealed = value.sealed.Plain();
-    return sealed.n > 0 ? std::lerp(value.range.low, value.range.high, sealed.s1 / sealed.n) : 0;
+    return sign * bars.low;
   };
-  double score = open_score_ + mean(linear_);
-  for (const Term& term : terms_) {
-    if (!HasSecondOrder(term) || !(mean(term.bottom) > 0)) continue;
-    score += term.form.weight * mean(term.residual) * (1 / mean(term.bottom) - 1 / term.divisor);
-  }
-  return std::clamp(score, limits_.low, limits_.high);
+  return {end(1), end(-1)};
 }
 
-// The difference of two roots is the difference under them, divided by their sum. Half of the
-// probability goes to the former, and the four ends of the latter share the rest.
-Range Claim::Bounds(double level, From from) const {
-  if (scores.size() == 1) return Exactly(sign) * scores[0].Bounds(level, from);
-  const Range sum = RootOf(scores[1].Bounds(level + std::log(8), from)) +
-                    RootOf(scores[2].Bounds(level + std::log(8), from));
-  const Range divisor = {std::max(sum.low, 1e-100), std::max(sum.high, 1e-100)};
-  return Within(Exactly(sign) * scores[0].Bounds(level + std::numbers::ln2, from) / divisor,
-                Limits());
-}
-
-double Claim::Spread() const {
-  if (scores.size() == 1) return scores[0].Spread();
-  const double spread = scores[0].Spread();
-  return spread / std::max(RootOf(scores[1].open_score()) + RootOf(scores[2].open_score()),
-                           std::sqrt(spread));
-}
-
-double Claim::OpenScore() const {
-  return sign * (scores.size() == 1
-                     ? scores[0].open_score()
-                     : RootOf(scores[1].open_score()) - RootOf(scores[2].open_score()));
-}
-
-double Claim::SealedScore() const {
-  return sign * (scores.size() == 1
-                     ? scores[0].SealedScore()
-                     : RootOf(scores[1].SealedScore()) - RootOf(scores[2].SealedScore()));
-}
-
-Range Claim::Limits() const {
-  return Exactly(sign) * (scores.size() == 1
-                              ? scores[0].limits()
-                              : RootOf(scores[1].limits()) - RootOf(scores[2].limits()));
+// The bars rise from the limit until one fails, so the end is wrong only if the first false claim
+// passes. They follow from the open rows, and lie closest where those expect the end.
+Range Evidence::SealedBounds(double level) const {
+  const Range forecast = ForecastBounds(level);
+  const double spread = Spread();
+  const auto end = [&](double sign, double expected) {
+    double passed = (Exactly(sign) * Limits()).low;
+    for (double place = std::ceil(64 * std::asinh((passed - expected) / (2 * spread)));; ++place) {
+      const double bar = expected + 2 * std::sinh(place / 64) * spread;
+      if (!Shows(sign, bar, level, /*hurry=*/true)) return sign * passed;
+      passed = bar;
+    }
+  };
+  return {end(1, forecast.low), end(-1, -forecast.high)};
 }
 
 }  // namespace holdout

@@ -1,107 +1,76 @@
-// A score, in the form in which sealed rows can vouch for it. It is Lemma 2 of docs/audit.md.
+// Claims about a score, and their test on the sealed rows. It is Lemma 3 of docs/audit.md.
 
 #pragma once
 
-#include <optional>
-#include <span>
+#include <functional>
+#include <memory>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
-#include "server/privacy/betting.h"
+#include "server/base/range.h"
 
 namespace holdout {
 
-// One term of a score: weight * mean(top) / mean(bottom), with 0 <= top <= bottom <= 1 in each
-// unit.
-struct PartForm {
-  enum class Bottom {
-    kNone,       // It is 1.
-    kKnown,      // Its mean over the sealed units is public, and is `known_mean`.
-    kZeroOrOne,  // It marks the units that count.
-    kAny
-  };
-
-  double weight = 1;
-  Bottom bottom = Bottom::kNone;
-  double known_mean = 1;
+// One thing that the sealed rows can show. Each function takes a level.
+struct Condition {
+  // By how many standard deviations the open rows expect it to pass. It reads nothing secret.
+  std::function<double(double)> room;
+  // If it is false, it passes with probability at most exp(-level).
+  std::function<bool(double)> passes;
+  bool echoes = false;  // It is nearly the same test as the condition before it.
+  bool of_a_window = false;
 };
 
-// A part's values on each unit of one side of the split. Under kNone, `bottom` is empty. They need
-// last only until the next part is asked for.
-struct PartValues {
-  std::span<const double> top;
-  std::span<const double> bottom = {};
-};
-using PartSource = absl::FunctionRef<PartValues(size_t part)>;
+// Conditions that together imply what was asked. Two claims are joined by appending one to the
+// other.
+using Claim = std::vector<Condition>;
 
-// Which interval is wanted: that of the sealed units, or the open units' forecast of it.
-enum class From { kForecast, kSealed };
+// A condition that needs no rows.
+Condition Settled(bool holds);
 
-// A constant plus some parts, made linear around its value on the open units.
-class LinearScore {
+// Of the conditions that are of no window.
+double LeastRoom(const Claim& claim, double level);
+// The open rows' forecast of the chance that it passes.
+double ChanceOf(const Claim& claim, double level);
+// An empty claim does not. The time that it takes does not tell which condition failed.
+bool Passes(const Claim& claim, double level);
+
+// How many standard deviations a window reaches to each side, beyond what it needs to pass.
+inline constexpr double kUsualCaution = 3;
+
+// What the two sides of a split say of one score. Once it has the sealed side it holds secrets, on
+// which only SealedScore, SealedBounds and a condition's `passes` depend. Immutable.
+class Evidence {
  public:
-  // None if some part's open bottom is all 0. The score must lie within the finite `limits`.
-  static std::optional<LinearScore> Fit(double constant, Range limits,
-                                        const std::vector<PartForm>& parts, PartSource open,
-                                        double sealed_per_open);
+  virtual ~Evidence() = default;
 
-  // From here on the object holds secrets. Only From::kSealed and SealedScore depend on them.
-  void AddSealed(PartSource sealed);
-
-  // Each end of the sealed interval misses with probability at most exp(-level).
-  Range Bounds(double level, From from) const;
-
+  virtual double OpenScore() const = 0;
+  virtual double SealedScore() const = 0;
+  // They are finite.
+  virtual Range Limits() const = 0;
   // The forecast standard deviation of the gap between the sealed score and the open one.
-  double Spread() const;
-
-  double SealedScore() const;
-  double open_score() const { return open_score_; }
-  Range limits() const { return limits_; }
-
+  virtual double Spread() const = 0;
+  // The sealed units for each open one.
+  virtual double SealedPerOpen() const = 0;
   // For planning: as if both sides had this many times the units.
-  void Scale(double factor) { scale_ *= factor; }
+  virtual std::shared_ptr<const Evidence> Scaled(double factor) const = 0;
+
+  // That `sign` times the score is at least `bar`. It may be tested at any level, but does best
+  // near this one.
+  Claim AtLeast(double sign, double bar, double level, double caution = kUsualCaution) const;
+  // Whether the claims for both ends pass.
+  bool Holds(Range interval, double level) const;
+
+  // The ends whose claims the open rows expect to pass with this much room.
+  virtual Range ForecastBounds(double level, double room = 0) const;
+  // Each end misses with probability at most exp(-level).
+  virtual Range SealedBounds(double level) const;
 
  private:
-  // A value that each unit has.
-  struct Value {
-    Range range = {0, 0};
-    GridTotals open = {};
-    GridTotals sealed = {};
-  };
+  // Tests an end of an interval. With `hurry` it may stop early, which its time then tells.
+  bool Shows(double sign, double bar, double level, bool hurry) const;
 
-  struct Term {
-    PartForm form;
-    double ratio;         // On the open units.
-    double divisor;       // The open units' mean bottom, or the known one.
-    Value residual = {};  // These two bound the second-order term, where there is one.
-    Value bottom = {{0, 1}};
-  };
-
-  bool OnlyCounts() const;
-  bool HasSecondOrder(const Term& term) const;
-  void Add(PartSource source, GridTotals Value::*side);
-  Totals Forecast(const Value& value) const;
-  Range MeanOf(const Value& value, double level, From from) const;
-
-  double open_score_ = 0;
-  Range limits_;
-  double sealed_per_open_ = 1;
-  double scale_ = 1;
-  std::vector<Term> terms_;
-  Value linear_;
-};
-
-// What one look is about. It is one score, or else the difference of two roots, such as two models'
-// RMSE, and then `scores` are the difference under the roots and each of the two.
-struct Claim {
-  Range Bounds(double level, From from) const;
-  double Spread() const;
-  double OpenScore() const;
-  double SealedScore() const;
-  Range Limits() const;
-
-  std::vector<LinearScore> scores;
-  double sign = 1;  // With -1, the claim is about minus that.
+  // For a bar within the limits.
+  virtual Claim Exceeds(double sign, double bar, double level, double caution) const = 0;
 };
 
 }  // namespace holdout

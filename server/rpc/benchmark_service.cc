@@ -3,6 +3,7 @@
 #include "server/benchmark/create.h"
 #include "server/benchmark/evaluate.h"
 #include "server/benchmark/manage.h"
+#include "server/benchmark/revise.h"
 #include "server/benchmark/views.h"
 #include "server/plan/plans.h"
 #include "server/rpc/calls.h"
@@ -19,13 +20,19 @@ class BenchmarkService final : public v1::BenchmarkService::Service {
   grpc::Status CreateBenchmark(grpc::ServerContext* call,
                                grpc::ServerReader<v1::CreateBenchmarkRequest>* stream,
                                v1::CreateBenchmarkResponse* response) override {
-    return Serve(context_, *call, Allow::kOwnerOnly, *response,
-                 [&](const Caller& /*owner*/) -> absl::StatusOr<v1::CreateBenchmarkResponse> {
-                   v1::CreateBenchmarkRequest first;
-                   if (!stream->Read(&first)) return Invalid("The stream held no message.");
-                   return holdout::CreateBenchmark(context_, first,
-                                                   ChunksOf(first, *stream, kMaxDatasetBytes));
-                 });
+    return ServeRows(*call, *stream, *response,
+                     [&](const Caller& /*owner*/, const auto& first, Pieces bytes) {
+                       return holdout::CreateBenchmark(context_, first, std::move(bytes));
+                     });
+  }
+
+  grpc::Status ReviseBenchmark(grpc::ServerContext* call,
+                               grpc::ServerReader<v1::ReviseBenchmarkRequest>* stream,
+                               v1::ReviseBenchmarkResponse* response) override {
+    return ServeRows(*call, *stream, *response,
+                     [&](const Caller& owner, const auto& first, Pieces bytes) {
+                       return holdout::ReviseBenchmark(context_, owner, first, std::move(bytes));
+                     });
   }
 
   HOLDOUT_UPLOAD_METHOD(Evaluate, Allow::kAnalysts)
@@ -40,9 +47,22 @@ class BenchmarkService final : public v1::BenchmarkService::Service {
   HOLDOUT_UNARY_METHOD(GetBenchmark, Allow::kAnalysts)
   HOLDOUT_UNARY_METHOD(ListItems, Allow::kAnalysts)
   HOLDOUT_UNARY_METHOD(Compare, Allow::kAnalysts)
+  HOLDOUT_UNARY_METHOD(RankModels, Allow::kAnalysts)
   HOLDOUT_UNARY_METHOD(GetBoard, Allow::kAnalysts)
 
  private:
+  // The owner's table is read as it arrives.
+  template <typename Request, typename Response, typename Job>
+  grpc::Status ServeRows(const grpc::ServerContext& call, grpc::ServerReader<Request>& stream,
+                         Response& response, Job job) const {
+    return Serve(context_, call, Allow::kOwnerOnly, response,
+                 [&](const Caller& owner) -> absl::StatusOr<Response> {
+                   Request first;
+                   if (!stream.Read(&first)) return Invalid("The stream held no message.");
+                   return job(owner, first, ChunksOf(first, stream, kMaxDatasetBytes));
+                 });
+  }
+
   const Context& context_;
 };
 

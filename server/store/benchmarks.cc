@@ -1,6 +1,7 @@
 #include "server/store/benchmarks.h"
 
 #include "absl/strings/str_cat.h"
+#include "server/store/datasets.h"
 #include "server/store/format.h"
 
 namespace holdout {
@@ -8,15 +9,22 @@ namespace {
 
 std::string SelectBenchmarks(absl::string_view rest) {
   return absl::StrCat(
-      "SELECT id, benchmark, purse_id, split_seed, scoring_digest FROM datasets "
+      "SELECT id, benchmark, purse_id, split_seed, scoring_digest, rows_file FROM datasets "
       "WHERE deleted = 0 AND benchmark IS NOT NULL ",
       rest);
 }
 
 absl::StatusOr<BenchmarkRecord> ReadBenchmark(const SqlRow& row) {
-  BenchmarkRecord benchmark = {row[0].integer, {}, row[2].integer, row[3].bytes, row[4].bytes};
+  BenchmarkRecord benchmark = {row[0].integer, {},           row[2].integer,
+                               row[3].bytes,   row[4].bytes, row[5].integer};
   RETURN_IF_ERROR(Decode(row[1], benchmark.description));
   return benchmark;
+}
+
+absl::StatusOr<EditionRecord> ReadEdition(const SqlRow& row) {
+  EditionRecord edition = {row[0].integer, row[1].integer, row[2].integer};
+  RETURN_IF_ERROR(Decode(row[3], edition.table));
+  return edition;
 }
 
 absl::StatusOr<v1::BenchmarkGrant> ReadBenchmarkGrant(const SqlRow& row) {
@@ -67,9 +75,38 @@ absl::StatusOr<std::vector<FingerprintRecord>> AllFingerprints(Transaction& tran
   return records;
 }
 
-absl::StatusOr<std::vector<int64_t>> SharersOfPurse(Transaction& transaction, int64_t purse_id) {
-  const auto read = [](const SqlRow& row) -> absl::StatusOr<int64_t> { return row[0].integer; };
-  return transaction.All(+read, "SELECT id FROM datasets WHERE purse_id = $1", {purse_id});
+absl::StatusOr<std::string> FingerprintOf(Transaction& transaction, int64_t id) {
+  ASSIGN_OR_RETURN(
+      const auto rows,
+      transaction.Select("SELECT sealed_fingerprint FROM datasets WHERE id = $1", {id}));
+  return transaction.Unseal(FingerprintLabel(id), rows.at(0)[0]);
+}
+
+absl::StatusOr<int64_t> RetireFingerprint(Transaction& transaction,
+                                          const BenchmarkRecord& benchmark) {
+  DatasetRecord keeper;
+  keeper.description.set_name(benchmark.description.name());
+  ASSIGN_OR_RETURN(const int64_t id, InsertHiddenDataset(transaction, keeper));
+  ASSIGN_OR_RETURN(const std::string bytes, FingerprintOf(transaction, benchmark.id));
+  RETURN_IF_ERROR(SaveFingerprint(transaction, id, bytes));
+  RETURN_IF_ERROR(transaction.Execute("UPDATE datasets SET purse_id = $2 WHERE id = $1",
+                                      {id, benchmark.purse_id}));
+  return id;
+}
+
+absl::Status InsertEdition(Transaction& transaction, int64_t id, const EditionRecord& edition) {
+  return transaction.Execute(
+      "INSERT INTO editions (dataset_id, edition, purse_id, file, description) VALUES ($1, $2, $3, "
+      "$4, $5)",
+      {id, edition.edition, edition.purse_id, edition.file,
+       Blob{edition.table.SerializeAsString()}});
+}
+
+absl::StatusOr<std::vector<EditionRecord>> EarlierEditions(Transaction& transaction, int64_t id) {
+  return transaction.All(ReadEdition,
+                         "SELECT edition, purse_id, file, description FROM editions WHERE "
+                         "dataset_id = $1 ORDER BY edition DESC",
+                         {id});
 }
 
 absl::Status SavePurse(Transaction& transaction, int64_t id, const State& state) {
@@ -113,6 +150,21 @@ absl::StatusOr<std::vector<v1::BenchmarkGrant>> BenchmarkGrants(Transaction& tra
   return transaction.All(
       ReadBenchmarkGrant,
       "SELECT terms FROM benchmark_grants WHERE dataset_id = $1 ORDER BY analyst_id", {id});
+}
+
+absl::Status ForgiveDebts(Transaction& transaction, int64_t id) {
+  ASSIGN_OR_RETURN(
+      const std::vector<SqlRow> rows,
+      transaction.Select("SELECT terms, analyst_id FROM benchmark_grants WHERE dataset_id = $1",
+                         {id}));
+  for (const SqlRow& row : rows) {
+    ASSIGN_OR_RETURN(v1::BenchmarkGrant grant, ReadBenchmarkGrant(row));
+    grant.clear_debt();
+    grant.clear_looks();
+    grant.clear_surprises();
+    RETURN_IF_ERROR(SaveBenchmarkGrant(transaction, id, row[1].integer, grant));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace holdout

@@ -16,10 +16,11 @@ namespace holdout {
 struct BenchmarkRecord {
   int64_t id = 0;             // Its dataset's.
   v1::Benchmark description;  // Without its purse and its grants.
-  int64_t purse_id = 0;       // The id of the first benchmark on these rows.
+  int64_t purse_id = 0;       // The id of the first benchmark on these rows, or of a fresh edition.
   // What a RowMemory knows it by: the seed of its split, and a digest of its rules and its table.
   std::string split_seed = {};
   std::string scoring_digest = {};
+  int64_t rows_file = 0;  // The version of its table. SaveBenchmark ignores it.
 };
 
 // Makes a dataset a benchmark, which hides it from datasets.h, or updates its description.
@@ -42,8 +43,23 @@ struct FingerprintRecord {
 absl::Status SaveFingerprint(Transaction& transaction, int64_t id, absl::string_view bytes);
 absl::StatusOr<std::vector<FingerprintRecord>> AllFingerprints(Transaction& transaction);
 
-// The benchmarks that have shared a purse, deleted ones included.
-absl::StatusOr<std::vector<int64_t>> SharersOfPurse(Transaction& transaction, int64_t purse_id);
+absl::StatusOr<std::string> FingerprintOf(Transaction& transaction, int64_t id);
+
+// Moves a benchmark's fingerprint and its `purse_id` to a dataset that counts as deleted, so that
+// the rows of this edition are still recognized. It returns that one's id, which no purse has yet.
+absl::StatusOr<int64_t> RetireFingerprint(Transaction& transaction,
+                                          const BenchmarkRecord& benchmark);
+
+struct EditionRecord {
+  int64_t edition = 0;
+  int64_t purse_id = 0;
+  int64_t file = 0;   // It holds the ids and the sides of the edition's rows...
+  v1::Dataset table;  // ...as this describes them.
+};
+
+absl::Status InsertEdition(Transaction& transaction, int64_t id, const EditionRecord& edition);
+// The latest comes first.
+absl::StatusOr<std::vector<EditionRecord>> EarlierEditions(Transaction& transaction, int64_t id);
 
 // The audit's state, by a `purse_id`. It is empty until one is saved.
 absl::Status SavePurse(Transaction& transaction, int64_t id, const State& state);
@@ -58,5 +74,8 @@ absl::StatusOr<std::optional<v1::BenchmarkGrant>> FindBenchmarkGrant(Transaction
                                                                      int64_t analyst_id);
 absl::StatusOr<std::vector<v1::BenchmarkGrant>> BenchmarkGrants(Transaction& transaction,
                                                                 int64_t id);
+
+// For a new purse: every grant starts again with no looks and no debt.
+absl::Status ForgiveDebts(Transaction& transaction, int64_t id);
 
 }  // namespace holdout

@@ -69,8 +69,8 @@ absl::Status EraseDataset(Transaction& transaction, int64_t id) {
                      " WHERE team_id IN (SELECT id FROM analysts WHERE competition_id = $1)"),
         {id}));
   }
-  for (const char* table :
-       {"benchmark_grants", "models", "scores", "changes", "jobs", "rescorings"}) {
+  for (const char* table : {"benchmark_grants", "models", "scores", "changes", "jobs", "rescorings",
+                            "wins", "editions"}) {
     RETURN_IF_ERROR(
         transaction.Execute(absl::StrCat("DELETE FROM ", table, " WHERE dataset_id = $1"), {id}));
   }

@@ -80,7 +80,7 @@ Draft::~Draft() {
   if (dropped.ok()) SweepLooseParts(store_).IgnoreError();
 }
 
-absl::Status Draft::AddTable(const Table& table) {
+absl::Status Draft::AddRows(const Table& table, const std::optional<Ids>& ids) {
   int64_t index = 0;
   for (const Column& column : table.columns) {
     const auto bytes = table.WidthOf(index) == Width::kFloat64
@@ -89,12 +89,16 @@ absl::Status Draft::AddTable(const Table& table) {
     RETURN_IF_ERROR(
         AddColumn(index++, PiecesOf({reinterpret_cast<const char*>(bytes.data()), bytes.size()})));
   }
-  if (table.ids) RETURN_IF_ERROR(AddColumn(kIdsColumn, Joined(table.ids->all())));
+  if (ids) RETURN_IF_ERROR(AddColumn(kIdsColumn, Joined(ids->all())));
   if (table.texts.size() > 0) RETURN_IF_ERROR(AddColumn(kTextsColumn, Joined(table.texts)));
   return Finish();
 }
 
 absl::Status Draft::AddTable(const Secret<Table>& table) { return AddTable(Reveal(table)); }
+
+absl::Status Draft::AddTable(const SecretTable& table) {
+  return AddRows(Reveal(table.cells), table.ids);
+}
 
 absl::Status Draft::AddBytes(absl::string_view bytes) { return AddBytes(PiecesOf(bytes)); }
 

@@ -29,7 +29,8 @@ class Draft {
   ~Draft();
 
   // Call one of these, once. A small draft is only held, and so takes no commit of its own.
-  absl::Status AddTable(const Table& table);
+  absl::Status AddTable(const Table& table) { return AddRows(table, table.ids); }
+  absl::Status AddTable(const SecretTable& table);
   absl::Status AddTable(const Secret<Table>& table);
   absl::Status AddBytes(absl::string_view bytes);
   absl::Status AddBytes(const Pieces& pieces);
@@ -53,6 +54,7 @@ class Draft {
     std::string bytes;
   };
 
+  absl::Status AddRows(const Table& table, const std::optional<Ids>& ids);
   absl::Status AddColumn(int64_t column, const Pieces& pieces);
   absl::Status AddPart(int64_t column, std::string bytes);
   absl::Status Flush();

@@ -224,6 +224,27 @@ constexpr const char* kFormat3 = R"sql(
   ALTER TABLE datasets ADD COLUMN split_seed TEXT;
   ALTER TABLE datasets ADD COLUMN scoring_digest BLOB;
   UPDATE datasets SET purse_id = id WHERE sealed_fingerprint IS NOT NULL;
+
+-- WinRecord explains them. A model is named by its subject.
+CREATE TABLE wins (
+  dataset_id INTEGER NOT NULL REFERENCES datasets,
+  metric TEXT NOT NULL,
+  winner BLOB NOT NULL,
+  loser BLOB NOT NULL,
+  margin REAL NOT NULL,
+  doubt REAL NOT NULL,
+  PRIMARY KEY (dataset_id, metric, winner, loser)
+) STRICT;
+
+-- A benchmark's earlier editions. Each keeps the ids and the sides of its rows in a file.
+CREATE TABLE editions (
+  dataset_id INTEGER NOT NULL REFERENCES datasets,
+  edition INTEGER NOT NULL,
+  purse_id INTEGER NOT NULL,
+  file INTEGER NOT NULL,
+  description BLOB NOT NULL,  -- Dataset.
+  PRIMARY KEY (dataset_id, edition)
+) STRICT;
 )sql";
 
 }  // namespace

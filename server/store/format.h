@@ -15,11 +15,12 @@ namespace holdout {
 std::vector<std::string> Migrations();
 
 // All that hold state, each after those that it refers to.
-inline constexpr std::array kTables = {"owner",  "analysts",    "datasets",         "column_parts",
-                                       "grants", "sessions",    "mechanism_states", "submissions",
-                                       "ledger", "purses",      "benchmark_grants", "models",
-                                       "scores", "loose_files", "changes",          "sketches",
-                                       "jobs",   "rescorings",  "remeasured"};
+inline constexpr std::array kTables = {"owner",   "analysts",    "datasets",         "column_parts",
+                                       "grants",  "sessions",    "mechanism_states", "submissions",
+                                       "ledger",  "purses",      "benchmark_grants", "models",
+                                       "scores",  "loose_files", "changes",          "sketches",
+                                       "jobs",    "rescorings",  "remeasured",       "wins",
+                                       "editions"};
 
 // A dataset has numbered files, and its first rows are in the file 0. A file has columns, or its
 // bytes as the column 0. A column is cut into parts of this length, and a shorter one ends it.

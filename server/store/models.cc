@@ -17,10 +17,35 @@ absl::StatusOr<ScoreRecord> ReadScore(const SqlRow& row) {
 }
 
 absl::StatusOr<Standing> ReadStanding(const SqlRow& row) {
-  Standing standing = {row[0].bytes};
+  Standing standing = {.name = row[0].bytes, .subject = row[3].bytes};
   RETURN_IF_ERROR(Decode(row[1], standing.score));
   RETURN_IF_ERROR(Decode(row[2], standing.model));
   return standing;
+}
+
+absl::StatusOr<WinRecord> ReadWin(const SqlRow& row) {
+  return WinRecord{row[0].bytes, row[1].bytes, row[2].bytes, row[3].real, row[4].real};
+}
+
+absl::StatusOr<std::vector<ModelRecord>> ModelsWhere(Transaction& transaction,
+                                                     absl::string_view rest,
+                                                     SqlParameters parameters) {
+  ASSIGN_OR_RETURN(
+      const std::vector<SqlRow> rows,
+      transaction.Select(
+          absl::StrCat("SELECT dataset_id, number, subject, sealed_digest, column_names, "
+                       "description FROM models WHERE dataset_id = $1 ",
+                       rest),
+          parameters));
+  std::vector<ModelRecord> models;
+  for (const SqlRow& row : rows) {
+    ModelRecord& model = models.emplace_back(ModelRecord{
+        row[0].integer, row[1].integer, row[2].bytes, "", absl::StrSplit(row[4].bytes, ',')});
+    ASSIGN_OR_RETURN(model.digest,
+                     transaction.Unseal(ModelLabel(model.benchmark_id, model.number), row[3]));
+    RETURN_IF_ERROR(Decode(row[5], model.description));
+  }
+  return models;
 }
 
 }  // namespace
@@ -59,18 +84,12 @@ absl::Status EraseModel(Transaction& transaction, const ModelRecord& model) {
 
 absl::StatusOr<std::optional<ModelRecord>> FindModel(Transaction& transaction, int64_t benchmark_id,
                                                      absl::string_view name) {
-  ASSIGN_OR_RETURN(const std::vector<SqlRow> rows,
-                   transaction.Select("SELECT number, subject, sealed_digest, column_names, "
-                                      "description FROM models WHERE dataset_id = $1 AND name = $2",
-                                      {benchmark_id, name}));
-  if (rows.empty()) return std::nullopt;
-  const SqlRow& row = rows[0];
-  ModelRecord model = {benchmark_id, row[0].integer, row[1].bytes, "",
-                       absl::StrSplit(row[3].bytes, ',')};
-  ASSIGN_OR_RETURN(model.digest,
-                   transaction.Unseal(ModelLabel(benchmark_id, model.number), row[2]));
-  RETURN_IF_ERROR(Decode(row[4], model.description));
-  return model;
+  ASSIGN_OR_RETURN(auto models, ModelsWhere(transaction, "AND name = $2", {benchmark_id, name}));
+  return models.empty() ? std::nullopt : std::optional(std::move(models[0]));
+}
+
+absl::StatusOr<std::vector<ModelRecord>> AllModels(Transaction& transaction, int64_t benchmark_id) {
+  return ModelsWhere(transaction, "ORDER BY number", {benchmark_id});
 }
 
 absl::StatusOr<Secret<Table>> LoadModel(Transaction& transaction, const ModelRecord& model,
@@ -111,16 +130,63 @@ absl::StatusOr<std::vector<ScoreRecord>> ScoresOf(Transaction& transaction, int6
       {benchmark_id, Blob{subject}});
 }
 
-absl::StatusOr<std::vector<Standing>> Standings(Transaction& transaction, int64_t benchmark_id,
-                                                absl::string_view figure,
-                                                absl::string_view preferred, bool with_hidden) {
+absl::StatusOr<std::vector<Standing>> ModelsWithScores(Transaction& transaction,
+                                                       int64_t benchmark_id,
+                                                       absl::string_view figure,
+                                                       absl::string_view preferred) {
   return transaction.All(
       ReadStanding,
       "SELECT m.name, coalesce("
       "(SELECT score FROM scores WHERE dataset_id = $1 AND subject = m.subject AND figure = $3), "
       "(SELECT score FROM scores WHERE dataset_id = $1 AND subject = m.subject AND figure = $2)), "
-      "m.description FROM models m WHERE m.dataset_id = $1 AND m.hidden <= $4 ORDER BY m.number",
-      {benchmark_id, Blob{figure}, Blob{preferred}, int64_t{with_hidden}});
+      "m.description, m.subject FROM models m WHERE m.dataset_id = $1 ORDER BY m.number",
+      {benchmark_id, Blob{figure}, Blob{preferred}});
+}
+
+std::optional<WinRecord> WinIn(const v1::Score& score, std::optional<double> shown,
+                               const std::array<std::string, 2>& subjects) {
+  if (score.guarantee() != v1::GUARANTEE_CERTIFIED || !score.segment().empty()) return std::nullopt;
+  const double sign = score.higher_is_better() ? 1 : -1;
+  const Range gain =
+      score.has_lower() ? Exactly(sign) * Range{score.lower(), score.upper()} : Exactly(0);
+  const double plain = score.has_uncapped() ? sign * score.uncapped() : 0;
+  if (plain >= 0 && (gain.low > 0 || shown.value_or(-1) >= 0))
+    return WinRecord{score.metric(), subjects[0], subjects[1], shown.value_or(gain.low)};
+  if (plain <= 0 && gain.high < 0)
+    return WinRecord{score.metric(), subjects[1], subjects[0], -gain.high};
+  return std::nullopt;
+}
+
+absl::Status SaveWins(Transaction& transaction, int64_t benchmark_id,
+                      const std::vector<WinRecord>& wins) {
+  for (const WinRecord& win : wins) {
+    RETURN_IF_ERROR(transaction.Execute(
+        "INSERT INTO wins (dataset_id, metric, winner, loser, margin, doubt) VALUES ($1, $2, $3, "
+        "$4, $5, $6) "
+        "ON CONFLICT (dataset_id, metric, winner, loser) DO UPDATE SET "
+        "margin = CASE WHEN excluded.margin > wins.margin THEN excluded.margin ELSE wins.margin "
+        "END, "
+        "doubt = CASE WHEN excluded.doubt > wins.doubt THEN excluded.doubt ELSE wins.doubt END",
+        {benchmark_id, win.metric, Blob{win.winner}, Blob{win.loser}, win.margin, win.doubt}));
+  }
+  return wins.empty() ? absl::OkStatus() : RaiseRevision(transaction, benchmark_id);
+}
+
+absl::StatusOr<std::vector<WinRecord>> WinsBy(Transaction& transaction, int64_t benchmark_id,
+                                              absl::string_view metric) {
+  return transaction.All(
+      ReadWin,
+      "SELECT metric, winner, loser, margin, doubt FROM wins WHERE dataset_id = $1 AND metric = $2 "
+      "ORDER BY winner, loser",
+      {benchmark_id, metric});
+}
+
+absl::Status EraseScoresAndWins(Transaction& transaction, int64_t benchmark_id) {
+  for (const char* table : {"scores", "wins"}) {
+    RETURN_IF_ERROR(transaction.Execute(
+        absl::StrCat("DELETE FROM ", table, " WHERE dataset_id = $1"), {benchmark_id}));
+  }
+  return RaiseRevision(transaction, benchmark_id);
 }
 
 }  // namespace holdout

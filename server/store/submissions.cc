@@ -16,6 +16,7 @@ std::vector<ExactScores> TakeExactScores(v1::Submission& submission) {
     message.clear_private_score();
   };
   take(submission);
+  if (!scores.empty()) scores[0].errors = std::exchange(*submission.mutable_private_errors(), "");
   for (v1::AlsoScore& also : *submission.mutable_also()) take(also);
   return scores;
 }
@@ -37,6 +38,7 @@ absl::Status SaveSubmissions(Transaction& transaction, absl::Span<const Submissi
     const int64_t number = record.submission.number();
     v1::Submission whole = record.submission;
     PutExactScores(Reveal(record.exact), whole);
+    if (!Reveal(record.exact).empty()) whole.set_private_errors(Reveal(record.exact)[0].errors);
     RETURN_IF_ERROR(transaction.Execute(
         "INSERT INTO submissions (team_id, number, predictions_digest, "
         "sealed_submission, file, job) "

@@ -17,6 +17,7 @@ namespace holdout {
 struct ExactScores {
   double on_public = 0;
   double on_private = 0;
+  std::string errors = {};  // Of the metric that ranks: FoldedErrors of the Private rows.
 };
 
 // Writes them into the message, for its metric and then for each of its `also`.

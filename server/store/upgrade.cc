@@ -3,13 +3,18 @@
 #include <nlohmann/json.hpp>
 
 #include <array>
+#include <map>
+#include <set>
 
 #include "google/protobuf/unknown_field_set.h"
+#include "server/store/benchmarks.h"
 #include "server/store/competitions.h"
 #include "server/store/ledger.h"
+#include "server/store/models.h"
 #include "server/store/sessions.h"
 #include "server/store/submissions.h"
 #include "server/store/teams.h"
+#include "server/system/crypto.h"
 #include "server/table/text.h"
 
 namespace holdout {
@@ -98,6 +103,51 @@ absl::Status UpgradeTeam(Transaction& transaction, const v1::Competition& compet
   return SaveSubmissions(transaction, records);
 }
 
+// Format 2 had no editions.
+absl::Status UpgradeBenchmark(Transaction& transaction, BenchmarkRecord benchmark) {
+  benchmark.description.set_edition(1);
+  RETURN_IF_ERROR(SaveBenchmark(transaction, benchmark));
+  ASSIGN_OR_RETURN(std::vector<ModelRecord> models, AllModels(transaction, benchmark.id));
+  for (ModelRecord& model : models) {
+    model.description.set_edition(1);
+    RETURN_IF_ERROR(SaveModelDescription(transaction, model));
+  }
+  ASSIGN_OR_RETURN(
+      const std::vector<SqlRow> rows,
+      transaction.Select("SELECT subject, figure, looked, score FROM scores WHERE dataset_id = $1",
+                         {benchmark.id}));
+  std::set<std::string> certified;  // Each such score, after its subject.
+  for (const SqlRow& row : rows) {
+    ScoreRecord record = {row[0].bytes, row[1].bytes, row[2].integer != 0};
+    RETURN_IF_ERROR(Decode(row[3], record.score));
+    if (record.score.guarantee() == v1::GUARANTEE_CERTIFIED)
+      certified.insert(record.subject + row[3].bytes);
+    record.score.set_edition(1);
+    RETURN_IF_ERROR(SaveScore(transaction, benchmark.id, record));
+  }
+
+  // It kept a win only as a look in the ledger, which names the models as they were called then.
+  std::map<std::string, std::string> subjects;
+  for (const ModelRecord& model : models) subjects[model.description.name()] = model.subject;
+  std::vector<WinRecord> wins;
+  RETURN_IF_ERROR(transaction.ForEachRow(
+      "SELECT entry FROM ledger WHERE dataset = $1", {benchmark.description.name()},
+      [&](SqlRow& row) {
+        v1::LedgerEntry entry;
+        RETURN_IF_ERROR(Decode(row[0], entry));
+        for (const v1::Look& look : entry.looks()) {
+          const std::array<std::string, 2> pair = {subjects[look.model()],
+                                                   subjects[look.baseline()]};
+          if (!certified.contains(Digest(pair[0] + pair[1]) + look.score().SerializeAsString()))
+            continue;
+          const auto win = WinIn(look.score(), IfSet(look.has_better_by(), look.better_by()), pair);
+          if (win) wins.push_back(*win);
+        }
+        return absl::OkStatus();
+      }));
+  return SaveWins(transaction, benchmark.id, wins);
+}
+
 // A state of format 1 is a list of little-endian doubles. Thresholdout's are the multiples of 2^32
 // in its noise, and the rest. A Ladder's are its rows' losses, and then its best loss.
 absl::Status UpgradeStates(Transaction& transaction) {
@@ -134,6 +184,9 @@ absl::Status UpgradeStates(Transaction& transaction) {
 
 absl::Status UpgradeMessages(Transaction& transaction) {
   RETURN_IF_ERROR(UpgradeStates(transaction));
+  ASSIGN_OR_RETURN(const std::vector<BenchmarkRecord> benchmarks, AllBenchmarks(transaction));
+  for (const BenchmarkRecord& each : benchmarks)
+    RETURN_IF_ERROR(UpgradeBenchmark(transaction, each));
   ASSIGN_OR_RETURN(std::vector<CompetitionRecord> competitions, AllCompetitions(transaction));
   for (CompetitionRecord& record : competitions) {
     RETURN_IF_ERROR(UpgradeCompetition(record.description));

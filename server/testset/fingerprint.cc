@@ -58,6 +58,16 @@ bool OnlyCountRows(const TextColumn& ids) {
 
 }  // namespace
 
+RowHistory HistoryIn(const std::string& encoded) {
+  const nlohmann::json stored = nlohmann::json::parse(encoded);
+  if (stored.contains("groups"))
+    return {
+        .key = {std::to_string(StableHash(encoded))}, .confidence = 1, .follows_the_key = false};
+  return {stored["name"],          {stored["seed"], stored["limit"].get<uint64_t>()},
+          stored["open_fraction"], stored["confidence"],
+          stored["supersedes"],    stored.value("follows_the_key", true)};
+}
+
 RowFingerprint::RowFingerprint(const Sheet& sheet, const TextColumn& ids, size_t id_column,
                                std::optional<size_t> target)
     : sheet_(sheet), ids_(ids), target_(target), cells_(ids.size()), numbered_(OnlyCountRows(ids)) {
@@ -117,6 +127,7 @@ std::string RowFingerprint::Encoded(const RowHistory& history, const Column& sid
                         {"open_fraction", history.open_fraction},
                         {"confidence", history.confidence},
                         {"supersedes", history.supersedes},
+                        {"follows_the_key", history.follows_the_key},
                         {"has_target", target_.has_value()},
                         {"rows", rows},
                         {"cells", cells},
@@ -153,13 +164,10 @@ std::optional<EarlierRows> RowFingerprint::Recognize(const std::string& encoded,
   const bool same_content = content_ != 0 && stored["content"] == content_;
   if (stored.contains("groups")) {
     if (!same_content && !HasWholeGroups(stored["groups"])) return std::nullopt;
-    return EarlierRows{{.key = {std::to_string(StableHash(encoded))}, .confidence = 1}};
+    return EarlierRows{HistoryIn(encoded)};
   }
-  EarlierRows earlier = {{stored["name"],
-                          {stored["seed"], stored["limit"].get<uint64_t>()},
-                          stored["open_fraction"],
-                          stored["confidence"],
-                          stored["supersedes"]}};
+  EarlierRows earlier = {HistoryIn(encoded)};
+  if (!earlier.history.follows_the_key) earlier.history.key.limit.reset();
   std::vector<std::pair<double, double>> codes;
   std::set<uint16_t> earlier_codes;
   for (const auto& [id, code, open] : stored["rows"].get<std::vector<SampledRow>>()) {

@@ -21,7 +21,12 @@ struct RowHistory {
   double open_fraction = 0;  // These two are 0 for a competition.
   double confidence = 0;
   std::vector<std::string> supersedes = {};  // The seeds of splits that the owner has set aside.
+  bool follows_the_key = true;  // After a fresh edition, the key draws only rows that are new.
 };
+
+// What RowFingerprint encoded. One of format 2 has a seed that only tells it from others, and no
+// limit.
+RowHistory HistoryIn(const std::string& encoded);
 
 struct EarlierRows {
   RowHistory history;

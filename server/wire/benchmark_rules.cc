@@ -36,18 +36,23 @@ bool IsShare(double value) { return value > 0 && value < 1; }
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> ReadMetricNames(const Names& typed) {
+absl::StatusOr<std::string> ReadMetricName(const char* term, const std::string& typed) {
   const auto serves = [](const Metric& metric) {
     return metric.input <= Input::kNumber || metric.input >= Input::kAnswer;
   };
+  ASSIGN_OR_RETURN(
+      std::string name,
+      RequireMetric(term, typed, serves, ". For another, send each item's value with ⟦scores⟧"));
+  if (FindMetric(name)->takes_k && KOf(name) == 0)
+    return WrongSetting(term, absl::StrCat("needs a number here, as in ", name, "@1"));
+  return name;
+}
+
+absl::StatusOr<std::vector<std::string>> ReadMetricNames(const Names& typed) {
   if (typed.size() > 100) return WrongSetting("metrics", "may be given at most 100 times");
   std::vector<std::string> names;
   for (const std::string& each : typed) {
-    ASSIGN_OR_RETURN(const std::string name,
-                     RequireMetric("metrics", each, serves,
-                                   ". For another, send each item's value with ⟦scores⟧"));
-    if (FindMetric(name)->takes_k && KOf(name) == 0)
-      return WrongSetting("metrics", absl::StrCat("needs a number here, as in ", name, "@1"));
+    ASSIGN_OR_RETURN(const std::string name, ReadMetricName("metrics", each));
     if (!absl::c_linear_search(names, name)) names.push_back(name);
   }
   return names;
@@ -139,11 +144,8 @@ std::optional<double> RowCapOf(const Task& task) {
 }
 
 Split SplitOf(const v1::Benchmark& benchmark) {
-  if (benchmark.largest_cluster() == 0)
-    return {benchmark.open_rows(), benchmark.sealed_rows(), benchmark.sealed_rows(), 0,
-            benchmark.sealed_weight()};
-  return {benchmark.open_clusters(), benchmark.sealed_clusters(), benchmark.sealed_rows(),
-          benchmark.largest_cluster(), benchmark.sealed_weight()};
+  if (benchmark.largest_cluster() == 0) return {benchmark.open_rows(), benchmark.sealed_rows()};
+  return {benchmark.open_clusters(), benchmark.sealed_clusters(), benchmark.largest_cluster()};
 }
 
 int64_t OpenUnits(int64_t units, const v1::BenchmarkRules& rules) {

@@ -22,6 +22,7 @@ inline constexpr const char* kMeanScore = "score";
 
 // In their own spellings, and each once. It refuses those that no benchmark has.
 absl::StatusOr<std::vector<std::string>> ReadMetricNames(const Names& typed);
+absl::StatusOr<std::string> ReadMetricName(const char* term, const std::string& typed);
 
 // The kind of target that a metric needs. It is NONE for those of per-item scores, and UNSPECIFIED
 // for "accuracy", which takes classes, free answers or scores.

@@ -35,27 +35,34 @@ std::string SubmissionsCsv(const v1::ListSubmissionsResponse& all) {
 std::string BoardCsv(const v1::GetBoardResponse& board) {
   std::string csv =
       "rank,model,metric,by,segment,value,lower,upper,guarantee,surprise,final,open_score,cap,"
-      "highest_rank,lowest_rank,analyst,models_tried,time\n";
+      "highest_rank,lowest_rank,analyst,models_tried,time,edition,beats\n";
   for (const v1::BoardEntry& entry : board.entries()) {
     for (const v1::Score& score : entry.scores()) {
       absl::StrAppend(
           &csv,
-          absl::StrJoin(
-              {NumberCell(entry.rank() > 0, entry.rank()), SpreadsheetCell(entry.model()),
-               score.metric(), SpreadsheetCell(score.by()), SpreadsheetCell(score.segment()),
-               NumberCell(score.has_value(), score.value()),
-               NumberCell(score.has_lower(), score.lower()),
-               NumberCell(score.has_upper(), score.upper()),
-               std::string(score.has_lower() ? "CERTIFIED" : "NONE"),
-               std::string(score.surprise() ? "true" : "false"),
-               std::string(score.final() ? "true" : "false"),
-               NumberCell(score.has_open_score(), score.open_score()),
-               NumberCell(score.has_cap(), score.cap()),
-               NumberCell(entry.has_lower(), entry.highest_rank()),
-               NumberCell(entry.has_lower(), entry.lowest_rank()), entry.details().analyst(),
-               NumberCell(true, entry.models_tried()),
-               google::protobuf::util::TimeUtil::ToString(entry.details().time())},
-              ","),
+          absl::StrJoin({NumberCell(entry.rank() > 0, entry.rank()),
+                         SpreadsheetCell(entry.model()),
+                         score.metric(),
+                         SpreadsheetCell(score.by()),
+                         SpreadsheetCell(score.segment()),
+                         NumberCell(score.has_value(), score.value()),
+                         NumberCell(score.has_lower(), score.lower()),
+                         NumberCell(score.has_upper(), score.upper()),
+                         std::string(score.has_lower() ? "CERTIFIED" : "NONE"),
+                         std::string(score.surprise() ? "true" : "false"),
+                         std::string(score.final() ? "true" : "false"),
+                         NumberCell(score.has_open_score(), score.open_score()),
+                         NumberCell(score.has_cap(), score.cap()),
+                         NumberCell(entry.lowest_rank() > 0, entry.highest_rank()),
+                         NumberCell(entry.lowest_rank() > 0, entry.lowest_rank()),
+                         entry.details().analyst(),
+                         NumberCell(true, entry.models_tried()),
+                         google::protobuf::util::TimeUtil::ToString(entry.details().time()),
+                         NumberCell(true, score.edition()),
+                         score.metric() == board.metric() && score.segment().empty()
+                             ? SpreadsheetCell(absl::StrJoin(entry.beats(), "; "))
+                             : ""},
+                        ","),
           "\n");
     }
   }

@@ -35,6 +35,8 @@ std::string OnTheCommandLine(absl::string_view term) {
       {"MakePlan", "plan"},
       {"OpenSession", "session open"},
       {"ReplaceToken", "analyst replace-token"},
+      {"ReviseBenchmark", "benchmark revise"},
+      {"RankModels", "benchmark rank"},
       {"Run", "run"},
       {"UpdateCompetition", "competition update"},
       {"TestSubmission", "competition test"}};

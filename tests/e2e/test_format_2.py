@@ -21,7 +21,15 @@ def test_a_store_of_format_two_opens_whole():
         ]:
             assert session.ask(condition).value == pytest.approx(1, abs=1e-3), condition
 
-        assert server.benchmark("models").compare("right", "zeros", better_by=0).shown
+        test = server.benchmark("models")
+        assert test.compare("right", "zeros", better_by=0).shown
+        assert test.board().entries[0].beats == ("zeros",)
+        sides, debt = test.items().set_index("id").open, test.info().purse.debt
+        test.revise(pd.DataFrame({"id": range(330), "y": [0, 1] * 165}), yes=True)
+        assert test.items().set_index("id").open[sides.index].equals(sides)
+        assert test.info().purse.debt == debt
+        added = pd.DataFrame({"id": range(300, 330), "y": [0, 1] * 15})
+        assert test.evaluate(added, name="right", precise=True).value == 1
 
         contest = server.competition("contest")
         assert contest.download("data")[0].read_text() == "x\n1\n"

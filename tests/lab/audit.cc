@@ -7,13 +7,13 @@
 
 int main() {
   using holdout::Charging;
-  std::cout << "| Attack | Beta 0.05 | Its twin | Beta 0.3 | Its twin |\n";
-  for (const holdout::AuditAttack& attack : holdout::AuditAttacks()) {
-    std::cout << "| " << attack.name;
-    for (const double beta : {0.05, 0.3}) {
-      for (const Charging charging : {Charging::kAsItShould, Charging::kNever})
-        std::cout << absl::StrFormat(" | %.3f", MissShare(attack, beta, charging, 1000));
+  std::cout << "| Attack | Misses | Its twin's |\n";
+  for (const auto* attacks : {&holdout::AuditAttacks(), &holdout::BoundaryAttacks()}) {
+    for (const holdout::AuditAttack& attack : *attacks) {
+      std::cout << absl::StrFormat("| %s | %.3f | %.3f |", attack.name,
+                                   MissShare(attack, 0.3, Charging::kAsItShould, 1000),
+                                   MissShare(attack, 0.3, Charging::kNever, 1000))
+                << std::endl;
     }
-    std::cout << " |" << std::endl;
   }
 }

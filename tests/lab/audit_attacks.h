@@ -1,9 +1,10 @@
-// Attacks on the audit, where the truth is known. Every sealed label is a fair coin, so every
-// model's true accuracy is a half, on any segment. The attacker knows the open labels, and so can
-// give a model any open score.
+// Attacks on the audit, where the truth is known: each sealed label is drawn with a chance that the
+// game has fixed. The attacker knows the open labels, and so can give a model any open score.
 
 #pragma once
 
+#include <functional>
+#include <string>
 #include <vector>
 
 namespace holdout {
@@ -11,12 +12,16 @@ namespace holdout {
 class AuditGame;
 
 struct AuditAttack {
-  const char* name;
-  void (*play)(AuditGame& game);
+  std::string name;
+  std::function<void(AuditGame& game)> play;
 };
 
-// Gambling on verdicts comes last.
+// On scores, and then gambling on verdicts.
 const std::vector<AuditAttack>& AuditAttacks();
+
+// For each form of claim: gambling on a claim that is false by nothing at all. The last is on
+// gates.
+const std::vector<AuditAttack>& BoundaryAttacks();
 
 enum class Charging { kAsItShould, kNever };
 

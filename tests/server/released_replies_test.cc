@@ -27,9 +27,10 @@ using google::protobuf::util::MessageDifferencer;
 
 void IgnoreWordingAndLaterFields(const Descriptor& message, MessageDifferencer& differencer) {
   static const std::set<std::string> names = {
-      "warnings",         "note",  "alternatives", "bound",         "clamped",     "dataset_id",
-      "joint_confidence", "match", "total",        "refuses_slips", "ordered_ids", "rules_version",
-      "guard_note"};
+      "warnings",   "note",          "alternatives",     "bound",
+      "clamped",    "dataset_id",    "joint_confidence", "match",
+      "total",      "refuses_slips", "ordered_ids",      "rules_version",
+      "guard_note", "tied_from",     "tied_to"};
   static const std::set<std::string> full_names = {
       "holdout.v1.Submission.state", "holdout.v1.Submission.file", "holdout.v1.Submission.means",
       "holdout.v1.Leaderboard.total_entries", "holdout.v1.Column.width"};

@@ -32,7 +32,8 @@ def benchmark(owner, frame, metric="accuracy", name="b", **rules):
     return owner.create_benchmark(name, frame, metrics=metric, **rules)
 
 
-def competition(owner, frame, metric="accuracy", name="c", **rules):
+def competition(owner, frame, metric="accuracy", name="c", target_column=None, **rules):
+    rules |= {"target_columns": [target_column]} if target_column else {}
     return owner.create_competition(
         name, frame, holdout.Rules(metric, **{"guard": "exact"} | rules)
     )

@@ -35,7 +35,7 @@ from holdout.owner import Owner
 from holdout.policies import Plan, Policy
 from holdout.rules import CompetitionInfo, Rules
 from holdout.runs import RunResult
-from holdout.scores import Board, Comparison, Evaluation, Final, Score
+from holdout.scores import Board, Comparison, Evaluation, Final, Ranking, Revision, Score
 from holdout.session import Session
 from holdout.standings import Allowance, ExactScores, Leaderboard, Submission
 from holdout.v1.records_pb2 import (
@@ -116,9 +116,11 @@ __all__ = [
     "QueryResult",
     "Range",
     "RankMove",
+    "Ranking",
     "Refused",
     "Regression",
     "Rescoring",
+    "Revision",
     "Round",
     "Rules",
     "RunPlan",

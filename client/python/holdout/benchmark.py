@@ -1,6 +1,6 @@
 """Scoring and comparing models on a benchmark."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -13,7 +13,7 @@ from holdout._estimators import in_sorted_order, is_estimator, predicted
 from holdout._record import filled
 from holdout.benchmark_info import BenchmarkInfo
 from holdout.files import Source, Table, Upload, as_source, to_upload
-from holdout.scores import Board, Comparison, Evaluation, Final
+from holdout.scores import Board, Comparison, Evaluation, Final, Ranking, Revision
 from holdout.v1 import benchmark_service_pb2 as api
 from holdout.v1.records_pb2 import BenchmarkGrant, Model
 
@@ -60,6 +60,7 @@ class Benchmark:
         metrics: Names = (),
         by: str = "",
         open_only: bool = False,
+        precise: bool = False,
         replace: bool = False,
         threshold: float | None = None,
         prediction_columns: Names = (),
@@ -74,6 +75,7 @@ class Benchmark:
         by: a column, on whose segments each metric is given too.
         open_only: give only the open scores, which is free. Without a `name`, nothing is then
             stored, and the open rows are enough.
+        precise: give the scores on all rows about half the width, for a debt of about 2 each.
         replace: take the name from your earlier model. That refunds nothing.
         threshold: a number above it predicts the positive class. By default the model's own labels
             count, or else 0.5 for probabilities.
@@ -86,7 +88,7 @@ class Benchmark:
         info = self.info()
         first = api.EvaluateRequest(benchmark=self.name, name=name, by=by, open_only=open_only)
         filled(first, metrics=listed(metrics), replace=replace, missing_as=missing_as)
-        filled(first, threshold=threshold, prediction_columns=listed(prediction_columns))
+        filled(first, precise=precise, threshold=threshold, prediction_columns=listed(prediction_columns))
         if is_estimator(model):
             model, ids = predicted(model, features, ids)
         elif features is not None:
@@ -103,6 +105,8 @@ class Benchmark:
         baseline: str,
         *,
         better_by: float | None = None,
+        no_worse: Mapping[str, float] | None = None,
+        min_segment: int = 0,
         metrics: Names = (),
         by: str = "",
         certify: bool = False,
@@ -110,10 +114,15 @@ class Benchmark:
         """The differences between two stored models, row by row. On the open rows they are free.
 
         better_by: ask whether the model is better by at least this on the first metric.
+        no_worse: by metric, how much worse it may be, on all rows and in each segment of `by`.
+            With `better_by`, that is one verdict.
+        min_segment: leave segments of fewer rows out of it, unless their open rows show clear harm.
         certify: certify each difference too, for one look each.
         """
         request = api.CompareRequest(benchmark=self.name, model=model, baseline=baseline, by=by)
         filled(request, better_by=better_by, metrics=listed(metrics), certify=certify)
+        margins = [{"metric": name, "margin": each} for name, each in (no_worse or {}).items()]
+        filled(request, no_worse=margins, min_segment=min_segment)
         return Comparison._from_proto(self._connection.call(request, api.CompareResponse))
 
     def board(self, *, metric: str = "", by: str = "", segment: object = "") -> Board:
@@ -121,21 +130,54 @@ class Benchmark:
         request = api.GetBoardRequest(
             benchmark=self.name, metric=metric, by=by, segment=str(segment)
         )
-        first, *others = self._connection.pages(request, api.GetBoardResponse)
-        for page in others:
-            first.entries.extend(page.entries)
-        return Board._from_proto(first)
+        return Board._from_proto(self._whole_board(request))
+
+    def rank(self, *, metric: str = "", debt: float | None = None) -> Ranking:
+        """Shows as many wins among the models as `debt` allows, which is 5 by default."""
+        request = filled(api.RankModelsRequest(benchmark=self.name, metric=metric), debt=debt)
+        reply = self._connection.call(request, api.RankModelsResponse, once=True)
+        board = self._whole_board(api.GetBoardRequest(benchmark=self.name, metric=reply.metric))
+        reply.entries.extend(board.entries)
+        return Ranking._from_proto(reply)
 
     # The rest is the owner's.
 
-    def final(self, models: Names, *, metrics: Names = (), yes: bool = False) -> Final:
-        """Spends all that is left on these models' sealed scores. It needs `yes=True`."""
+    def final(
+        self, models: Names, *, against: str = "", metrics: Names = (), yes: bool = False
+    ) -> Final:
+        """Spends all that is left on these models' sealed scores. It needs `yes=True`.
+
+        against: a baseline, from which each model's difference is certified too.
+        """
         if not yes:
             raise InvalidInput("Nothing can be certified after the final. Pass yes=True to run it.")
         request = api.RunFinalRequest(
-            benchmark=self.name, models=listed(models), metrics=listed(metrics)
+            benchmark=self.name, models=listed(models), metrics=listed(metrics), against=against
         )
         return Final._from_proto(self._connection.call(request, api.RunFinalResponse))
+
+    def revise(
+        self,
+        table: Table,
+        *,
+        fresh: bool = False,
+        yes: bool = False,
+        id: str | None = None,
+        ignored_columns: Names = (),
+        independent_rows: bool = False,
+        ordered_ids: bool = False,
+    ) -> Revision:
+        """Says what the whole new `table` would change, and with `yes` makes it the next edition.
+
+        fresh: open all earlier rows, and seal the new ones under a new purse.
+        The last three are added to the benchmark's rules.
+        """
+        first = api.ReviseBenchmarkRequest(benchmark=self.name, fresh=fresh, validate_only=not yes)
+        filled(first, ignored_columns=listed(ignored_columns))
+        filled(first, independent_rows=independent_rows, ordered_ids=ordered_ids)
+        file = to_upload(table, id_column=id)
+        reply = self._connection.upload(first, file, api.ReviseBenchmarkResponse, once=yes)
+        return Revision._from_proto(reply)
 
     def add_analyst(
         self, name: str, *, role: str | None = None, surprises: int | None = None
@@ -165,6 +207,12 @@ class Benchmark:
             filled(request, hidden=hidden), api.UpdateModelResponse, once=True
         )
         return Model._from_proto(reply.model)
+
+    def _whole_board(self, request: api.GetBoardRequest) -> api.GetBoardResponse:
+        first, *others = self._connection.pages(request, api.GetBoardResponse)
+        for page in others:
+            first.entries.extend(page.entries)
+        return first
 
     def _grant(
         self, analyst: str, new: bool, role: str | None, surprises: int | None

@@ -81,7 +81,7 @@ class Evaluation(_Scored, records.EvaluateResponse):
 class Comparison(_Scored, records.CompareResponse):
     """The model minus the baseline. It is true if its verdict is `shown`, so it can be asserted.
 
-    shown: None without `better_by`. False does not mean that the model is worse.
+    shown: None without `better_by` or `no_worse`. False does not mean that the model is worse.
     rows_needed: about how many rows would show it, if the open rows' gain is the true one.
     """
 
@@ -132,6 +132,7 @@ class _Ranked:
                 "Certified": _display.interval(entry.lower, entry.upper) or "none",
                 "Could be": f"{entry.highest_rank} to {entry.lowest_rank}" if tied else "",
                 "Surprise": "yes" if entry.surprise else "",
+                "Lacks rows": entry.details.missing_rows or "",
                 "Final": "yes" if entry.final else "",
                 "Sent by": entry.details.analyst,
             }
@@ -148,7 +149,18 @@ class Board(_Ranked, records.GetBoardResponse):
 
 
 class Final(_Ranked, records.RunFinalResponse):
-    """The chosen models' scores on the sealed rows."""
+    """The chosen models' scores on the sealed rows, and their `differences` from a baseline."""
+
+
+class Ranking(_Ranked, records.RankModelsResponse):
+    """The board after a ranking. `ordered` of its `pairs` are in order, and each entry `beats` some."""
+
+
+class Revision(records.ReviseBenchmarkResponse):
+    """What a new edition changes, and whether it was `applied`."""
+
+    def __repr__(self) -> str:
+        return self.summary + ("" if self.applied else " Nothing was changed. Pass yes=True.")
 
 
 def _ranking_score(entry: BoardEntry) -> Score | None:

@@ -84,10 +84,12 @@ class Leaderboard(records.Leaderboard):
         bound = f" ({self.competition.bound})" if self.competition.bound else ""
         if self.competition.closed:
             cells["Private"] = f"{entry.score:#.5g}"
+            tied = entry.tied_from != entry.tied_to
+            cells["Could be"] = f"{entry.tied_from} to {entry.tied_to}" if tied else ""
             cells["Public" + bound] = f"{entry.public_score:#.5g}"
             cells["Public rank"] = entry.public_rank
         else:
-            tied = entry.noise and entry.highest_rank != entry.lowest_rank
+            tied = entry.noise > 0 and entry.highest_rank != entry.lowest_rank
             cells["Score" + bound] = f"{entry.score:#.5g}"
             cells["Best"] = f"{entry.best_score:#.5g}" if entry.noise else ""
             cells["Noise"] = f"{entry.noise:.2g}" if entry.noise else ""

@@ -16,9 +16,8 @@ namespace holdout {
 namespace {
 
 constexpr const char* kGradesHeader =
-    "ranked_as,status,rank,score,public_rank,public_score,private_score,submissions,baselines_"
-    "beaten,"
-    "baselines\n";
+    "ranked_as,status,rank,score,public_rank,public_score,private_score,submissions,"
+    "baselines_beaten,baselines,tied_from,tied_to\n";
 
 class GradeBook {
  public:
@@ -32,13 +31,13 @@ class GradeBook {
 
   // Null is a name that no team has.
   std::string CellsOf(const v1::Team* team) const {
-    if (team == nullptr) return ",no such team,,,,,,,,\n";
+    if (team == nullptr) return ",no such team,,,,,,,,,,\n";
     const auto found = entries_.find(team->name());
     if (found == entries_.end()) {
-      const char* unranked =
-          IsWithdrawn(competition_, *team) ? ",revoked,,,,,,,,\n" : ",no submission,,,,,,0,0,\n";
+      const char* unranked = IsWithdrawn(competition_, *team) ? ",revoked,,,,,,,,,,\n"
+                                                              : ",no submission,,,,,,0,0,,,\n";
       return absl::StrCat(SpreadsheetCell(team->name()),
-                          team->disqualified().empty() ? unranked : ",disqualified,,,,,,,,\n");
+                          team->disqualified().empty() ? unranked : ",disqualified,,,,,,,,,,\n");
     }
     const v1::LeaderboardEntry& entry = *found->second;
     std::vector<std::string> beaten;
@@ -51,7 +50,9 @@ class GradeBook {
                           NumberCell(true, entry.score()), entry.public_rank(),
                           NumberCell(true, entry.public_score()),
                           NumberCell(competition_.closed(), entry.score()), entry.submissions(),
-                          beaten.size(), SpreadsheetCell(absl::StrJoin(beaten, "; "))),
+                          beaten.size(), SpreadsheetCell(absl::StrJoin(beaten, "; ")),
+                          NumberCell(entry.tied_to() > 0, entry.tied_from()),
+                          NumberCell(entry.tied_to() > 0, entry.tied_to())),
                ",") +
            "\n";
   }

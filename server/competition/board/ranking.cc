@@ -49,6 +49,7 @@ struct Placed {
   int64_t public_rank = 0;
   int64_t highest_rank = 0;
   int64_t lowest_rank = 0;
+  std::pair<int64_t, int64_t> tied = {};
 };
 
 // Baselines stand among the teams, but take no rank.
@@ -93,6 +94,19 @@ void MarkIndistinct(std::vector<Placed>& all) {
     teams[i]->highest_rank = teams[first]->rank;
     teams[i]->lowest_rank = teams[last]->rank;
   }
+}
+
+// `all` is by final score.
+void MarkTies(const v1::Competition& competition, std::vector<Placed>& all) {
+  std::vector<Placed*> teams;
+  std::vector<const Secret<std::vector<ExactScores>>*> finals;
+  for (Placed& each : all) {
+    if (each.team->entry.baseline()) continue;
+    teams.push_back(&each);
+    finals.push_back(&each.team->counted);
+  }
+  const auto spans = DisclosedTies(competition, finals);
+  for (size_t i = 0; i < teams.size(); ++i) teams[i]->tied = spans[i];
 }
 
 // `all` is by name.
@@ -175,6 +189,7 @@ std::shared_ptr<const TeamStanding> StandingOf(const v1::Competition& competitio
       continue;
     best = Loss(competition, each.private_score());
     entry.set_score(each.private_score());
+    standing->counted = records.at(each.number() - 1).exact;
     *entry.mutable_also() = each.also();
   }
   return standing;
@@ -192,13 +207,18 @@ v1::Leaderboard Rank(const v1::Competition& competition, const TeamStandings& te
   AddHistory(competition, all, board);
   SortAndNumber(competition, &v1::LeaderboardEntry::public_score, all);
   MarkIndistinct(all);
-  if (competition.closed()) SortAndNumber(competition, &v1::LeaderboardEntry::score, all);
+  if (competition.closed()) {
+    SortAndNumber(competition, &v1::LeaderboardEntry::score, all);
+    MarkTies(competition, all);
+  }
   for (const Placed& each : all) {
     v1::LeaderboardEntry& entry = *board.add_entries() = each.team->entry;
     entry.set_rank(each.rank);
     entry.set_public_rank(each.public_rank);
     entry.set_highest_rank(each.highest_rank);
     entry.set_lowest_rank(each.lowest_rank);
+    entry.set_tied_from(each.tied.first);
+    entry.set_tied_to(each.tied.second);
   }
   return board;
 }

@@ -33,6 +33,8 @@ struct TeamStanding {
   v1::LeaderboardEntry entry;                                // Without its ranks.
   absl::Time since;                                          // When its best was submitted.
   std::vector<std::pair<absl::Time, double>> public_scores;  // Whenever that changed.
+  Secret<std::vector<ExactScores>> counted =
+      {};  // After the close: of the submission that ranks it.
 };
 using TeamStandings = std::map<int64_t, std::shared_ptr<const TeamStanding>>;
 

@@ -1,6 +1,6 @@
 // The audit of docs/audit.md. The open rows forecast each reply, and the sealed rows only choose
-// among a few outcomes. A reply is given only if it contains the sealed interval at the level of
-// the debt that it leaves.
+// among a few outcomes. A reply is given only if its claims pass at the level of the debt that it
+// leaves.
 
 #include <cmath>
 #include <numbers>
@@ -18,55 +18,87 @@ namespace {
 
 using FindingKind = Finding::Kind;
 
-// They add up to 1 over all counts of doublings and all whole shifts.
+// They add up to 1 over all whole shifts.
+double ShareOfAFarShift(int64_t shift) {
+  const auto distance = static_cast<double>(std::abs(shift));
+  return shift == 0 ? 0.1 : 0.45 / (distance * (distance + 1));
+}
+
+// They add up to 1 over all counts of doublings too.
 double LogShareOfSurprise(const Finding& surprise) {
-  const auto distance = static_cast<double>(std::abs(surprise.shift));
   return std::log(0.8) + static_cast<double>(surprise.doublings) * std::log(0.2) +
-         std::log(surprise.shift == 0 ? 0.1 : 0.45 / (distance * (distance + 1)));
+         std::log(ShareOfAFarShift(surprise.shift));
 }
 
-bool Contains(Range outer, Range inner) {
-  return outer.low <= inner.low && inner.high <= outer.high;
+// The forecast interval, moved and then widened, if the sealed rows vouch for that.
+std::optional<Released> TryReply(const Purse& purse, const Evidence& evidence,
+                                 const Finding& finding, double moved, double reach) {
+  const double level = purse.After(finding).debt;
+  const Range reply = Within(evidence.ForecastBounds(level) + Range{moved - reach, moved + reach},
+                             evidence.Limits());
+  if (!evidence.Holds(reply, level)) return std::nullopt;
+  return Released{.value = Within(Exactly(evidence.OpenScore() + moved), evidence.Limits()).low,
+                  .interval = reply,
+                  .finding = finding};
 }
-double Centre(Range range) { return std::midpoint(range.low, range.high); }
 
-// The loop ends, because the step is above 0 and the sealed interval lies within finite limits.
-Released LookAtAScore(const Purse& purse, const Claim& claim) {
-  if (Contains(purse.IfConfirmed(claim), claim.Limits()))
-    return {.value = claim.OpenScore(), .interval = claim.Limits()};
-  Finding finding = {FindingKind::kConfirmed};
-  double step = purse.Step(claim);
-  double gap = 0;
-  while (true) {
-    const double level = purse.After(finding).debt;
-    const Range forecast = claim.Bounds(level, From::kForecast);
-    const Range sealed = claim.Bounds(level, From::kSealed);
-    const double moved = static_cast<double>(finding.shift) * step;
-    const Range reply = forecast + Range{moved - step, moved + step};
-    if (Contains(reply, sealed)) {
-      return {.value = Within(Exactly(claim.OpenScore() + moved), claim.Limits()).low,
-              .interval = Within(reply, claim.Limits()),
-              .finding = finding};
-    }
-    if (finding.kind == FindingKind::kSurprise) {
-      step *= 2;
-      ++finding.doublings;
-    } else {
-      gap = Centre(sealed) - Centre(forecast);
-    }
-    finding.kind = FindingKind::kSurprise;
-    finding.shift = std::llrint(gap / step);
+// The loops here and below end, because a step is above 0 and a reply that spans the limits holds.
+Released LookAtAScore(const Purse& purse, const Evidence& evidence, bool of_a_segment) {
+  const Range confirmed = purse.IfConfirmed(evidence, of_a_segment);
+  Released reply = {.value = evidence.OpenScore(), .interval = confirmed};
+  if (confirmed.low <= evidence.Limits().low && confirmed.high >= evidence.Limits().high)
+    return reply;
+  reply.finding = {FindingKind::kConfirmed};
+  if (evidence.Holds(confirmed, purse.After(reply.finding).debt)) return reply;
+
+  const double gap = evidence.SealedScore() - evidence.OpenScore();
+  for (int doublings = 0;; ++doublings) {
+    const double step = std::ldexp(purse.Room() * evidence.Spread(), doublings);
+    const Finding surprise = {FindingKind::kSurprise, doublings, std::llrint(gap / step)};
+    const double moved = static_cast<double>(surprise.shift) * step;
+    if (const auto moved_reply = TryReply(purse, evidence, surprise, moved, step))
+      return *moved_reply;
   }
 }
 
+// A step is one standard deviation of the sealed score. The shares of the shifts follow their
+// forecast, with heavy tails.
+Released LookPrecisely(const Purse& purse, const Evidence& evidence) {
+  const double steps_in_a_spread = std::sqrt(1 + evidence.SealedPerOpen());
+  const double step = evidence.Spread() / steps_in_a_spread;
+  const int64_t shift = std::llrint((evidence.SealedScore() - evidence.OpenScore()) / step);
+  const auto beyond = [&](double steps) {
+    return std::erfc(steps / steps_in_a_spread / std::numbers::sqrt2) / 2;
+  };
+  const auto distance = static_cast<double>(std::abs(shift));
+  const double share =
+      0.9 * (beyond(distance - 0.5) - beyond(distance + 0.5)) + 0.1 * ShareOfAFarShift(shift);
+  for (int doublings = 0;; ++doublings) {
+    const Finding outcome = {FindingKind::kPrecise, doublings, shift,
+                             share * (doublings == 0 ? 0.9 : std::ldexp(0.1, -doublings))};
+    if (const auto reply = TryReply(purse, evidence, outcome, static_cast<double>(shift) * step,
+                                    std::ldexp(0.6 * step, doublings)))
+      return *reply;
+  }
+}
+
+Released LookAtAnInterval(const Purse& purse, const IntervalLook& look) {
+  const Evidence& evidence = *look.evidence;
+  if (look.kind == IntervalLook::Kind::kPrecise) return LookPrecisely(purse, evidence);
+  if (look.kind != IntervalLook::Kind::kFinal)
+    return LookAtAScore(purse, evidence, look.kind == IntervalLook::Kind::kOfASegment);
+  return {.value = evidence.SealedScore(),
+          .interval = evidence.SealedBounds(purse.FinalLevel(look.finals)),
+          .finding = {FindingKind::kFinal}};
+}
+
 // A hopeless claim never reaches the sealed rows.
-Released LookAtAVerdict(const Purse& purse, const Claim& claim, double bar) {
+Released LookAtAVerdict(const Purse& purse, const VerdictLook& look) {
   Finding finding = {FindingKind::kShown};
-  finding.chance = std::min(purse.ChanceOfShowing(claim, bar), 0.9);
-  if (!(finding.chance >= 0.2)) return {.value = claim.OpenScore()};
-  if (!(claim.Bounds(purse.After(finding).debt, From::kSealed).low >= bar))
-    finding.kind = FindingKind::kNotShown;
-  return {.value = claim.OpenScore(), .finding = finding};
+  finding.chance = std::min({ChanceOf(*look.claim, purse.debt), kMostStake, look.most_stake});
+  if (!(finding.chance >= kLeastChance)) return {};
+  if (!Passes(*look.claim, purse.After(finding).debt)) finding.kind = FindingKind::kNotShown;
+  return {.finding = finding};
 }
 
 class AuditOfSealedRows final : public Mechanism {
@@ -88,21 +120,14 @@ class AuditOfSealedRows final : public Mechanism {
 
   absl::StatusOr<Released> Decide(const Policy& policy, const Look& any, Memory& memory,
                                   NoiseSource& /*noise*/) const override {
-    const auto& look = std::get<ClaimLook>(any);
+    const auto* interval = std::get_if<IntervalLook>(&any);
     ASSIGN_OR_RETURN(const Purse purse, Purse::Load(memory.state, policy.Beta()));
-    if (purse.finals > 0 && purse.finals >= look.finals)
+    if (purse.finals > 0 && (interval == nullptr || purse.finals >= interval->finals))
       return absl::FailedPreconditionError("The final has spent the purse.");
-    const Claim& claim = *look.claim;
-    Released released;
-    if (look.finals > 0) {
-      const Range sealed = claim.Bounds(purse.FinalLevel(look.finals), From::kSealed);
-      released = {.value = std::clamp(claim.SealedScore(), sealed.low, sealed.high),
-                  .interval = sealed,
-                  .finding = {FindingKind::kFinal}};
-    } else {
-      released = look.bar ? LookAtAVerdict(purse, claim, *look.bar) : LookAtAScore(purse, claim);
-    }
-    memory.state = SaveState(purse.After(released.finding));
+    const Released released = interval != nullptr
+                                  ? LookAtAnInterval(purse, *interval)
+                                  : LookAtAVerdict(purse, std::get<VerdictLook>(any));
+    memory.state = purse.After(released.finding).Saved();
     return released;
   }
 };
@@ -114,6 +139,8 @@ Purse Purse::Holding(double beta) { return {-std::log(beta)}; }
 absl::StatusOr<Purse> Purse::Load(const State& state, double beta) {
   return state == State() ? Holding(beta) : LoadState<Purse>(state);
 }
+
+State Purse::Saved() const { return SaveState(*this); }
 
 Purse Purse::After(const Finding& finding) const {
   const double log_confirmed = -std::log1p(1 / static_cast<double>(streak)) / 3;
@@ -131,6 +158,9 @@ Purse Purse::After(const Finding& finding) const {
       next = {debt - std::log(-std::expm1(log_confirmed)) - LogShareOfSurprise(finding), scores + 1,
               surprises + 1};
       break;
+    case FindingKind::kPrecise:
+      ++next.scores;
+      [[fallthrough]];
     case FindingKind::kShown:
       next.debt -= std::log(finding.chance);
       break;
@@ -142,19 +172,14 @@ Purse Purse::After(const Finding& finding) const {
   return next;
 }
 
-double Purse::Step(const Claim& claim) const {
-  return claim.Spread() * (2.5 + 0.1 * std::log(scores + 1) + 0.5 * std::log2(surprises + 1));
+double Purse::Room() const {
+  return 2.5 + 0.1 * std::log(scores + 1) + 0.5 * std::log2(surprises + 1);
 }
 
-Range Purse::IfConfirmed(const Claim& claim) const {
-  const Range forecast = claim.Bounds(After({FindingKind::kConfirmed}).debt, From::kForecast);
-  return Within(forecast + Range{-Step(claim), Step(claim)}, claim.Limits());
-}
-
-double Purse::ChanceOfShowing(const Claim& claim, double bar) const {
-  return std::erfc((bar - claim.Bounds(debt, From::kForecast).low) /
-                   (claim.Spread() * std::numbers::sqrt2)) /
-         2;
+// One request asks for many segments, each of which could be a surprise by chance.
+Range Purse::IfConfirmed(const Evidence& evidence, bool of_a_segment) const {
+  return evidence.ForecastBounds(After({FindingKind::kConfirmed}).debt,
+                                 Room() + (of_a_segment ? 1 : 0));
 }
 
 double Purse::FinalLevel(int64_t count) const { return debt + std::log(2 * count); }

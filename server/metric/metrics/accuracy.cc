@@ -33,11 +33,12 @@ Range EncloseBalancedAccuracy(const std::vector<Range>& m) {
   return EncloseOverClasses(classes, [&](size_t c) { return m[classes + c] / m[c]; });
 }
 
-Parts BalancedAccuracyParts(const Shape& shape) {
-  Parts parts = {.averaged = true};
+std::vector<Part> BalancedAccuracyParts(const Shape& shape) {
+  std::vector<Part> parts;
+  parts.reserve(shape.classes);
   for (int c = 0; c < shape.classes; ++c) {
-    parts.parts.push_back({1, absl::StrFormat("y == %d and p == %d", c, c),
-                           absl::StrCat("y == ", c), /*of_targets=*/true});
+    parts.push_back({absl::StrFormat("y == %d and p == %d", c, c), absl::StrCat("y == ", c),
+                     /*of_targets=*/true});
   }
   return parts;
 }

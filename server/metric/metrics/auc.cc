@@ -1,6 +1,7 @@
 // The area under the ROC curve.
 
 #include <array>
+#include <cmath>
 
 #include "server/metric/parts.h"
 #include "server/metric/scorer.h"
@@ -28,11 +29,45 @@ Range EncloseAuc(const std::vector<Range>& m) {
   return Exactly(0.5) + m[4] / (Exactly(0.25) - Square(share - Exactly(0.5)));
 }
 
-// A half, plus the mean rank of the positives, less that of the negatives.
-Parts AucParts(const Shape& /*shape*/) {
-  return {{{1, "(y == 1) * p", "y == 1", /*of_targets=*/true},
-           {-1, "(y == 0) * p", "y == 0", /*of_targets=*/true}},
-          0.5};
+// With d the difference between two models' ranks and s the share of positives, their difference in
+// AUC is mean(y d) / (s (1 - s)). One model alone is compared with a constant, whose AUC is a half.
+constexpr Values kCounted = Values::Only(0);
+constexpr Values kPositive = Values::Only(1);
+constexpr Values kRankGap = Values::Only(2);
+constexpr Values kPositiveRankGap = Values::Only(3);
+
+Values AucValues(double y, double a, double b) {
+  return {{1, IsPositive(y), a - b, IsPositive(y) * (a - b)}};
+}
+
+double AucGap(const Values& means) {
+  const double positives = means[1];
+  const double negatives = means[0] - positives;
+  if (!(positives > 0 && negatives > 1e-12 * means[0])) return NAN;
+  return (means[3] * means[0] - positives * means[2]) / (positives * negatives);
+}
+
+// The line through two points of s (1 - s) takes its place. That is a tangent, which lies above it,
+// or for a bar below 0 the chord over a window on s, which lies below it.
+void AucGapExceeds(double sign, double bar, ClaimBuilder& claim) {
+  const Range share = bar < 0 ? claim.Window(kPositive, kCounted)
+                              : Exactly(claim.Mean(kPositive) / claim.Mean(kCounted));
+  const Values gap = sign * kRankGap;
+  const Values gain = sign * kPositiveRankGap - bar * (1 - share.low - share.high) * kPositive;
+  // The gaps add up to 0, so any multiple of them can be taken off. This one leaves the least
+  // variance.
+  const double multiple =
+      claim.MeanProduct(gain, gap) / std::max(claim.MeanProduct(gap, gap), 1e-300);
+  claim.Positive(gain - multiple * gap - bar * share.low * share.high * kCounted);
+}
+
+ClaimForm AucClaim(bool paired) {
+  if (paired) return {4, AucValues, AucGap, AucGapExceeds};
+  return {4, [](double y, double a, double /*b*/) { return AucValues(y, a, 0.5); },
+          [](const Values& means) { return 0.5 + AucGap(means); },
+          [](double sign, double bar, ClaimBuilder& claim) {
+            AucGapExceeds(sign, bar - sign / 2, claim);
+          }};
 }
 
 // That of DeLong, DeLong and Clarke-Pearson (1988): by the share of the other class below each row.
@@ -73,7 +108,7 @@ Metric AucMetric() {
           .score = CombineAuc,
           .enclose = EncloseAuc,
           .classes = Classes::kTwo,
-          .parts = AucParts,
+          .claim = AucClaim,
           .influence = AucInfluence};
 }
 

@@ -38,22 +38,22 @@ Range EncloseF1(const std::vector<Range>& m) {
   });
 }
 
-Part F1OfClass(int c) {
-  return {1, absl::StrFormat("y == %d and p == %d", c, c),
-          absl::StrFormat("((y == %d) + (p == %d)) / 2", c, c), false, /*whole=*/false};
+// F1 is the true positives over the mean of the true and the predicted positives.
+Values F1Values(double y, double a, double b) {
+  const double truth = IsPositive(y);
+  return {{(truth + IsPositive(a)) / 2, truth * IsPositive(a), (truth + IsPositive(b)) / 2,
+           truth * IsPositive(b)}};
 }
 
-// Alone, F1 is 2J/(1 + J), where J is a plain share of the rows that are true or predicted
-// positives.
-Parts F1Parts(const Shape& shape) {
-  if (shape.paired) return {{F1OfClass(1)}};
-  return {.parts = {{1, "y == 1 and p == 1", "y == 1 or p == 1"}},
-          .link = [](double share) { return 2 * share / (1 + share); }};
-}
+ClaimForm F1Claim(bool paired) { return paired ? TwoRatiosForm(F1Values) : RatioForm(F1Values); }
 
-Parts MacroF1Parts(const Shape& shape) {
-  Parts parts = {.averaged = true};
-  for (int c = 0; c < shape.classes; ++c) parts.parts.push_back(F1OfClass(c));
+std::vector<Part> MacroF1Parts(const Shape& shape) {
+  std::vector<Part> parts;
+  parts.reserve(shape.classes);
+  for (int c = 0; c < shape.classes; ++c) {
+    parts.push_back({absl::StrFormat("y == %d and p == %d", c, c),
+                     absl::StrFormat("((y == %d) + (p == %d)) / 2", c, c)});
+  }
   return parts;
 }
 
@@ -69,7 +69,7 @@ Metric F1Metric() {
           .enclose = EncloseF1,
           .classes = Classes::kTwo,
           .scale_free = true,
-          .parts = F1Parts};
+          .claim = F1Claim};
 }
 
 Metric MacroF1Metric() {

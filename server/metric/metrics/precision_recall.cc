@@ -22,8 +22,18 @@ Range EncloseShareOfHits(const std::vector<Range>& m) {
   return {m[0].low / (m[0].low + m[1].high), m[0].high / (m[0].high + m[1].low)};
 }
 
+Values PrecisionValues(double y, double a, double b) {
+  return {
+      {IsPositive(a), IsPositive(y) * IsPositive(a), IsPositive(b), IsPositive(y) * IsPositive(b)}};
+}
+
+// Both models have the same positive rows to find.
+Values RecallValues(double y, double a, double b) {
+  return {{IsPositive(y), IsPositive(y) * (IsPositive(a) - IsPositive(b))}};
+}
+
 Metric OfHits(absl::string_view name, std::vector<Mean> (*means)(const Shape&),
-              Parts (*parts)(const Shape&)) {
+              ClaimForm (*claim)(bool paired)) {
   return {.name = name,
           .input = Input::kLabel,
           .better = Better::kHigher,
@@ -33,21 +43,19 @@ Metric OfHits(absl::string_view name, std::vector<Mean> (*means)(const Shape&),
           .enclose = EncloseShareOfHits,
           .classes = Classes::kTwo,
           .scale_free = true,
-          .parts = parts};
+          .claim = claim};
 }
 
 }  // namespace
 
 Metric PrecisionMetric() {
-  return OfHits("precision", Precision, [](const Shape& /*shape*/) {
-    return Parts{{{1, kHit, "p == 1"}}};
+  return OfHits("precision", Precision, [](bool paired) {
+    return paired ? TwoRatiosForm(PrecisionValues) : RatioForm(PrecisionValues);
   });
 }
 
 Metric RecallMetric() {
-  return OfHits("recall", Recall, [](const Shape& /*shape*/) {
-    return Parts{{{1, kHit, "y == 1", /*of_targets=*/true}}};
-  });
+  return OfHits("recall", Recall, [](bool /*paired*/) { return RatioForm(RecallValues); });
 }
 
 }  // namespace holdout

@@ -19,7 +19,7 @@ Metric ProbabilisticF1Metric() {
   metric.name = "probabilistic-f1";
   metric.input = Input::kProbability;
   metric.means = ExpectedConfusion;
-  metric.parts = nullptr;
+  metric.claim = nullptr;
   return metric;
 }
 

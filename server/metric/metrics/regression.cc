@@ -37,6 +37,34 @@ double CombineR2(const std::vector<double>& m) { return 1 - Ratio(m[2], m[1] - m
 
 Range EncloseR2(const std::vector<Range>& m) { return Exactly(1) - m[2] / (m[1] - Square(m[0])); }
 
+// One root exceeds the other by the bar. The root that stands in the way gives its place to a line:
+// a tangent, or for a bar below 0 the chord over a window.
+void RootGapExceeds(double sign, double bar, ClaimBuilder& claim) {
+  const Values row = Values::Only(0);
+  const Values larger = Values::Only(sign > 0 ? 1 : 2);
+  const Values smaller = Values::Only(sign > 0 ? 2 : 1);
+  if (bar >= 0) {
+    const double root = std::max(std::sqrt(claim.Mean(smaller) / claim.Mean(row)), 1e-6);
+    return claim.Positive(larger - (1 + bar / root) * smaller - bar * (root + bar) * row);
+  }
+  const Range window = claim.Window(larger, row);
+  const double a = std::sqrt(window.low);
+  const double b = std::sqrt(window.high);
+  claim.Positive((1 - 2 * bar / (a + b)) * larger - smaller +
+                 bar * (bar - 2 * a * b / (a + b)) * row);
+}
+
+ClaimForm RootClaim(bool paired) {
+  const auto values = [](double /*y*/, double a, double b) { return Values{{1, a, b}}; };
+  const auto score = [](const Values& means) {
+    return Root({means[1] / means[0]}) - Root({means[2] / means[0]});
+  };
+  if (paired) return {3, values, score, RootGapExceeds};
+  return {2, values, score, [](double sign, double bar, ClaimBuilder& claim) {
+            claim.Positive(sign * (Values::Only(1) - bar * bar * Values::Only(0)));
+          }};
+}
+
 }  // namespace
 
 Metric RmseMetric() {
@@ -49,7 +77,8 @@ Metric RmseMetric() {
           .enclose = Rising<Root>,
           .mean_of_score = Squared,
           .bound = Bound::kErrorCap,
-          .is_root = true};
+          .is_root = true,
+          .claim = RootClaim};
 }
 
 Metric MaeMetric() {
@@ -86,7 +115,8 @@ Metric RmsleMetric() {
           .mean_of_score = Squared,
           .bound = Bound::kErrorCap,
           .in_logarithms = true,
-          .is_root = true};
+          .is_root = true,
+          .claim = RootClaim};
 }
 
 Metric R2Metric() {

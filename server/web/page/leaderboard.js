@@ -23,6 +23,7 @@ function entriesTable({ competition, entries, own_entry }, searching) {
     ['Rank', (e) => e.baseline ? '' : whole(e.rank), 'narrow'],
     ['Team', (e) => [named(e.team), e.baseline && tag('baseline'), isOwn(e) && tag('your team')], 'text'],
     [closed ? 'Final score' : bounded(competition, 'Score'), (e) => score(e.score), 'main'],
+    closed && ['Too close to call', (e) => e.tied_from !== e.tied_to && `ranks ${e.tied_from} to ${e.tied_to}`, 'minor'],
     ...alsoColumns(competition),
     closed && [bounded(competition, 'Public score'), (e) => score(e.public_score), 'minor'],
     closed && ['Public rank', (e) => e.baseline ? '' : whole(e.public_rank), 'minor'],

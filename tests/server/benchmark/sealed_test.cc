@@ -11,6 +11,7 @@
 #include "server/benchmark/create.h"
 #include "server/benchmark/evaluate.h"
 #include "server/benchmark/manage.h"
+#include "server/benchmark/revise.h"
 #include "server/benchmark/views.h"
 #include "server/store/analysts.h"
 #include "server/store/benchmarks.h"
@@ -101,8 +102,24 @@ std::string FreeReplies(const OneBenchmark& bench, const Variety& variety) {
     told += Told(bench.Send(absl::StrCat("open_only: true replace: true name: 'm", i, "'"), csv));
   }
   for (const char* more :
-       {"", "by: 'region'", "better_by: 1e6", "metrics: 'quadratic-kappa' better_by: 0"})
+       {"", "by: 'region'", "better_by: 1e6", "metrics: 'quadratic-kappa' better_by: 0",
+        "better_by: 1e6 by: 'region' no_worse { metric: 'accuracy' margin: 0.01 }",
+        "better_by: 1e6 by: 'region' no_worse { metric: 'auc' margin: 0.1 }",
+        "better_by: 1e6 by: 'region' no_worse { metric: 'mae' } min_segment: 290"})
     told += Told(bench.Pair(absl::StrCat("model: 'm0' baseline: 'm1' ", more)));
+  for (const char* more : {"metric: 'r2'", "metric: 'pass@1'", "debt: 0"})
+    told += Told(RankModels(bench.core.context(), bench.owner,
+                            OneBenchmark::On<v1::RankModelsRequest>(more)));
+  told += Told(RunFinal(bench.core.context(), bench.owner,
+                        OneBenchmark::On<v1::RunFinalRequest>("models: 'm0' against: 'nobody'")));
+  for (const char* more : {"", "fresh: true"}) {
+    for (const int rows : {800, 900, 1000}) {
+      auto request = OneBenchmark::On<v1::ReviseBenchmarkRequest>(more);
+      request.set_validate_only(true);
+      told += Told(ReviseBenchmark(bench.core.context(), bench.owner, request,
+                                   OnePiece(RowsCsv("y,region", variety.usual, rows))));
+    }
+  }
   told += Told(GetBoard(bench.core.context(), bench.owner,
                         OneBenchmark::On<v1::GetBoardRequest>("by: 'region'")));
   return told + Told(GetBenchmark(bench.core.context(), bench.owner,

@@ -41,5 +41,13 @@ TEST(Attacks, NoneBreaksTheAuditAndGamblingBreaksATwinThatChargesNothing) {
   EXPECT_GT(MissShare(AuditAttacks().back(), 0.05, Charging::kNever, kAttackRuns), kMostMisses);
 }
 
+// The runs are seeded. A true share of 0.07 would fail this about once in a million choices of
+// seeds.
+TEST(Attacks, NoFormOfClaimIsShownAtItsBoundaryTooOftenAndATwinThatChargesNothingIs) {
+  for (const AuditAttack& attack : BoundaryAttacks())
+    EXPECT_LE(MissShare(attack, 0.3, Charging::kAsItShould, 40), 0.3) << attack.name;
+  EXPECT_GT(MissShare(BoundaryAttacks().back(), 0.3, Charging::kNever, 40), 0.3);
+}
+
 }  // namespace
 }  // namespace holdout

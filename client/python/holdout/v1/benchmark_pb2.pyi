@@ -11,6 +11,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 FINDING_CONFIRMED: Finding
 FINDING_FINAL: Finding
 FINDING_NOT_SHOWN: Finding
+FINDING_PRECISE: Finding
 FINDING_SHOWN: Finding
 FINDING_SURPRISE: Finding
 FINDING_UNSPECIFIED: Finding
@@ -32,11 +33,12 @@ TARGET_KIND_NUMBERS: TargetKind
 TARGET_KIND_UNSPECIFIED: TargetKind
 
 class Benchmark(_message.Message):
-    __slots__ = ["accepts_other_labels", "columns", "continues", "create_time", "forecasts", "grants", "id_column", "labels_unordered", "largest_cluster", "name", "note", "open_clusters", "open_rows", "purse", "rules", "sealed_clusters", "sealed_rows", "sealed_weight", "target_kind"]
+    __slots__ = ["accepts_other_labels", "columns", "continues", "create_time", "edition", "forecasts", "grants", "id_column", "labels_unordered", "largest_cluster", "name", "note", "open_clusters", "open_rows", "purse", "rules", "sealed_clusters", "sealed_rows", "sealed_weight", "target_kind"]
     ACCEPTS_OTHER_LABELS_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     CONTINUES_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    EDITION_FIELD_NUMBER: _ClassVar[int]
     FORECASTS_FIELD_NUMBER: _ClassVar[int]
     GRANTS_FIELD_NUMBER: _ClassVar[int]
     ID_COLUMN_FIELD_NUMBER: _ClassVar[int]
@@ -56,6 +58,7 @@ class Benchmark(_message.Message):
     columns: _containers.RepeatedCompositeFieldContainer[SegmentColumn]
     continues: str
     create_time: _timestamp_pb2.Timestamp
+    edition: int
     forecasts: _containers.RepeatedCompositeFieldContainer[WidthForecast]
     grants: _containers.RepeatedCompositeFieldContainer[BenchmarkGrant]
     id_column: str
@@ -71,7 +74,7 @@ class Benchmark(_message.Message):
     sealed_rows: int
     sealed_weight: float
     target_kind: TargetKind
-    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[BenchmarkRules, _Mapping]] = ..., open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., open_clusters: _Optional[int] = ..., sealed_clusters: _Optional[int] = ..., largest_cluster: _Optional[int] = ..., id_column: _Optional[str] = ..., target_kind: _Optional[_Union[TargetKind, str]] = ..., accepts_other_labels: bool = ..., columns: _Optional[_Iterable[_Union[SegmentColumn, _Mapping]]] = ..., forecasts: _Optional[_Iterable[_Union[WidthForecast, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., purse: _Optional[_Union[Purse, _Mapping]] = ..., grants: _Optional[_Iterable[_Union[BenchmarkGrant, _Mapping]]] = ..., note: _Optional[str] = ..., labels_unordered: bool = ..., sealed_weight: _Optional[float] = ..., continues: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[BenchmarkRules, _Mapping]] = ..., open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., open_clusters: _Optional[int] = ..., sealed_clusters: _Optional[int] = ..., largest_cluster: _Optional[int] = ..., id_column: _Optional[str] = ..., target_kind: _Optional[_Union[TargetKind, str]] = ..., accepts_other_labels: bool = ..., columns: _Optional[_Iterable[_Union[SegmentColumn, _Mapping]]] = ..., forecasts: _Optional[_Iterable[_Union[WidthForecast, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., purse: _Optional[_Union[Purse, _Mapping]] = ..., grants: _Optional[_Iterable[_Union[BenchmarkGrant, _Mapping]]] = ..., note: _Optional[str] = ..., labels_unordered: bool = ..., sealed_weight: _Optional[float] = ..., continues: _Optional[str] = ..., edition: _Optional[int] = ...) -> None: ...
 
 class BenchmarkGrant(_message.Message):
     __slots__ = ["analyst", "debt", "looks", "max_debt", "max_surprises", "models", "role", "surprises"]
@@ -144,7 +147,8 @@ class BenchmarkRules(_message.Message):
     def __init__(self, metrics: _Optional[_Iterable[str]] = ..., target_column: _Optional[str] = ..., cluster_column: _Optional[str] = ..., open_fraction: _Optional[float] = ..., confidence: _Optional[float] = ..., surprises: _Optional[int] = ..., labels: _Optional[_Iterable[str]] = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., public_columns: _Optional[_Iterable[str]] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., lower_is_better: bool = ..., keep: _Optional[_Iterable[str]] = ..., tolerance: _Optional[float] = ..., relative_tolerance: _Optional[float] = ..., answer_separator: _Optional[str] = ..., publish_board: bool = ..., weight_column: _Optional[str] = ..., ignored_columns: _Optional[_Iterable[str]] = ..., independent_rows: bool = ..., ordered_ids: bool = ..., match: _Optional[_Union[_competition_pb2.Match, str]] = ..., new_split: bool = ...) -> None: ...
 
 class BoardEntry(_message.Message):
-    __slots__ = ["details", "final", "guarantee", "highest_rank", "lower", "lowest_rank", "may_be_best", "model", "models_tried", "rank", "scores", "surprise", "uncapped", "upper", "value"]
+    __slots__ = ["beats", "details", "final", "guarantee", "highest_rank", "lower", "lowest_rank", "may_be_best", "model", "models_tried", "rank", "scores", "surprise", "uncapped", "upper", "value"]
+    BEATS_FIELD_NUMBER: _ClassVar[int]
     DETAILS_FIELD_NUMBER: _ClassVar[int]
     FINAL_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
@@ -160,6 +164,7 @@ class BoardEntry(_message.Message):
     UNCAPPED_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
+    beats: _containers.RepeatedScalarFieldContainer[str]
     details: Model
     final: bool
     guarantee: _types_pb2.Guarantee
@@ -175,14 +180,53 @@ class BoardEntry(_message.Message):
     uncapped: float
     upper: float
     value: float
-    def __init__(self, model: _Optional[str] = ..., value: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., rank: _Optional[int] = ..., highest_rank: _Optional[int] = ..., lowest_rank: _Optional[int] = ..., may_be_best: bool = ..., surprise: bool = ..., final: bool = ..., details: _Optional[_Union[Model, _Mapping]] = ..., models_tried: _Optional[int] = ..., scores: _Optional[_Iterable[_Union[Score, _Mapping]]] = ..., uncapped: _Optional[float] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., value: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., rank: _Optional[int] = ..., highest_rank: _Optional[int] = ..., lowest_rank: _Optional[int] = ..., may_be_best: bool = ..., surprise: bool = ..., final: bool = ..., details: _Optional[_Union[Model, _Mapping]] = ..., models_tried: _Optional[int] = ..., scores: _Optional[_Iterable[_Union[Score, _Mapping]]] = ..., uncapped: _Optional[float] = ..., beats: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Demand(_message.Message):
+    __slots__ = ["bar", "by", "metric", "open_gain", "open_rows", "segment"]
+    BAR_FIELD_NUMBER: _ClassVar[int]
+    BY_FIELD_NUMBER: _ClassVar[int]
+    METRIC_FIELD_NUMBER: _ClassVar[int]
+    OPEN_GAIN_FIELD_NUMBER: _ClassVar[int]
+    OPEN_ROWS_FIELD_NUMBER: _ClassVar[int]
+    SEGMENT_FIELD_NUMBER: _ClassVar[int]
+    bar: float
+    by: str
+    metric: str
+    open_gain: float
+    open_rows: int
+    segment: str
+    def __init__(self, metric: _Optional[str] = ..., by: _Optional[str] = ..., segment: _Optional[str] = ..., bar: _Optional[float] = ..., open_gain: _Optional[float] = ..., open_rows: _Optional[int] = ...) -> None: ...
+
+class Difference(_message.Message):
+    __slots__ = ["baseline", "beats", "higher_is_better", "is_beaten", "lower", "metric", "model", "upper", "value"]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    BEATS_FIELD_NUMBER: _ClassVar[int]
+    HIGHER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
+    IS_BEATEN_FIELD_NUMBER: _ClassVar[int]
+    LOWER_FIELD_NUMBER: _ClassVar[int]
+    METRIC_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    UPPER_FIELD_NUMBER: _ClassVar[int]
+    VALUE_FIELD_NUMBER: _ClassVar[int]
+    baseline: str
+    beats: bool
+    higher_is_better: bool
+    is_beaten: bool
+    lower: float
+    metric: str
+    model: str
+    upper: float
+    value: float
+    def __init__(self, model: _Optional[str] = ..., baseline: _Optional[str] = ..., metric: _Optional[str] = ..., value: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., higher_is_better: bool = ..., beats: bool = ..., is_beaten: bool = ...) -> None: ...
 
 class Look(_message.Message):
-    __slots__ = ["baseline", "better_by", "chance", "debt", "doublings", "finding", "model", "score", "shift"]
+    __slots__ = ["baseline", "better_by", "chance", "debt", "demands", "doublings", "finding", "model", "score", "shift"]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     BETTER_BY_FIELD_NUMBER: _ClassVar[int]
     CHANCE_FIELD_NUMBER: _ClassVar[int]
     DEBT_FIELD_NUMBER: _ClassVar[int]
+    DEMANDS_FIELD_NUMBER: _ClassVar[int]
     DOUBLINGS_FIELD_NUMBER: _ClassVar[int]
     FINDING_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
@@ -192,32 +236,37 @@ class Look(_message.Message):
     better_by: float
     chance: float
     debt: float
+    demands: int
     doublings: int
     finding: Finding
     model: str
     score: Score
     shift: int
-    def __init__(self, model: _Optional[str] = ..., baseline: _Optional[str] = ..., score: _Optional[_Union[Score, _Mapping]] = ..., finding: _Optional[_Union[Finding, str]] = ..., doublings: _Optional[int] = ..., shift: _Optional[int] = ..., better_by: _Optional[float] = ..., chance: _Optional[float] = ..., debt: _Optional[float] = ...) -> None: ...
+    def __init__(self, model: _Optional[str] = ..., baseline: _Optional[str] = ..., score: _Optional[_Union[Score, _Mapping]] = ..., finding: _Optional[_Union[Finding, str]] = ..., doublings: _Optional[int] = ..., shift: _Optional[int] = ..., better_by: _Optional[float] = ..., chance: _Optional[float] = ..., debt: _Optional[float] = ..., demands: _Optional[int] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["analyst", "hidden", "input", "name", "own_labels", "runs", "threshold", "time"]
+    __slots__ = ["analyst", "edition", "hidden", "input", "missing_rows", "name", "own_labels", "runs", "threshold", "time"]
     ANALYST_FIELD_NUMBER: _ClassVar[int]
+    EDITION_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
+    MISSING_ROWS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OWN_LABELS_FIELD_NUMBER: _ClassVar[int]
     RUNS_FIELD_NUMBER: _ClassVar[int]
     THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     analyst: str
+    edition: int
     hidden: bool
     input: ModelInput
+    missing_rows: int
     name: str
     own_labels: bool
     runs: int
     threshold: float
     time: _timestamp_pb2.Timestamp
-    def __init__(self, name: _Optional[str] = ..., analyst: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., input: _Optional[_Union[ModelInput, str]] = ..., threshold: _Optional[float] = ..., runs: _Optional[int] = ..., hidden: bool = ..., own_labels: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., analyst: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., input: _Optional[_Union[ModelInput, str]] = ..., threshold: _Optional[float] = ..., runs: _Optional[int] = ..., hidden: bool = ..., own_labels: bool = ..., edition: _Optional[int] = ..., missing_rows: _Optional[int] = ...) -> None: ...
 
 class Purse(_message.Message):
     __slots__ = ["closed", "debt", "scores", "surprises"]
@@ -232,9 +281,10 @@ class Purse(_message.Message):
     def __init__(self, debt: _Optional[float] = ..., scores: _Optional[int] = ..., surprises: _Optional[int] = ..., closed: bool = ...) -> None: ...
 
 class Score(_message.Message):
-    __slots__ = ["by", "cap", "final", "guarantee", "higher_is_better", "lower", "metric", "open_rows", "open_score", "ordinary_lower", "ordinary_upper", "reason", "segment", "surprise", "uncapped", "upper", "value"]
+    __slots__ = ["by", "cap", "edition", "final", "guarantee", "higher_is_better", "lower", "metric", "open_rows", "open_score", "ordinary_lower", "ordinary_upper", "precise", "reason", "segment", "surprise", "uncapped", "upper", "value"]
     BY_FIELD_NUMBER: _ClassVar[int]
     CAP_FIELD_NUMBER: _ClassVar[int]
+    EDITION_FIELD_NUMBER: _ClassVar[int]
     FINAL_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
     HIGHER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
@@ -244,6 +294,7 @@ class Score(_message.Message):
     OPEN_SCORE_FIELD_NUMBER: _ClassVar[int]
     ORDINARY_LOWER_FIELD_NUMBER: _ClassVar[int]
     ORDINARY_UPPER_FIELD_NUMBER: _ClassVar[int]
+    PRECISE_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     SEGMENT_FIELD_NUMBER: _ClassVar[int]
     SURPRISE_FIELD_NUMBER: _ClassVar[int]
@@ -252,6 +303,7 @@ class Score(_message.Message):
     VALUE_FIELD_NUMBER: _ClassVar[int]
     by: str
     cap: float
+    edition: int
     final: bool
     guarantee: _types_pb2.Guarantee
     higher_is_better: bool
@@ -261,13 +313,14 @@ class Score(_message.Message):
     open_score: float
     ordinary_lower: float
     ordinary_upper: float
+    precise: bool
     reason: str
     segment: str
     surprise: bool
     uncapped: float
     upper: float
     value: float
-    def __init__(self, metric: _Optional[str] = ..., by: _Optional[str] = ..., segment: _Optional[str] = ..., value: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., reason: _Optional[str] = ..., surprise: bool = ..., open_score: _Optional[float] = ..., open_rows: _Optional[int] = ..., ordinary_lower: _Optional[float] = ..., ordinary_upper: _Optional[float] = ..., cap: _Optional[float] = ..., uncapped: _Optional[float] = ..., higher_is_better: bool = ..., final: bool = ...) -> None: ...
+    def __init__(self, metric: _Optional[str] = ..., by: _Optional[str] = ..., segment: _Optional[str] = ..., value: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., reason: _Optional[str] = ..., surprise: bool = ..., open_score: _Optional[float] = ..., open_rows: _Optional[int] = ..., ordinary_lower: _Optional[float] = ..., ordinary_upper: _Optional[float] = ..., cap: _Optional[float] = ..., uncapped: _Optional[float] = ..., higher_is_better: bool = ..., final: bool = ..., precise: bool = ..., edition: _Optional[int] = ...) -> None: ...
 
 class SegmentColumn(_message.Message):
     __slots__ = ["name", "segments"]

@@ -8,44 +8,54 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CompareRequest(_message.Message):
-    __slots__ = ["baseline", "benchmark", "better_by", "by", "certify", "metrics", "model"]
+    __slots__ = ["baseline", "benchmark", "better_by", "by", "certify", "metrics", "min_segment", "model", "no_worse"]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     BENCHMARK_FIELD_NUMBER: _ClassVar[int]
     BETTER_BY_FIELD_NUMBER: _ClassVar[int]
     BY_FIELD_NUMBER: _ClassVar[int]
     CERTIFY_FIELD_NUMBER: _ClassVar[int]
     METRICS_FIELD_NUMBER: _ClassVar[int]
+    MIN_SEGMENT_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
+    NO_WORSE_FIELD_NUMBER: _ClassVar[int]
     baseline: str
     benchmark: str
     better_by: float
     by: str
     certify: bool
     metrics: _containers.RepeatedScalarFieldContainer[str]
+    min_segment: int
     model: str
-    def __init__(self, benchmark: _Optional[str] = ..., model: _Optional[str] = ..., baseline: _Optional[str] = ..., metrics: _Optional[_Iterable[str]] = ..., by: _Optional[str] = ..., certify: bool = ..., better_by: _Optional[float] = ...) -> None: ...
+    no_worse: _containers.RepeatedCompositeFieldContainer[NoWorse]
+    def __init__(self, benchmark: _Optional[str] = ..., model: _Optional[str] = ..., baseline: _Optional[str] = ..., metrics: _Optional[_Iterable[str]] = ..., by: _Optional[str] = ..., certify: bool = ..., better_by: _Optional[float] = ..., no_worse: _Optional[_Iterable[_Union[NoWorse, _Mapping]]] = ..., min_segment: _Optional[int] = ...) -> None: ...
 
 class CompareResponse(_message.Message):
-    __slots__ = ["grant", "looks", "note", "rows_needed", "scores", "shown", "summary", "unanswered", "warnings"]
+    __slots__ = ["grant", "left_out", "looks", "note", "rows_needed", "scores", "shown", "summary", "too_small", "unanswered", "warnings", "weakest"]
     GRANT_FIELD_NUMBER: _ClassVar[int]
+    LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
     LOOKS_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     ROWS_NEEDED_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
     SHOWN_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    TOO_SMALL_FIELD_NUMBER: _ClassVar[int]
     UNANSWERED_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    WEAKEST_FIELD_NUMBER: _ClassVar[int]
     grant: _benchmark_pb2.BenchmarkGrant
+    left_out: _containers.RepeatedScalarFieldContainer[str]
     looks: int
     note: str
     rows_needed: int
     scores: _containers.RepeatedCompositeFieldContainer[_benchmark_pb2.Score]
     shown: bool
     summary: str
+    too_small: _containers.RepeatedScalarFieldContainer[str]
     unanswered: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, summary: _Optional[str] = ..., scores: _Optional[_Iterable[_Union[_benchmark_pb2.Score, _Mapping]]] = ..., shown: bool = ..., rows_needed: _Optional[int] = ..., looks: _Optional[int] = ..., unanswered: _Optional[int] = ..., grant: _Optional[_Union[_benchmark_pb2.BenchmarkGrant, _Mapping]] = ..., note: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    weakest: _benchmark_pb2.Demand
+    def __init__(self, summary: _Optional[str] = ..., scores: _Optional[_Iterable[_Union[_benchmark_pb2.Score, _Mapping]]] = ..., shown: bool = ..., rows_needed: _Optional[int] = ..., looks: _Optional[int] = ..., unanswered: _Optional[int] = ..., grant: _Optional[_Union[_benchmark_pb2.BenchmarkGrant, _Mapping]] = ..., note: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., weakest: _Optional[_Union[_benchmark_pb2.Demand, _Mapping]] = ..., too_small: _Optional[_Iterable[str]] = ..., left_out: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CreateBenchmarkRequest(_message.Message):
     __slots__ = ["chunk", "file", "name", "rules"]
@@ -80,7 +90,7 @@ class DeleteBenchmarkResponse(_message.Message):
     def __init__(self, warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class EvaluateRequest(_message.Message):
-    __slots__ = ["benchmark", "by", "chunk", "file", "metrics", "missing_as", "name", "open_only", "prediction_columns", "replace", "scores", "threshold"]
+    __slots__ = ["benchmark", "by", "chunk", "file", "metrics", "missing_as", "name", "open_only", "precise", "prediction_columns", "replace", "scores", "threshold"]
     BENCHMARK_FIELD_NUMBER: _ClassVar[int]
     BY_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
@@ -89,6 +99,7 @@ class EvaluateRequest(_message.Message):
     MISSING_AS_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     OPEN_ONLY_FIELD_NUMBER: _ClassVar[int]
+    PRECISE_FIELD_NUMBER: _ClassVar[int]
     PREDICTION_COLUMNS_FIELD_NUMBER: _ClassVar[int]
     REPLACE_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
@@ -101,11 +112,12 @@ class EvaluateRequest(_message.Message):
     missing_as: float
     name: str
     open_only: bool
+    precise: bool
     prediction_columns: _containers.RepeatedScalarFieldContainer[str]
     replace: bool
     scores: str
     threshold: float
-    def __init__(self, benchmark: _Optional[str] = ..., name: _Optional[str] = ..., metrics: _Optional[_Iterable[str]] = ..., by: _Optional[str] = ..., open_only: bool = ..., replace: bool = ..., threshold: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., scores: _Optional[str] = ..., missing_as: _Optional[float] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+    def __init__(self, benchmark: _Optional[str] = ..., name: _Optional[str] = ..., metrics: _Optional[_Iterable[str]] = ..., by: _Optional[str] = ..., open_only: bool = ..., replace: bool = ..., threshold: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., scores: _Optional[str] = ..., missing_as: _Optional[float] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ..., precise: bool = ...) -> None: ...
 
 class EvaluateResponse(_message.Message):
     __slots__ = ["grant", "looks", "model", "note", "scores", "summary", "unanswered", "warnings"]
@@ -223,6 +235,14 @@ class ListItemsResponse(_message.Message):
     open: _containers.RepeatedScalarFieldContainer[bool]
     def __init__(self, ids: _Optional[_Iterable[str]] = ..., open: _Optional[_Iterable[bool]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
+class NoWorse(_message.Message):
+    __slots__ = ["margin", "metric"]
+    MARGIN_FIELD_NUMBER: _ClassVar[int]
+    METRIC_FIELD_NUMBER: _ClassVar[int]
+    margin: float
+    metric: str
+    def __init__(self, metric: _Optional[str] = ..., margin: _Optional[float] = ...) -> None: ...
+
 class PlanBenchmarkRequest(_message.Message):
     __slots__ = ["positives", "rows", "rules"]
     POSITIVES_FIELD_NUMBER: _ClassVar[int]
@@ -243,25 +263,117 @@ class PlanBenchmarkResponse(_message.Message):
     sealed_rows: int
     def __init__(self, open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., forecasts: _Optional[_Iterable[_Union[_benchmark_pb2.WidthForecast, _Mapping]]] = ...) -> None: ...
 
+class RankModelsRequest(_message.Message):
+    __slots__ = ["benchmark", "debt", "metric"]
+    BENCHMARK_FIELD_NUMBER: _ClassVar[int]
+    DEBT_FIELD_NUMBER: _ClassVar[int]
+    METRIC_FIELD_NUMBER: _ClassVar[int]
+    benchmark: str
+    debt: float
+    metric: str
+    def __init__(self, benchmark: _Optional[str] = ..., metric: _Optional[str] = ..., debt: _Optional[float] = ...) -> None: ...
+
+class RankModelsResponse(_message.Message):
+    __slots__ = ["debt", "edition", "entries", "grant", "looks", "metric", "note", "ordered", "ordered_before", "pairs", "summary", "warnings"]
+    DEBT_FIELD_NUMBER: _ClassVar[int]
+    EDITION_FIELD_NUMBER: _ClassVar[int]
+    ENTRIES_FIELD_NUMBER: _ClassVar[int]
+    GRANT_FIELD_NUMBER: _ClassVar[int]
+    LOOKS_FIELD_NUMBER: _ClassVar[int]
+    METRIC_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_BEFORE_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_FIELD_NUMBER: _ClassVar[int]
+    PAIRS_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    debt: float
+    edition: int
+    entries: _containers.RepeatedCompositeFieldContainer[_benchmark_pb2.BoardEntry]
+    grant: _benchmark_pb2.BenchmarkGrant
+    looks: int
+    metric: str
+    note: str
+    ordered: int
+    ordered_before: int
+    pairs: int
+    summary: str
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, summary: _Optional[str] = ..., metric: _Optional[str] = ..., pairs: _Optional[int] = ..., ordered_before: _Optional[int] = ..., ordered: _Optional[int] = ..., looks: _Optional[int] = ..., debt: _Optional[float] = ..., grant: _Optional[_Union[_benchmark_pb2.BenchmarkGrant, _Mapping]] = ..., entries: _Optional[_Iterable[_Union[_benchmark_pb2.BoardEntry, _Mapping]]] = ..., note: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., edition: _Optional[int] = ...) -> None: ...
+
+class ReviseBenchmarkRequest(_message.Message):
+    __slots__ = ["benchmark", "chunk", "edition", "file", "fresh", "ignored_columns", "independent_rows", "ordered_ids", "validate_only"]
+    BENCHMARK_FIELD_NUMBER: _ClassVar[int]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    EDITION_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    FRESH_FIELD_NUMBER: _ClassVar[int]
+    IGNORED_COLUMNS_FIELD_NUMBER: _ClassVar[int]
+    INDEPENDENT_ROWS_FIELD_NUMBER: _ClassVar[int]
+    ORDERED_IDS_FIELD_NUMBER: _ClassVar[int]
+    VALIDATE_ONLY_FIELD_NUMBER: _ClassVar[int]
+    benchmark: str
+    chunk: _file_pb2.FileChunk
+    edition: int
+    file: _file_pb2.FileOptions
+    fresh: bool
+    ignored_columns: _containers.RepeatedScalarFieldContainer[str]
+    independent_rows: bool
+    ordered_ids: bool
+    validate_only: bool
+    def __init__(self, benchmark: _Optional[str] = ..., fresh: bool = ..., validate_only: bool = ..., edition: _Optional[int] = ..., ignored_columns: _Optional[_Iterable[str]] = ..., independent_rows: bool = ..., ordered_ids: bool = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+
+class ReviseBenchmarkResponse(_message.Message):
+    __slots__ = ["added_rows", "applied", "corrected_open_rows", "dropped_rows", "edition", "incomplete_models", "kept_rows", "open_rows", "sealed_rows", "summary", "warnings"]
+    ADDED_ROWS_FIELD_NUMBER: _ClassVar[int]
+    APPLIED_FIELD_NUMBER: _ClassVar[int]
+    CORRECTED_OPEN_ROWS_FIELD_NUMBER: _ClassVar[int]
+    DROPPED_ROWS_FIELD_NUMBER: _ClassVar[int]
+    EDITION_FIELD_NUMBER: _ClassVar[int]
+    INCOMPLETE_MODELS_FIELD_NUMBER: _ClassVar[int]
+    KEPT_ROWS_FIELD_NUMBER: _ClassVar[int]
+    OPEN_ROWS_FIELD_NUMBER: _ClassVar[int]
+    SEALED_ROWS_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    added_rows: int
+    applied: bool
+    corrected_open_rows: int
+    dropped_rows: int
+    edition: int
+    incomplete_models: int
+    kept_rows: int
+    open_rows: int
+    sealed_rows: int
+    summary: str
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, summary: _Optional[str] = ..., applied: bool = ..., edition: _Optional[int] = ..., open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., kept_rows: _Optional[int] = ..., added_rows: _Optional[int] = ..., dropped_rows: _Optional[int] = ..., corrected_open_rows: _Optional[int] = ..., incomplete_models: _Optional[int] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class RunFinalRequest(_message.Message):
-    __slots__ = ["benchmark", "metrics", "models"]
+    __slots__ = ["against", "benchmark", "metrics", "models"]
+    AGAINST_FIELD_NUMBER: _ClassVar[int]
     BENCHMARK_FIELD_NUMBER: _ClassVar[int]
     METRICS_FIELD_NUMBER: _ClassVar[int]
     MODELS_FIELD_NUMBER: _ClassVar[int]
+    against: str
     benchmark: str
     metrics: _containers.RepeatedScalarFieldContainer[str]
     models: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, benchmark: _Optional[str] = ..., models: _Optional[_Iterable[str]] = ..., metrics: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, benchmark: _Optional[str] = ..., models: _Optional[_Iterable[str]] = ..., metrics: _Optional[_Iterable[str]] = ..., against: _Optional[str] = ...) -> None: ...
 
 class RunFinalResponse(_message.Message):
-    __slots__ = ["entries", "note", "summary"]
+    __slots__ = ["differences", "edition", "entries", "note", "summary"]
+    DIFFERENCES_FIELD_NUMBER: _ClassVar[int]
+    EDITION_FIELD_NUMBER: _ClassVar[int]
     ENTRIES_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    differences: _containers.RepeatedCompositeFieldContainer[_benchmark_pb2.Difference]
+    edition: int
     entries: _containers.RepeatedCompositeFieldContainer[_benchmark_pb2.BoardEntry]
     note: str
     summary: str
-    def __init__(self, summary: _Optional[str] = ..., entries: _Optional[_Iterable[_Union[_benchmark_pb2.BoardEntry, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
+    def __init__(self, summary: _Optional[str] = ..., entries: _Optional[_Iterable[_Union[_benchmark_pb2.BoardEntry, _Mapping]]] = ..., note: _Optional[str] = ..., differences: _Optional[_Iterable[_Union[_benchmark_pb2.Difference, _Mapping]]] = ..., edition: _Optional[int] = ...) -> None: ...
 
 class UpdateBenchmarkRequest(_message.Message):
     __slots__ = ["benchmark", "publish_board", "surprises"]

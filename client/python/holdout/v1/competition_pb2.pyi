@@ -157,7 +157,7 @@ class Leaderboard(_message.Message):
     def __init__(self, competition: _Optional[_Union[Competition, _Mapping]] = ..., entries: _Optional[_Iterable[_Union[LeaderboardEntry, _Mapping]]] = ..., history: _Optional[_Iterable[_Union[Lead, _Mapping]]] = ..., note: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., total_entries: _Optional[int] = ..., own_entry: _Optional[_Union[LeaderboardEntry, _Mapping]] = ...) -> None: ...
 
 class LeaderboardEntry(_message.Message):
-    __slots__ = ["also", "baseline", "best_score", "guarantee", "highest_rank", "last_submission_time", "lower", "lowest_rank", "noise", "public_rank", "public_score", "rank", "score", "submissions", "team", "upper"]
+    __slots__ = ["also", "baseline", "best_score", "guarantee", "highest_rank", "last_submission_time", "lower", "lowest_rank", "noise", "public_rank", "public_score", "rank", "score", "submissions", "team", "tied_from", "tied_to", "upper"]
     ALSO_FIELD_NUMBER: _ClassVar[int]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     BEST_SCORE_FIELD_NUMBER: _ClassVar[int]
@@ -173,6 +173,8 @@ class LeaderboardEntry(_message.Message):
     SCORE_FIELD_NUMBER: _ClassVar[int]
     SUBMISSIONS_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
+    TIED_FROM_FIELD_NUMBER: _ClassVar[int]
+    TIED_TO_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
     also: _containers.RepeatedCompositeFieldContainer[AlsoScore]
     baseline: bool
@@ -189,20 +191,24 @@ class LeaderboardEntry(_message.Message):
     score: float
     submissions: int
     team: str
+    tied_from: int
+    tied_to: int
     upper: float
-    def __init__(self, rank: _Optional[int] = ..., team: _Optional[str] = ..., score: _Optional[float] = ..., public_score: _Optional[float] = ..., public_rank: _Optional[int] = ..., best_score: _Optional[float] = ..., noise: _Optional[float] = ..., highest_rank: _Optional[int] = ..., lowest_rank: _Optional[int] = ..., submissions: _Optional[int] = ..., last_submission_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., baseline: bool = ..., also: _Optional[_Iterable[_Union[AlsoScore, _Mapping]]] = ...) -> None: ...
+    def __init__(self, rank: _Optional[int] = ..., team: _Optional[str] = ..., score: _Optional[float] = ..., public_score: _Optional[float] = ..., public_rank: _Optional[int] = ..., best_score: _Optional[float] = ..., noise: _Optional[float] = ..., highest_rank: _Optional[int] = ..., lowest_rank: _Optional[int] = ..., submissions: _Optional[int] = ..., last_submission_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., baseline: bool = ..., also: _Optional[_Iterable[_Union[AlsoScore, _Mapping]]] = ..., tied_from: _Optional[int] = ..., tied_to: _Optional[int] = ...) -> None: ...
 
 class Measurement(_message.Message):
-    __slots__ = ["answers", "exact_public_scores", "number", "private_scores"]
+    __slots__ = ["answers", "exact_public_scores", "number", "private_errors", "private_scores"]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     EXACT_PUBLIC_SCORES_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
+    PRIVATE_ERRORS_FIELD_NUMBER: _ClassVar[int]
     PRIVATE_SCORES_FIELD_NUMBER: _ClassVar[int]
     answers: _containers.RepeatedCompositeFieldContainer[_types_pb2.Answer]
     exact_public_scores: _containers.RepeatedScalarFieldContainer[float]
     number: int
+    private_errors: bytes
     private_scores: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, number: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., exact_public_scores: _Optional[_Iterable[float]] = ..., private_scores: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., exact_public_scores: _Optional[_Iterable[float]] = ..., private_scores: _Optional[_Iterable[float]] = ..., private_errors: _Optional[bytes] = ...) -> None: ...
 
 class Measurements(_message.Message):
     __slots__ = ["submissions"]
@@ -293,7 +299,7 @@ class Rules(_message.Message):
     def __init__(self, metric: _Optional[str] = ..., guard: _Optional[_Union[Guard, str]] = ..., max_submissions: _Optional[int] = ..., max_daily_submissions: _Optional[int] = ..., max_finals: _Optional[int] = ..., deadline: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., usage_column: _Optional[str] = ..., public_fraction: _Optional[float] = ..., labels: _Optional[_Iterable[str]] = ..., hide_labels: bool = ..., k: _Optional[int] = ..., expression: _Optional[str] = ..., lower_is_better: bool = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., step: _Optional[float] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., max_teams: _Optional[int] = ..., total_epsilon: _Optional[float] = ..., hide_leaderboard: bool = ..., match: _Optional[_Union[Match, str]] = ..., title: _Optional[str] = ..., description: _Optional[str] = ..., start_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., time_zone: _Optional[str] = ..., join_code: _Optional[str] = ..., late_submissions: bool = ..., file_quota: _Optional[int] = ..., teams_from: _Optional[str] = ..., also: _Optional[_Iterable[str]] = ..., target_columns: _Optional[_Iterable[str]] = ..., weight_column: _Optional[str] = ..., group_column: _Optional[str] = ..., beta: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., ignored_columns: _Optional[_Iterable[str]] = ..., independent_rows: bool = ..., ordered_ids: bool = ...) -> None: ...
 
 class Submission(_message.Message):
-    __slots__ = ["also", "bound", "chosen", "description", "error", "exact_public_score", "file", "file_name", "guarantee", "is_final", "late", "lower", "means", "no_improvement", "noise", "number", "owner_error", "private_score", "request_id", "score", "stale", "state", "team", "time", "upper"]
+    __slots__ = ["also", "bound", "chosen", "description", "error", "exact_public_score", "file", "file_name", "guarantee", "is_final", "late", "lower", "means", "no_improvement", "noise", "number", "owner_error", "private_errors", "private_score", "request_id", "score", "stale", "state", "team", "time", "upper"]
     ALSO_FIELD_NUMBER: _ClassVar[int]
     BOUND_FIELD_NUMBER: _ClassVar[int]
     CHOSEN_FIELD_NUMBER: _ClassVar[int]
@@ -311,6 +317,7 @@ class Submission(_message.Message):
     NO_IMPROVEMENT_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     OWNER_ERROR_FIELD_NUMBER: _ClassVar[int]
+    PRIVATE_ERRORS_FIELD_NUMBER: _ClassVar[int]
     PRIVATE_SCORE_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     SCORE_FIELD_NUMBER: _ClassVar[int]
@@ -336,6 +343,7 @@ class Submission(_message.Message):
     noise: float
     number: int
     owner_error: str
+    private_errors: bytes
     private_score: float
     request_id: str
     score: float
@@ -344,7 +352,7 @@ class Submission(_message.Message):
     team: str
     time: _timestamp_pb2.Timestamp
     upper: float
-    def __init__(self, team: _Optional[str] = ..., number: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., file_name: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., score: _Optional[float] = ..., noise: _Optional[float] = ..., no_improvement: bool = ..., chosen: bool = ..., is_final: bool = ..., private_score: _Optional[float] = ..., exact_public_score: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., bound: _Optional[str] = ..., state: _Optional[_Union[SubmissionState, str]] = ..., late: bool = ..., also: _Optional[_Iterable[_Union[AlsoScore, _Mapping]]] = ..., means: _Optional[_Iterable[float]] = ..., error: _Optional[str] = ..., owner_error: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., stale: bool = ...) -> None: ...
+    def __init__(self, team: _Optional[str] = ..., number: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., file_name: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., score: _Optional[float] = ..., noise: _Optional[float] = ..., no_improvement: bool = ..., chosen: bool = ..., is_final: bool = ..., private_score: _Optional[float] = ..., exact_public_score: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., bound: _Optional[str] = ..., state: _Optional[_Union[SubmissionState, str]] = ..., late: bool = ..., also: _Optional[_Iterable[_Union[AlsoScore, _Mapping]]] = ..., means: _Optional[_Iterable[float]] = ..., error: _Optional[str] = ..., owner_error: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., stale: bool = ..., private_errors: _Optional[bytes] = ...) -> None: ...
 
 class Team(_message.Message):
     __slots__ = ["baseline", "disqualified", "forfeited", "former_names", "merged", "name", "revoked", "submissions", "token", "withdrawn"]

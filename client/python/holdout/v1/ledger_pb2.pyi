@@ -34,7 +34,7 @@ EVENT_TOKEN_REVOKED: Event
 EVENT_UNSPECIFIED: Event
 
 class LedgerEntry(_message.Message):
-    __slots__ = ["analyst", "answers", "budget", "carried_purse", "dataset", "dataset_id", "estimates", "event", "file_name", "finals", "first_round", "hosted_analyst", "looks", "model", "policy", "price", "reason", "refusals_left_out", "request_id", "score", "sequence", "session_id", "time"]
+    __slots__ = ["analyst", "answers", "budget", "carried_purse", "dataset", "dataset_id", "estimates", "event", "file_name", "finals", "first_round", "hosted_analyst", "looks", "model", "policy", "price", "purse_id", "reason", "refusals_left_out", "request_id", "score", "sequence", "session_id", "time"]
     ANALYST_FIELD_NUMBER: _ClassVar[int]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
@@ -51,6 +51,7 @@ class LedgerEntry(_message.Message):
     MODEL_FIELD_NUMBER: _ClassVar[int]
     POLICY_FIELD_NUMBER: _ClassVar[int]
     PRICE_FIELD_NUMBER: _ClassVar[int]
+    PURSE_ID_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     REFUSALS_LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
@@ -74,6 +75,7 @@ class LedgerEntry(_message.Message):
     model: str
     policy: _types_pb2.Policy
     price: int
+    purse_id: int
     reason: str
     refusals_left_out: int
     request_id: str
@@ -81,7 +83,7 @@ class LedgerEntry(_message.Message):
     sequence: int
     session_id: str
     time: _timestamp_pb2.Timestamp
-    def __init__(self, sequence: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event: _Optional[_Union[Event, str]] = ..., dataset: _Optional[str] = ..., analyst: _Optional[str] = ..., session_id: _Optional[str] = ..., request_id: _Optional[str] = ..., answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., file_name: _Optional[str] = ..., budget: _Optional[_Union[_types_pb2.Budget, _Mapping]] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., reason: _Optional[str] = ..., score: _Optional[float] = ..., finals: _Optional[_Iterable[int]] = ..., first_round: _Optional[int] = ..., hosted_analyst: _Optional[_Union[_run_pb2.HostedAnalyst, _Mapping]] = ..., price: _Optional[int] = ..., refusals_left_out: _Optional[int] = ..., dataset_id: _Optional[int] = ..., estimates: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., model: _Optional[str] = ..., looks: _Optional[_Iterable[_Union[_benchmark_pb2.Look, _Mapping]]] = ..., carried_purse: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, sequence: _Optional[int] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., event: _Optional[_Union[Event, str]] = ..., dataset: _Optional[str] = ..., analyst: _Optional[str] = ..., session_id: _Optional[str] = ..., request_id: _Optional[str] = ..., answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., file_name: _Optional[str] = ..., budget: _Optional[_Union[_types_pb2.Budget, _Mapping]] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., reason: _Optional[str] = ..., score: _Optional[float] = ..., finals: _Optional[_Iterable[int]] = ..., first_round: _Optional[int] = ..., hosted_analyst: _Optional[_Union[_run_pb2.HostedAnalyst, _Mapping]] = ..., price: _Optional[int] = ..., refusals_left_out: _Optional[int] = ..., dataset_id: _Optional[int] = ..., estimates: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., model: _Optional[str] = ..., looks: _Optional[_Iterable[_Union[_benchmark_pb2.Look, _Mapping]]] = ..., carried_purse: _Optional[bytes] = ..., purse_id: _Optional[int] = ...) -> None: ...
 
 class Event(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

@@ -520,6 +520,7 @@ class Submission(Record):
        file: The size of its file and how that was read. It is unset if the file was not kept.
        stale: A rescoring had to leave it out, so its scores are those of an earlier solution. It is not
     ranked.
+       private_errors: The store keeps it, and no call returns it: what a paired test needs of the Private rows.
     """
     _message = "Submission"
     team: str = ""
@@ -547,6 +548,7 @@ class Submission(Record):
     owner_error: str = ""
     file: int | None = None
     stale: bool = False
+    private_errors: bytes = b""
 
 
 @dataclass(frozen=True, repr=False)
@@ -560,6 +562,8 @@ class LeaderboardEntry(Record):
        lower: As in the Submission that has `best_score`.
        baseline: It is the owner's, and all of its ranks are 0.
        also: Those of the submission that gives `score`.
+       tied_from: After the close: the final ranks of the teams that a paired test on the Private rows cannot tell
+    apart from this one, at 95% for each pair. Both are 0 if an earlier release scored its submission.
     """
     _message = "LeaderboardEntry"
     rank: int = 0
@@ -578,6 +582,8 @@ class LeaderboardEntry(Record):
     guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
     baseline: bool = False
     also: tuple[AlsoScore, ...] = ()
+    tied_from: int = 0
+    tied_to: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -618,6 +624,7 @@ class Measurement(Record):
     answers: tuple[holdout.answers.Answer, ...] = ()
     exact_public_scores: tuple[float, ...] = ()
     private_scores: tuple[float, ...] = ()
+    private_errors: bytes = b""
 
 
 @dataclass(frozen=True, repr=False)
@@ -750,6 +757,7 @@ class Benchmark(Record):
        labels_unordered: Nothing says which class is positive, or in which order they stand. What needs that is refused.
        sealed_weight: The sum of the sealed rows' weights, in units of the largest weight. It is 0 without weights.
        continues: An earlier benchmark on the same rows, whose split it has kept and whose purse it shares.
+       edition: It is 1 at first, and each revision adds 1.
     """
     _message = "Benchmark"
     name: str = ""
@@ -771,6 +779,7 @@ class Benchmark(Record):
     labels_unordered: bool = False
     sealed_weight: float = 0.0
     continues: str = ""
+    edition: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -780,6 +789,8 @@ class Model(Record):
        runs: Of per-item scores: the fewest runs that an open item has.
        hidden: Only the owner sees it.
        own_labels: It has predicted labels beside its numbers, and the metrics of labels use those.
+       edition: The edition that it was sent for, and how many rows of the present one it lacks. With any, it
+    has no score until it is completed.
     """
     _message = "Model"
     name: str = ""
@@ -790,6 +801,8 @@ class Model(Record):
     runs: int = 0
     hidden: bool = False
     own_labels: bool = False
+    edition: int = 0
+    missing_rows: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -806,6 +819,8 @@ class Score(Record):
        cap: Set for a capped loss, which all figures above are then about: the most that one row's log loss
     or error counts as. `uncapped` is the plain metric on the open rows, or in a final on the
     sealed ones.
+       precise: The interval is that of a precise look.
+       edition: That of the rows which it is about.
     """
     _message = "Score"
     metric: str = ""
@@ -825,38 +840,61 @@ class Score(Record):
     uncapped: float | None = None
     higher_is_better: bool = False
     final: bool = False
+    precise: bool = False
+    edition: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class Demand(Record):
+    """One thing that a verdict is to show: the model's gain over the baseline is at least `bar`.
+       by: Both are empty for all rows.
+       open_gain: On the open rows. A gain is above 0 where the model is the better one, in a loss too. It is
+    unset where they leave the metric undefined.
+    """
+    _message = "Demand"
+    metric: str = ""
+    by: str = ""
+    segment: str = ""
+    bar: float = 0.0
+    open_gain: float | None = None
+    open_rows: int = 0
 
 
 @dataclass(frozen=True, repr=False)
 class Look(Record):
     """One look at the sealed rows, as the ledger keeps it. The purse follows from these.
        doublings: Of a surprise: how often the step was doubled, and by how many steps the interval moved.
-       better_by: Of a verdict: the gain that was claimed, and the share of the purse staked on its being shown.
+       better_by: Of a verdict: the gain that was claimed.
+       chance: The share of the purse that was staked on a verdict's being shown, or on a precise outcome.
        debt: After this look.
+       demands: Of a verdict: how many gains it was to show together, as a gate or a ranking has several.
     """
     _message = "Look"
     model: str = ""
     baseline: str = ""
     score: holdout.scores.Score = _FILLED
-    finding: Literal['CONFIRMED', 'SURPRISE', 'SHOWN', 'NOT_SHOWN', 'FINAL'] | None = None
+    finding: Literal['CONFIRMED', 'SURPRISE', 'SHOWN', 'NOT_SHOWN', 'FINAL', 'PRECISE'] | None = None
     doublings: int = 0
     shift: int = 0
     better_by: float | None = None
     chance: float = 0.0
     debt: float = 0.0
+    demands: int = 0
 
 
 @dataclass(frozen=True, repr=False)
 class BoardEntry(Record):
     """value: These four repeat those of the score that ranks the board.
-       rank: By `value`, plus whatever a cap takes off the model's loss.
-    Equal values share a rank. A model that lacks the score, or whose score is not
-    certified while others' are, has 0 and comes last.
-       highest_rank: The ranks that the certified intervals leave possible.
-       may_be_best: It is certified, and no other model's interval lies wholly beyond its own.
+       rank: By `value`, plus whatever a cap takes off the model's loss, except that no model comes before
+    one that has been shown to beat it. Equal values share a rank. A model that lacks the score, or
+    of which the sealed rows have said nothing while they have of others, has 0 and comes last.
+       highest_rank: The ranks that the wins leave possible.
+       may_be_best: It has a span of ranks, and no other model has been shown to beat it.
        models_tried: How many models its sender has sent in all.
        scores: Its scores on all rows, and on the segments of the board's `by`.
        uncapped: That of the score which ranks the board.
+       beats: The models that it has been shown to beat, in the board's order: by a verdict, by a ranking, by a
+    certified difference, by intervals that lie apart, or by a chain of those.
     """
     _message = "BoardEntry"
     model: str = ""
@@ -874,6 +912,24 @@ class BoardEntry(Record):
     models_tried: int = 0
     scores: tuple[holdout.scores.Score, ...] = ()
     uncapped: float | None = None
+    beats: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Difference(Record):
+    """A model minus the baseline, on the sealed rows.
+       beats: The model has been shown to be the better one, or the worse, by this interval or before.
+    """
+    _message = "Difference"
+    model: str = ""
+    baseline: str = ""
+    metric: str = ""
+    value: float = 0.0
+    lower: float = 0.0
+    upper: float = 0.0
+    higher_is_better: bool = False
+    beats: bool = False
+    is_beaten: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -1047,6 +1103,7 @@ class LedgerEntry(Record):
        model: On a benchmark: the model that was stored, and the looks at the sealed rows, in order.
        carried_purse: The state of the purse before those looks, if other servers that share the file of --remember
     had spent more of it than this one knew.
+       purse_id: Which purse those looks spent. It is 0 in a store of format 2, where `dataset_id` tells.
     """
     _message = "LedgerEntry"
     sequence: int = 0
@@ -1072,6 +1129,7 @@ class LedgerEntry(Record):
     model: str = ""
     looks: tuple[Look, ...] = ()
     carried_purse: bytes = b""
+    purse_id: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -1197,6 +1255,26 @@ class CreateBenchmarkResponse(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class ReviseBenchmarkResponse(Record):
+    """summary: The change in words.
+       edition: These three are of the new edition.
+       corrected_open_rows: The open rows whose class or number has changed. Which sealed rows have stays secret.
+       incomplete_models: How many models lack some of the new edition's rows.
+    """
+    _message = "ReviseBenchmarkResponse"
+    summary: str = ""
+    applied: bool = False
+    edition: int = 0
+    open_rows: int = 0
+    sealed_rows: int = 0
+    kept_rows: int = 0
+    added_rows: int = 0
+    dropped_rows: int = 0
+    corrected_open_rows: int = 0
+    incomplete_models: int = 0
+
+
+@dataclass(frozen=True, repr=False)
 class UpdateBenchmarkResponse(Record):
     """
     """
@@ -1232,11 +1310,14 @@ class UpdateModelResponse(Record):
 class RunFinalResponse(Record):
     """summary: The outcome in one sentence.
        entries: Best first, by the first metric.
+       differences: With `against`: by metric, and then in the order of the entries.
     """
     _message = "RunFinalResponse"
     summary: str = ""
     entries: tuple[BoardEntry, ...] = ()
     note: str = ""
+    differences: tuple[Difference, ...] = ()
+    edition: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -1285,13 +1366,25 @@ class EvaluateResponse(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class NoWorse(Record):
+    """The model may be worse than the baseline in this metric by at most the margin.
+    """
+    _message = "NoWorse"
+    metric: str = ""
+    margin: float = 0.0
+
+
+@dataclass(frozen=True, repr=False)
 class CompareResponse(Record):
     """summary: The outcome in one sentence.
        scores: Of the model minus the baseline, in the order of an evaluation's.
-       shown: With `better_by`. False does not mean that the claim is false.
+       shown: With `better_by` or `no_worse`. False does not mean that the claim is false.
        rows_needed: If it is not shown: about how many rows would show it, were the open rows' gain the true one.
     It is unset if no number would.
        looks: As in EvaluateResponse.
+       weakest: Of a verdict: the demand that the open rows support least. Which one failed on the sealed rows is
+    never told.
+       too_small: The segments that failed the verdict by being too small to decide, and those that it left out.
     """
     _message = "CompareResponse"
     summary: str = ""
@@ -1302,6 +1395,30 @@ class CompareResponse(Record):
     unanswered: int = 0
     grant: BenchmarkGrant = _FILLED
     note: str = ""
+    weakest: Demand | None = None
+    too_small: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class RankModelsResponse(Record):
+    """summary: The outcome in one sentence.
+       pairs: The pairs of models, and how many of them were ordered before this request, and are now.
+       debt: What this request added.
+       entries: The server leaves them out, as they may be many. The clients add those of GetBoard.
+    """
+    _message = "RankModelsResponse"
+    summary: str = ""
+    metric: str = ""
+    pairs: int = 0
+    ordered_before: int = 0
+    ordered: int = 0
+    looks: int = 0
+    debt: float = 0.0
+    grant: BenchmarkGrant = _FILLED
+    entries: tuple[BoardEntry, ...] = ()
+    note: str = ""
+    edition: int = 0
 
 
 @dataclass(frozen=True, repr=False)

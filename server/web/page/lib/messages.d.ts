@@ -34,7 +34,7 @@ interface OwnTeam { team: string; disqualified: string; submissions: Submission[
 interface Team { name: string; submissions: string; baseline: boolean; revoked: boolean; disqualified: string; token: string }
 interface Entry extends Interval {
   rank: string; team: string; score: number; public_score: number; public_rank: string;
-  best_score: number; highest_rank: string; lowest_rank: string; submissions: string;
+  tied_from: string; tied_to: string; best_score: number; highest_rank: string; lowest_rank: string; submissions: string;
   last_submission_time: string; baseline: boolean; also: AlsoScore[];
 }
 interface Lead { time: string; team: string; score: number }
@@ -55,7 +55,7 @@ interface Rescoring {
 interface SimilarPair { first: SubmissionName; second: SubmissionName; identical: boolean; agreement: number }
 
 interface Benchmark {
-  name: string; open_rows: string; sealed_rows: string; rules: { metrics: string[]; publish_board: boolean };
+  name: string; edition: string; open_rows: string; sealed_rows: string; rules: { metrics: string[]; publish_board: boolean };
   purse: { scores: string; surprises: string; closed: boolean };
   columns: { name: string; segments: string[] }[];
   grants: { analyst: string; debt: number; max_debt?: number; looks: string; surprises: string }[];
@@ -63,7 +63,8 @@ interface Benchmark {
 interface Model extends Interval {
   model: string; value?: number; uncapped?: number; rank: string; highest_rank: string; lowest_rank: string;
   may_be_best: boolean; surprise: boolean; final: boolean; models_tried: string;
-  details: { analyst: string; time: string; hidden: boolean }; scores: { metric: string; cap?: number }[];
+  details: { analyst: string; time: string; hidden: boolean; missing_rows: string };
+  beats: string[]; scores: { metric: string; cap?: number }[];
 }
 interface Board {
   summary: string; entries: Model[]; metric: string; models: string; benchmark: Benchmark;

@@ -1,0 +1,48 @@
+"""The last row of the table in docs/audit.md: memorising the open rows, and then revising.
+
+Every label is a fair coin, so any model's true accuracy on sealed rows is a half. The attacker
+learns each open label, and has half of the rows dropped and then put back. The twin is an edition
+that draws its split again.
+"""
+
+import tempfile
+import warnings
+
+import numpy as np
+import pandas as pd
+
+import holdout
+
+RUNS, ROWS = 1000, 900
+
+
+def is_misled(owner, seed, twin):
+    random = np.random.default_rng(seed)
+    rows = pd.DataFrame({"id": range(ROWS), "y": random.integers(0, 2, ROWS)})
+    rules = {"confidence": 0.7, "ordered_ids": True}
+    test = owner.create_benchmark(f"b{seed}", rows[:600], **rules)
+    known, misled = np.zeros(ROWS, bool), False
+    for number, edition in enumerate((rows[300:], rows, rows)):
+        items = test.items()
+        known[items.id[items.open].astype(int)] = True
+        if twin:
+            test = owner.create_benchmark(f"b{seed}-{number}", edition, new_split=True, **rules)
+        else:
+            test.revise(edition, yes=True)
+        guesses = np.where(known, rows.y, random.integers(0, 2, ROWS))[edition.id]
+        (score,) = test.evaluate(guesses, ids=edition.id, name=str(number)).scores
+        misled |= not score.lower <= 0.5 <= score.upper
+    return misled
+
+
+def share(twin):
+    misses = 0
+    for first in range(0, RUNS, 10):
+        with tempfile.TemporaryDirectory() as folder, holdout.local(folder) as server:
+            misses += sum(is_misled(server.owner, seed, twin) for seed in range(first, first + 10))
+    return misses / RUNS
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", holdout.HoldoutWarning)
+    print(f"| Memorising, and then revising | {share(False):.3f} | {share(True):.3f} |")
