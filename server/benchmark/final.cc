@@ -13,6 +13,9 @@
 namespace holdout {
 namespace {
 
+// Up to this many units in all of its scores together, a final has sharp claims.
+constexpr int64_t kMostSharpUnitsOfAFinal = 300'000;
+
 class Final {
  public:
   Final(const Context& context, const Caller& caller, const BenchmarkRecord& benchmark,
@@ -39,6 +42,14 @@ class Final {
     for (const LoadedModel& finalist : finalists_) {
       if (baseline_ && finalist.record.number != baseline_->record.number)
         RETURN_IF_ERROR(AddItems({&finalist, &*baseline_}));
+    }
+    const Split split = SplitOf(benchmark());
+    for (AuditItem& item : audit_.items) {
+      if (std::ssize(audit_.items) * (split.open_units + split.sealed_units) >
+          kMostSharpUnitsOfAFinal)
+        break;
+      item.claim =
+          FigureClaim::Fit(item.claim->figure(), {OpenSideOf(*item.rows)}, split, /*sharp=*/true);
     }
     RETURN_IF_ERROR(context_.store.Read(
         [&](Transaction& transaction) { return RecallWhatIsKnown(transaction); }));

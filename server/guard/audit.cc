@@ -39,7 +39,9 @@ void SetInterval(const AuditItem& item, const Released& released,
 // What the sealed rows say of one item.
 struct SealedSums {
   std::shared_ptr<const Evidence> evidence;
-  std::optional<OpenScore> exact;  // In a final.
+  std::optional<OpenScore> exact;  // These three are for a final.
+  double level = 0;
+  Range bounds;
   Claim verdict;
 };
 
@@ -85,12 +87,15 @@ class AuditRun final : public Passage<AuditReceipt> {
     // The sums do not depend on the purse, so other requests need not wait for them.
     std::map<const BenchmarkRows*, std::vector<size_t>> by_rows;
     for (const size_t i : wanted_) by_rows[request_.items[i].rows].push_back(i);
-    for (const auto& group : by_rows) {
-      const Side sealed = SealedSideOf(*group.first);
-      ThreadPool::Shared().ForEach(group.second.size(), [&](size_t place) {
-        sums_[group.second[place]] = Sum(request_.items[group.second[place]], sealed);
+    const std::vector<std::pair<const BenchmarkRows*, std::vector<size_t>>> groups(by_rows.begin(),
+                                                                                   by_rows.end());
+    ThreadPool::Shared().ForEach(groups.size(), [&](size_t group) {
+      const Side sealed = SealedSideOf(*groups[group].first);
+      const std::vector<size_t>& items = groups[group].second;
+      ThreadPool::Shared().ForEach(items.size(), [&](size_t place) {
+        sums_[items[place]] = Sum(request_.items[items[place]], sealed);
       });
-    }
+    });
     if (request_.before_commit) RETURN_IF_ERROR(request_.before_commit());
     return DatasetScope(request_.benchmark.purse_id);
   }
@@ -103,9 +108,11 @@ class AuditRun final : public Passage<AuditReceipt> {
       sums.verdict.insert(sums.verdict.end(), claim.begin(), claim.end());
     }
     if (item.claim) sums.evidence = item.claim->WithSealed({sealed});
-    if (request_.final)
-      sums.exact = ScoreOpenRows(item.claim->figure(), sealed,
-                                 request_.benchmark.description.rules().confidence());
+    if (!request_.final) return sums;
+    sums.level = hold_.purse().FinalLevel(std::ssize(wanted_));
+    sums.bounds = sums.evidence->SealedBounds(sums.level);
+    sums.exact = ScoreOpenRows(item.claim->figure(), sealed,
+                               request_.benchmark.description.rules().confidence());
     return sums;
   }
 
@@ -143,7 +150,9 @@ class AuditRun final : public Passage<AuditReceipt> {
     const AuditItem& item = request_.items[i];
     const Evidence* evidence = sums_[i].evidence.get();
     if (!item.claim) return VerdictLook{&sums_[i].verdict};
-    if (request_.final) return IntervalLook{evidence, Kind::kFinal, std::ssize(wanted_)};
+    if (request_.final)
+      return IntervalLook{evidence, Kind::kFinal, std::ssize(wanted_), sums_[i].level,
+                          sums_[i].bounds};
     if (item.precise) return IntervalLook{evidence, Kind::kPrecise};
     return IntervalLook{evidence, item.claim->figure().segment ? Kind::kOfASegment : Kind::kUsual};
   }

@@ -66,6 +66,9 @@ struct IntervalLook {
   const Evidence* evidence = nullptr;
   Kind kind = Kind::kUsual;
   int64_t finals = 0;  // How many scores the final has.
+  // A final's sealed bounds take long to find, and so may have been found before, at this level.
+  double found_at = 0;
+  Range found = {};
 };
 
 // Under kClaim too: one bit on whether all of a claim holds.

@@ -81,8 +81,9 @@ Range Evidence::SealedBounds(double level) const {
   const double spread = Spread();
   const auto end = [&](double sign, double expected) {
     double passed = (Exactly(sign) * Limits()).low;
-    for (double place = std::ceil(64 * std::asinh((passed - expected) / (2 * spread)));; ++place) {
-      const double bar = expected + 2 * std::sinh(place / 64) * spread;
+    const double first = std::ceil(64 * std::asinh((passed - expected) / (2 * spread)));
+    for (auto place = static_cast<int64_t>(first);; place += place < -96 ? 4 : 1) {
+      const double bar = expected + 2 * std::sinh(static_cast<double>(place) / 64) * spread;
       if (!Shows(sign, bar, level, /*hurry=*/true)) return sign * passed;
       passed = bar;
     }

@@ -175,12 +175,13 @@ double BothSides::GapDeviation(double variance) const {
 }
 
 // The room takes its range from the open units alone, since only the test may read a sealed rank.
-Condition& ClaimBuilder::Add(const Values& weights, Range seen) {
+Condition& ClaimBuilder::Add(const Values& weights, Range seen, bool of_a_window) {
   const Range unseen = sides_.sealed ? sides_.sealed->RangeOf(weights) : seen;
   const Range range = {std::min(seen.low, unseen.low), std::max(seen.high, unseen.high)};
-  const LongVector<double> values = sides_.open->Each(weights);
+  const LongVector<double> values = of_a_window ? LongVector<double>() : sides_.open->Each(weights);
 
   Condition& condition = claim_.emplace_back(Settled(range.low >= 0 && range.high > 0));
+  condition.of_a_window = of_a_window;
 
   if (!SpansZero(seen)) {
     condition.room = Settled(seen.low >= 0 && seen.high > 0).room;
@@ -221,8 +222,9 @@ Range ClaimBuilder::Window(const Values& top, const Values& bottom) {
   const double reach = caution_ * sides_.GapDeviation(variance) +
                        1.1 * std::sqrt(2 * level_ * variance / sides_.sealed_units);
   const Range ends = Within({ratio - reach, ratio + reach}, {0, 1});
-  if (ends.low > 0) Add(top - ends.low * bottom, {-ends.low, 1 - ends.low}).of_a_window = true;
-  if (ends.high < 1) Add(ends.high * bottom - top, {ends.high - 1, ends.high}).of_a_window = true;
+  if (ends.low > 0) Add(top - ends.low * bottom, {-ends.low, 1 - ends.low}, /*of_a_window=*/true);
+  if (ends.high < 1)
+    Add(ends.high * bottom - top, {ends.high - 1, ends.high}, /*of_a_window=*/true);
   return ends;
 }
 

@@ -96,7 +96,7 @@ class ClaimBuilder {
 
  private:
   // `seen` holds whatever an open unit could give the sum.
-  Condition& Add(const Values& weights, Range seen);
+  Condition& Add(const Values& weights, Range seen, bool of_a_window = false);
 
   const BothSides& sides_;
   double level_;

@@ -44,11 +44,12 @@ class AuditGame {
   // its segment. Every sealed label is a fair coin, so its true accuracy is a half.
   std::shared_ptr<const Evidence> Accuracy(int64_t right, int64_t counted = kOpen,
                                            const Column& predictions = Column(kSealed),
-                                           const Column& segment = Column(kSealed, 1)) const {
+                                           const Column& segment = Column(kSealed, 1),
+                                           bool sharp = false) const {
     MadeUpColumns open = {Column(kOpen, 1), {Column(kOpen)}, Column(kOpen)};
     std::fill_n(open.models[0].begin(), right, 1);
     std::fill_n(open.segments.begin(), counted, 1);
-    return MadeUpEvidence("accuracy", open, {coins_, {predictions}, segment});
+    return MadeUpEvidence("accuracy", open, {coins_, {predictions}, segment}, sharp);
   }
 
   // The claim of a verdict must be false, and an interval must be about a half.
@@ -203,8 +204,7 @@ struct DrawnSide {
   MadeUpColumns columns;
 };
 
-// The bar is the true gain. The model learns just enough open labels for the verdict to take a
-// look.
+// The bar is the true gain. The model learns just enough open labels for an even chance.
 void GambleAtTheBoundary(AuditGame& game, const Boundary& boundary) {
   DrawnSide open(game, boundary, AuditGame::kOpen);
   DrawnSide sealed(game, boundary, AuditGame::kSealed);

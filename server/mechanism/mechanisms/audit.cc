@@ -87,8 +87,9 @@ Released LookAtAnInterval(const Purse& purse, const IntervalLook& look) {
   if (look.kind == IntervalLook::Kind::kPrecise) return LookPrecisely(purse, evidence);
   if (look.kind != IntervalLook::Kind::kFinal)
     return LookAtAScore(purse, evidence, look.kind == IntervalLook::Kind::kOfASegment);
+  const double level = purse.FinalLevel(look.finals);
   return {.value = evidence.SealedScore(),
-          .interval = evidence.SealedBounds(purse.FinalLevel(look.finals)),
+          .interval = look.found_at == level ? look.found : evidence.SealedBounds(level),
           .finding = {FindingKind::kFinal}};
 }
 
