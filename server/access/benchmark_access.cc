@@ -50,13 +50,14 @@ absl::StatusOr<std::optional<State>> LaterPurse(const Context& context, Transact
 
 absl::Status CheckMayLook(const v1::BenchmarkGrant& grant, const Purse& purse) {
   if (grant.role() == v1::ROLE_READER) {
-    return absl::PermissionDeniedError(
-        absl::StrCat(grant.analyst(), " may only read this benchmark. A comparison with neither ",
-                     "⟦better_by⟧ nor ⟦certify⟧ is free."));
+    return absl::PermissionDeniedError(absl::StrCat(
+        grant.analyst(),
+        " may only read this benchmark. The board is free, and so is a comparison without ",
+        "⟦better_by⟧, ⟦no_worse⟧ and ⟦certify⟧."));
   }
   constexpr const char* kStillFree =
-      " Open scores are still free: evaluate with ⟦open_only⟧, or compare with neither ⟦better_by⟧ "
-      "nor ⟦certify⟧.";
+      " Open scores are still free: evaluate with ⟦open_only⟧, or compare without ⟦better_by⟧, "
+      "⟦no_worse⟧ and ⟦certify⟧.";
   if (purse.finals > 0) {
     return Refusal(
         absl::StrCat("The final has been run on these rows, so nothing more can be certified.",

@@ -31,6 +31,21 @@ absl::StatusOr<std::vector<std::string>> MetricsToCompare(
   return metrics;
 }
 
+// A segment can become too small as the debt grows, but a verdict that was shown stays so.
+absl::Status RecallIfShown(Transaction& transaction, const BenchmarkRecord& benchmark,
+                           PlannedVerdict& verdict) {
+  const ScoreRecord& asked = verdict.item.record;
+  ASSIGN_OR_RETURN(const auto kept,
+                   FindScore(transaction, benchmark.id, asked.subject, asked.figure));
+  if (!kept || kept->score.guarantee() != v1::GUARANTEE_CERTIFIED ||
+      verdict.outcome == PlannedVerdict::Outcome::kByTheCap)
+    return absl::OkStatus();
+  verdict.outcome = PlannedVerdict::Outcome::kKnown;
+  verdict.item.demands.clear();
+  verdict.too_small.clear();
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller& caller,
@@ -67,6 +82,9 @@ absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller
   std::optional<PlannedVerdict> verdict;
   if (AsksForAVerdict(request)) {
     ASSIGN_OR_RETURN(verdict, PlanVerdict(request, benchmark, audit.items, purse.debt, known.gain));
+    RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+      return RecallIfShown(transaction, access.benchmark, *verdict);
+    }));
   }
   for (AuditItem& item : audit.items) {
     if (!request.certify()) item.claim.reset();

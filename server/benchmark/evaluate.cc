@@ -38,8 +38,9 @@ absl::Status OtherPredictions(const std::string& name) {
                                    Quoted(name)));
 }
 
-// The caller's own model of this name, if it was sent for an earlier edition and is not to be
-// replaced.
+// The caller's own model of this name, unless it is to be replaced, if it was sent for an earlier
+// edition or has been completed. The rows that the latter lacked count as missing, since they may
+// be sent again.
 absl::StatusOr<std::optional<LoadedModel>> ModelToComplete(const Context& context,
                                                            const Caller& caller,
                                                            const v1::EvaluateRequest& request,
@@ -49,34 +50,45 @@ absl::StatusOr<std::optional<LoadedModel>> ModelToComplete(const Context& contex
   ASSIGN_OR_RETURN(const auto stored, context.store.Read([&](Transaction& transaction) {
     return FindModel(transaction, benchmark.id, request.name());
   }));
-  if (!stored || stored->description.edition() == benchmark.description.edition() ||
-      (!caller.is_owner && stored->description.analyst() != caller.name))
+  if (!stored || (!caller.is_owner && stored->description.analyst() != caller.name))
     return std::nullopt;
-  return ModelShelf(context, benchmark, table).Load(*stored);
+  v1::Model first_sent = stored->description;
+  const bool is_whole = first_sent.edition() == benchmark.description.edition();
+  if (is_whole && first_sent.completed_from() == 0) return std::nullopt;
+  if (is_whole) first_sent.set_edition(first_sent.completed_from());
+  ModelShelf shelf(context, benchmark, table);
+  ASSIGN_OR_RETURN(LoadedModel model, shelf.Load(*stored));
+  ASSIGN_OR_RETURN(model.missing, shelf.MissingRows(first_sent));
+  return model;
 }
 
 // The file has just the rows that the model lacks, or else all rows and says the same of the
 // others.
-absl::Status Complete(const LoadedModel& earlier, int64_t rows, SentModel& sent) {
+absl::Status Complete(const LoadedModel& earlier, const v1::Benchmark& benchmark, SentModel& sent) {
   const v1::Model& before = earlier.record.description;
   const bool alike = before.input() == sent.description.input() &&
                      before.threshold() == sent.description.threshold() &&
                      earlier.record.column_names == ColumnNamesOf(sent.cells);
-  if (sent.partial) {
-    if (!alike)
-      return Invalid("These rows are not of the same kind as the rest of %s. Send all rows.",
-                     Quoted(before.name()));
+  if (sent.partial && !alike)
+    return Invalid("These rows are not of the same kind as the rest of %s. Send all rows.",
+                   Quoted(before.name()));
+  const bool again = before.edition() == benchmark.edition();
+  RowOrder shared;
+  for (int64_t row = 0; row < benchmark.open_rows() + benchmark.sealed_rows(); ++row) {
+    if (absl::c_binary_search(earlier.missing, static_cast<size_t>(row)) ? again : !sent.partial)
+      shared.push_back(row);
+  }
+  if (!shared.empty() && !(alike && AgreeOn(shared, earlier.cells, sent.cells)))
+    return OtherPredictions(before.name());
+  if (again) {
+    sent.cells = earlier.cells;
+    sent.digest = earlier.record.digest;
+  } else if (sent.partial) {
     sent.cells = Completed(earlier.cells, earlier.missing, sent.cells);
     sent.digest = Digest(earlier.record.digest + sent.digest);
-    return absl::OkStatus();
+    sent.description.set_completed_from(before.edition());
   }
-  RowOrder others;
-  for (int64_t row = 0; row < rows; ++row) {
-    if (!absl::c_binary_search(earlier.missing, static_cast<size_t>(row))) others.push_back(row);
-  }
-  return others.empty() || (alike && AgreeOn(others, earlier.cells, sent.cells))
-             ? absl::OkStatus()
-             : OtherPredictions(before.name());
+  return absl::OkStatus();
 }
 
 // Whether to store the model. If that has been done already, `model` becomes the stored one. Only
@@ -132,7 +144,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   const RowOrder part = earlier ? earlier->missing : (kept ? RowOrder() : OpenRowsOf(*table));
   ASSIGN_OR_RETURN(SentModel sent,
                    ReadModel(request, metrics, upload, benchmark, *table, part, warnings));
-  if (earlier) RETURN_IF_ERROR(Complete(*earlier, table->rows, sent));
+  if (earlier) RETURN_IF_ERROR(Complete(*earlier, benchmark, sent));
   if (sent.description.input() == v1::MODEL_INPUT_SCORES) {
     const Column runs = std::move(OpenSideOf({table.get(), {&sent.cells}}).models[0].columns[1]);
     sent.description.set_runs(static_cast<int64_t>(*absl::c_min_element(runs)));

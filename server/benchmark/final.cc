@@ -117,7 +117,7 @@ class Final {
                      Standings::Read(transaction, audit_.benchmark, metrics_[0]));
     const Standings standings = all.Among([&](const Standing& each) {
       return absl::c_any_of(finalists_, [&](const LoadedModel& finalist) {
-        return finalist.record.subject == each.subject;
+        return finalist.record.description.name() == each.name;
       });
     });
     v1::RunFinalResponse response;
@@ -126,15 +126,15 @@ class Final {
     for (size_t place = 0; place < standings.all().size(); ++place) {
       v1::BoardEntry& entry = *response.add_entries() = standings.Entry(place);
       *entry.mutable_details() = standings.all()[place].model;
-      for (const ScoreRecord& record : receipt.records) {
-        if (record.subject == standings.all()[place].subject)
-          (*scores.Add() = *entry.add_scores() = record.score).clear_ordinary_lower();
+      for (size_t i = 0; i < audit_.items.size(); ++i) {
+        if (audit_.items[i].model == entry.model() && audit_.items[i].baseline.empty())
+          (*scores.Add() = *entry.add_scores() = receipt.records[i].score).clear_ordinary_lower();
       }
     }
     for (const std::string& metric : metrics_) {
       for (const Standing& finalist : standings.all()) {
         for (size_t i = 0; i < audit_.items.size(); ++i) {
-          if (audit_.items[i].subjects[0] != finalist.subject ||
+          if (audit_.items[i].model != finalist.name || audit_.items[i].baseline.empty() ||
               receipt.records[i].score.metric() != metric)
             continue;
           ASSIGN_OR_RETURN(*response.add_differences(),

@@ -1,6 +1,7 @@
 #include "server/benchmark/revise.h"
 
 #include <cmath>
+#include <set>
 
 #include "server/access/earlier_rows.h"
 #include "server/access/entries.h"
@@ -35,9 +36,11 @@ class Reviser {
     ASSIGN_OR_RETURN(const KnownSides known, ReadHistory(*old_rows));
     ASSIGN_OR_RETURN(file_, RowsFile::Read(std::move(bytes), request_.file(), benchmark));
     ASSIGN_OR_RETURN(split_, file_->Draw(known, history_.key, benchmark));
-    ASSIGN_OR_RETURN(const auto earlier,
-                     FindEarlierRows(context_, file_->fingerprint(), benchmark.name()));
-    RETURN_IF_ERROR(RequireUnseenRows(earlier));
+    for (size_t row = 0; row < file_->ids().size(); ++row)
+      is_new_.push_back(!known.IsOpen(file_->ids()[row]).has_value());
+    RETURN_IF_ERROR(context_.store.Read([&](Transaction& transaction) {
+      return context_.remembered->Within([&] { return RequireUnseenRows(transaction); });
+    }));
     ASSIGN_OR_RETURN(Table table, file_->ToTable(split_, after_));
     const v1::Dataset description = Described(table);
     SecretTable rows(std::move(table));
@@ -71,7 +74,6 @@ class Reviser {
     const v1::BenchmarkRules& rules = before_.description.rules();
     seed_before_ = history_.key.seed;
     if (request_.fresh() || !history_.key.limit) {
-      history_.supersedes.push_back(seed_before_);
       history_ = {before_.description.name(),
                   {RandomHex(context_.random, 2),
                    static_cast<uint64_t>(std::ldexp(rules.open_fraction(), 64))},
@@ -101,17 +103,28 @@ class Reviser {
   }
 
   // A row may be sealed only if it is new to everyone, or has been sealed under this very purse.
-  absl::Status RequireUnseenRows(const std::vector<EarlierTestSet>& earlier) const {
+  absl::Status RequireUnseenRows(Transaction& transaction) const {
+    const auto under_other_ids = [&](const std::string& name) {
+      return Invalid(
+          "%s: it has rows of the benchmark %s under other ids, which would give them new sides. "
+          "Leave them out, or give them the ids that they had.",
+          file_->name(), name);
+    };
+    ASSIGN_OR_RETURN(const auto all, AllFingerprints(transaction));
+    std::set<std::string> own_seeds;
+    for (const FingerprintRecord& each : all) {
+      if (each.name == request_.benchmark()) own_seeds.insert(HistoryIn(each.bytes).key.seed);
+      if (each.purse_id != 0 && file_->fingerprint().RepeatsUnderNewIds(each.bytes, is_new_))
+        return under_other_ids(each.name);
+    }
+    ASSIGN_OR_RETURN(
+        const auto earlier,
+        FindEarlierRows(context_, transaction, file_->fingerprint(), request_.benchmark()));
     for (const EarlierTestSet& each : earlier) {
       if (!each.IsBenchmark()) continue;
-      if (!each.rows.same_ids) {
-        return Invalid(
-            "%s: it has rows of the benchmark %s under other ids, which would give them new sides. "
-            "Give them the ids that they had.",
-            file_->name(), each.name);
-      }
+      if (!each.rows.same_ids) return under_other_ids(each.name);
       const bool shares_the_purse = each.rows.history.key.seed == seed_before_;
-      const bool foreign = !shares_the_purse && each.name != before_.description.name();
+      const bool foreign = !own_seeds.contains(each.rows.history.key.seed);
       const bool sealed_again = absl::c_any_of(each.rows.sides, [&](const auto& row_and_side) {
         return split_.sides[row_and_side.first] == kPrivateRow &&
                (row_and_side.second || request_.fresh() || !shares_the_purse);
@@ -229,10 +242,7 @@ class Reviser {
     PurseHold hold(context_, owner_, before_);
     RETURN_IF_ERROR(hold.Read(transaction));
     RETURN_IF_ERROR(RequireAPurse(hold.purse()));
-    ASSIGN_OR_RETURN(
-        const auto earlier,
-        FindEarlierRows(context_, transaction, file_->fingerprint(), request_.benchmark()));
-    RETURN_IF_ERROR(RequireUnseenRows(earlier));
+    RETURN_IF_ERROR(RequireUnseenRows(transaction));
     ASSIGN_OR_RETURN(const auto now, FindBenchmark(transaction, request_.benchmark()));
     after_.description.mutable_rules()->set_surprises(now->description.rules().surprises());
     after_.description.mutable_rules()->set_publish_board(now->description.rules().publish_board());
@@ -274,6 +284,7 @@ class Reviser {
   std::string seed_before_;
   std::unique_ptr<RowsFile> file_;
   DrawnSplit split_;
+  std::vector<bool> is_new_;  // For each of the file's rows, whether no edition has had its id.
   std::map<int64_t, int64_t> missing_;  // By each model's number.
   std::vector<ScoreRecord> open_scores_;
   v1::ReviseBenchmarkResponse response_;

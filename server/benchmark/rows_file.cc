@@ -47,6 +47,13 @@ absl::Status AddSegmentColumns(const Sheet& sheet, size_t id, const RowOrder& op
     if (i == id || is_answer) continue;
     std::optional<SegmentedColumn> segments = SegmentsIn(sheet.cells[i], open_rows);
     if (!segments || (segments->names.size() == open_rows.size() && open_rows.size() > 1)) continue;
+    // A public column may name the segments that only sealed rows have, so that no gate overlooks
+    // them.
+    if (absl::c_linear_search(rules.public_columns(), name)) {
+      RowOrder all(sheet.lines.size());
+      std::iota(all.begin(), all.end(), 0);
+      segments = SegmentsIn(sheet.cells[i], all).value_or(*std::move(segments));
+    }
     AppendColumn(SegmentColumnName(benchmark.columns_size()), std::move(segments->numbers), table);
     v1::SegmentColumn& column = *benchmark.add_columns();
     column.set_name(name);

@@ -21,6 +21,9 @@ class RowsFile {
   const std::string& name() const { return sheet_.name; }
   const RowFingerprint& fingerprint() const { return *fingerprint_; }
   Warnings& warnings() { return sheet_.warnings; }
+  const TextColumn& ids() const {
+    return sheet_.id_column == roles_.id ? sheet_.ids : sheet_.cells[roles_.id];
+  }
 
   // The first step draws the split. The second reads the rest, and makes the table, whose last
   // column is kSideColumn. Between them they fill in all that the record says of the rows.
@@ -29,10 +32,6 @@ class RowsFile {
   absl::StatusOr<Table> ToTable(const DrawnSplit& split, BenchmarkRecord& record);
 
  private:
-  const TextColumn& ids() const {
-    return sheet_.id_column == roles_.id ? sheet_.ids : sheet_.cells[roles_.id];
-  }
-
   Sheet sheet_;
   Roles roles_;
   std::optional<RowFingerprint> fingerprint_;

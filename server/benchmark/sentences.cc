@@ -58,25 +58,26 @@ std::string ClaimInWords(const v1::CompareRequest& request, const v1::CompareRes
   const double bar = request.better_by();
   std::vector<std::string> parts;
   if (request.has_better_by()) {
-    parts.push_back(absl::StrCat(
-        bar < 0 ? "is worse than " : (bar == 0 ? "is at least as good as " : "beats "),
-        request.baseline(),
-        bar == 0 ? "" : absl::StrFormat(" by at %s %g", bar < 0 ? "most" : "least", std::abs(bar)),
-        " in ", MetricInWords(reply.scores(0))));
+    const std::string relation =
+        bar < 0 ? absl::StrFormat("is no more than %g behind %s", -bar, request.baseline())
+                : (bar == 0 ? "is at least as good as " + request.baseline()
+                            : absl::StrFormat("beats %s by at least %g", request.baseline(), bar));
+    parts.push_back(relation + " in " + MetricInWords(reply.scores(0)));
   }
   std::vector<std::string> margins;
   for (const v1::NoWorse& each : request.no_worse()) {
     const v1::Score& score = *absl::c_find_if(
         reply.scores(), [&](const v1::Score& any) { return any.metric() == each.metric(); });
-    margins.push_back(absl::StrFormat("%g in %s", each.margin(), MetricInWords(score)));
+    margins.push_back(absl::StrFormat("%g behind %s in %s", each.margin(), request.baseline(),
+                                      MetricInWords(score)));
   }
   if (!margins.empty()) {
     parts.push_back(absl::StrCat(
-        "is worse", parts.empty() ? " than " + request.baseline() : "", " by at most ",
-        absl::StrJoin(margins, " and "),
+        "is no more than ", absl::StrJoin(margins, " or "),
         request.by().empty() ? ""
-                             : ", on all rows and in every segment of " + Backquoted(request.by()),
-        reply.left_out().empty() ? "" : " but " + NamesInWords(reply.left_out())));
+                             : ", on all rows and in every segment of " + Backquoted(request.by()) +
+                                   " that the open rows have",
+        reply.left_out().empty() ? "" : ", but " + NamesInWords(reply.left_out())));
   }
   return absl::StrCat(request.model(), " ", absl::StrJoin(parts, ", and "),
                       OnEdition(reply.scores(0).edition()));

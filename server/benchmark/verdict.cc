@@ -191,7 +191,10 @@ absl::StatusOr<PlannedVerdict> PlanVerdict(const v1::CompareRequest& request,
                                            std::optional<double> known_gain) {
   VerdictPlanner planner(request, benchmark, items[0], debt);
   const auto is_known = [&](const AuditItem& item, double bar) {
-    return &item == items.data() && known_gain && *known_gain >= bar;
+    const v1::Score& score = item.record.score;
+    const bool by_the_cap =
+        score.has_uncapped() && (score.higher_is_better() ? 1 : -1) * score.uncapped() < bar;
+    return &item == items.data() && known_gain && *known_gain >= bar && !by_the_cap;
   };
   if (request.has_better_by() && !is_known(items[0], request.better_by()))
     RETURN_IF_ERROR(planner.Demand(items[0], request.better_by() + 0.0));

@@ -1,4 +1,4 @@
-// From a metric of several parts, such as macro-F1, to the sum of ratios that Lemma 2 bounds.
+// From a metric of several parts, such as macro-F1, to the sum of ratios that Lemma 3 bounds.
 
 #pragma once
 

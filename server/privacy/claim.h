@@ -1,4 +1,4 @@
-// Claims about a score, and their test on the sealed rows. It is Lemma 3 of docs/audit.md.
+// Claims about a score, and their test on the sealed rows. It is Lemma 2 of docs/audit.md.
 
 #pragma once
 

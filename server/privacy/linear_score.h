@@ -1,5 +1,5 @@
 // A sum of several ratios, such as macro-F1, in the form in which sealed rows can vouch for it. It
-// is Lemma 2 of docs/audit.md.
+// is Lemma 3 of docs/audit.md.
 
 #pragma once
 

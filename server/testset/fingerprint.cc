@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 #include <tuple>
 
@@ -197,6 +198,23 @@ std::optional<EarlierRows> RowFingerprint::Recognize(const std::string& encoded,
   if (!same_content && (found < 20 || 2 * found < stored["cells"].size())) return std::nullopt;
   earlier.same_ids = 2 * under_their_ids > found;
   return earlier;
+}
+
+bool RowFingerprint::RepeatsUnderNewIds(const std::string& encoded,
+                                        const std::vector<bool>& is_new) const {
+  std::map<uint64_t, uint64_t> sampled;  // From cells to their id.
+  const nlohmann::json stored = nlohmann::json::parse(encoded);
+  for (const auto& [cells, id] : stored.value("cells", std::vector<SampledCells>()))
+    sampled[cells] = id;
+  std::array<double, 2> rows = {};  // Each is of the earlier rows, and then of the new ones.
+  std::array<double, 2> repeats = {};
+  for (size_t row = 0; row < cells_.size(); ++row) {
+    const auto found = sampled.find(cells_[row]);
+    ++rows[is_new[row] ? 1 : 0];
+    if (found != sampled.end() && found->second != DrawOf("", ids_[row]))
+      ++repeats[is_new[row] ? 1 : 0];
+  }
+  return repeats[1] > 5 + 3 * (repeats[0] + 1) * rows[1] / std::max(rows[0], rows[1] / 10);
 }
 
 }  // namespace holdout

@@ -49,6 +49,10 @@ class RowFingerprint {
   // numbers are the same only if they have one `name`.
   std::optional<EarlierRows> Recognize(const std::string& encoded, const std::string& name) const;
 
+  // Whether the rows that `is_new` repeat the cells of an encoded test set's rows under other ids,
+  // more often than the other rows repeat each other's.
+  bool RepeatsUnderNewIds(const std::string& encoded, const std::vector<bool>& is_new) const;
+
  private:
   using Digests = std::vector<std::pair<uint64_t, size_t>>;  // Each with its row, and sorted.
 

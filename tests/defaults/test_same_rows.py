@@ -116,7 +116,7 @@ def test_local_servers_remember_the_split_the_debt_and_the_replies_but_no_row(tm
 def test_the_rows_of_a_format_2_benchmark_are_not_split_again(tmp_path):
     shutil.copytree(ROOT / "tests/data/format-2", tmp_path / "state")
     with Server(tmp_path) as server:
-        with pytest.raises(InvalidInput, match="earlier release"):
+        with pytest.raises(InvalidInput, match="cannot be drawn again"):
             benchmark(
                 server.connect().owner,
                 pd.DataFrame({"id": range(300), "y": np.arange(300) % 2}),

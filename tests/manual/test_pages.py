@@ -102,6 +102,15 @@ def test_the_benchmarks_page(owner):
     assert printed.endswith("boosted is at least as good as forest in auc.\n")
 
 
+@pytest.mark.parametrize(
+    ("page", "last"),
+    [("decisions", "new beats prod: the difference"), ("editions", "at edition 2")],
+)
+def test_the_pages_that_go_on_from_it(owner, page, last):
+    two_models()
+    assert last in " ".join(Reader().follow(f"docs/{page}.md").split())
+
+
 def test_the_readme(monkeypatch):
     two_models()
     rows = customers(50_000)

@@ -88,7 +88,12 @@ class Benchmark:
         info = self.info()
         first = api.EvaluateRequest(benchmark=self.name, name=name, by=by, open_only=open_only)
         filled(first, metrics=listed(metrics), replace=replace, missing_as=missing_as)
-        filled(first, precise=precise, threshold=threshold, prediction_columns=listed(prediction_columns))
+        filled(
+            first,
+            precise=precise,
+            threshold=threshold,
+            prediction_columns=listed(prediction_columns),
+        )
         if is_estimator(model):
             model, ids = predicted(model, features, ids)
         elif features is not None:

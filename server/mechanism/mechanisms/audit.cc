@@ -84,7 +84,12 @@ Released LookPrecisely(const Purse& purse, const Evidence& evidence) {
 
 Released LookAtAnInterval(const Purse& purse, const IntervalLook& look) {
   const Evidence& evidence = *look.evidence;
-  if (look.kind == IntervalLook::Kind::kPrecise) return LookPrecisely(purse, evidence);
+  if (look.kind == IntervalLook::Kind::kPrecise) {
+    // It is dear, and so is not taken on so few rows that it could rule out little.
+    const Range forecast = evidence.ForecastBounds(purse.debt + 2, 0.6);
+    if (forecast.high - forecast.low < (evidence.Limits().high - evidence.Limits().low) * 0.9)
+      return LookPrecisely(purse, evidence);
+  }
   if (look.kind != IntervalLook::Kind::kFinal)
     return LookAtAScore(purse, evidence, look.kind == IntervalLook::Kind::kOfASegment);
   const double level = purse.FinalLevel(look.finals);

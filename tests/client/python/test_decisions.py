@@ -56,6 +56,15 @@ def test_a_small_segment_fails_a_gate_by_name_unless_it_is_left_out_and_unharmed
     assert (harmed.shown, harmed.looks) == (False, 0) and "clearly worse" in harmed.summary
 
 
+def test_a_win_in_the_capped_loss_shows_no_margin_that_the_plain_loss_misses(server):
+    frame = rows(9000).assign(y=np.random.default_rng(3).normal(size=9000))
+    test = benchmark(server.connect().owner, frame, "mae", error_cap=3)
+    test.evaluate(frame.y + np.where(frame.id % 10 == 0, 15, 0), ids=frame.id, name="wild")
+    test.evaluate(frame.y + 2, ids=frame.id, name="steady")
+    assert test.compare("wild", "steady", certify=True).scores[0].upper < -1.2
+    assert not test.compare("wild", "steady", better_by=1.2)
+
+
 def close_models(server, count):
     """Each is right wherever the one before it is, and on 1% more of the rows."""
     frame = rows(20_000)

@@ -63,6 +63,9 @@ def test_a_model_that_lacks_the_new_rows_is_marked_and_can_be_completed(test):
     for name, file, whole in ("good", GOOD[3000:], GOOD), ("poor", POOR, POOR):
         score = test.evaluate(file, name=name, open_only=True).value
         assert score == pytest.approx((whole.y == ALL.y)[is_open].mean())
+    assert [test.evaluate(again, name="good").looks for again in (GOOD[3000:], GOOD)] == [1, 0]
+    with pytest.raises(holdout.HoldoutError, match="other predictions"):
+        test.evaluate(POOR[3000:], name="good")
     assert test.compare("good", "poor", better_by=0)
 
 
@@ -91,12 +94,36 @@ def test_rows_that_have_been_seen_cannot_be_sealed_anew(server):
     test = benchmark(owner, frame[:2000], target="y")
     with pytest.raises(holdout.InvalidInput, match="under other ids"):
         test.revise(frame[:2000].assign(id=frame.id[:2000] + 10_000))
+    copies = frame[:400].assign(id=frame.id[:400] + 10_000)
+    for kept, fresh in (frame[:2000], True), (frame[400:2000], False):
+        with pytest.raises(holdout.InvalidInput, match="under other ids"):
+            test.revise(pd.concat([kept, copies]), fresh=fresh)
     benchmark(owner, frame[2000:], name="other", target="y")
     for fresh in False, True:
         with pytest.raises(holdout.InvalidInput, match="in the benchmark other"):
             test.revise(frame, fresh=fresh)
     with pytest.raises(holdout.InvalidInput, match="line 2"):
         test.revise(frame[:2000].assign(y=frame.y.mask(frame.id == 0, 7)))
+
+
+def test_a_fresh_edition_does_not_forget_the_rows_of_a_benchmark_that_shared_its_purse(server):
+    owner = server.connect().owner
+    test, sibling = (benchmark(owner, ALL[:2000], name=name) for name in ("b", "sibling"))
+    sibling.revise(FIRST, yes=True)
+    test.revise(pd.concat([ALL[:2000], ALL[3000:]]), fresh=True, yes=True)
+    with pytest.raises(holdout.InvalidInput, match="in the benchmark sibling"):
+        test.revise(ALL)
+
+
+@pytest.mark.filterwarnings("ignore:.*min_segment")
+def test_a_gate_names_a_public_segment_that_only_the_new_rows_have(server):
+    frame = ALL.assign(region=np.where(ALL.id >= 3700, "west", np.where(ALL.id % 2, "a", "b")))
+    test = benchmark(server.connect().owner, frame[:3000], public_columns=["region"])
+    test.revise(frame, fresh=True, yes=True)
+    for name, model in ("good", GOOD), ("poor", POOR):
+        test.evaluate(model, name=name, open_only=True)
+    gate = test.compare("good", "poor", no_worse={"accuracy": 0.02}, by="region")
+    assert (gate.shown, gate.too_small) == (False, ("west",))
 
 
 def test_a_row_joins_its_cluster_and_no_cluster_joins_the_two_sides(server):

@@ -29,8 +29,8 @@ std::shared_ptr<const Evidence> OnEveryThird(const std::string& metric, const Ro
   return MadeUpEvidence(metric, sides[0], sides[1], sharp);
 }
 
-// One ratio by Lemma 2, on the same rows.
-std::shared_ptr<const Evidence> ByLemmaTwo(const RowValue& top, const RowValue& bottom) {
+// One ratio by Lemma 3, on the same rows.
+std::shared_ptr<const Evidence> ByLemmaThree(const RowValue& top, const RowValue& bottom) {
   std::array<std::vector<double>, 2> tops;
   std::array<std::vector<double>, 2> bottoms;
   for (int row = 0; row < 9000; ++row) {
@@ -80,9 +80,9 @@ TEST_F(Auditing, GivesTheReferenceValuesOfScores) {
   const auto gain = OnEveryThird("accuracy", AlwaysOne, {RightOn(920), right});
   const std::vector<std::pair<std::shared_ptr<const Evidence>, std::array<double, 4>>> cases = {
       {OnEveryThird("accuracy", AlwaysOne, {right}), {0.9, 0.87278459, 0.92635721, 3.22678133}},
-      {ByLemmaTwo([&](int row) { return right(row) * segment(row); }, segment),
+      {ByLemmaThree([&](int row) { return right(row) * segment(row); }, segment),
        {0.89731051, 0.83806824, 0.95393609, 3.36193637}},
-      {ByLemmaTwo(hit, [&](int row) { return hit(row) + (1 - right(row)) / 2; }),
+      {ByLemmaThree(hit, [&](int row) { return hit(row) + (1 - right(row)) / 2; }),
        {0.83713355, 0.78504826, 0.88731754, 3.45783039}},
       {gain, {0.02, 0.00632278, 0.03363522, 3.53221158}},
       {OnEveryThird("accuracy", AlwaysOne,

@@ -245,8 +245,9 @@ class Look(_message.Message):
     def __init__(self, model: _Optional[str] = ..., baseline: _Optional[str] = ..., score: _Optional[_Union[Score, _Mapping]] = ..., finding: _Optional[_Union[Finding, str]] = ..., doublings: _Optional[int] = ..., shift: _Optional[int] = ..., better_by: _Optional[float] = ..., chance: _Optional[float] = ..., debt: _Optional[float] = ..., demands: _Optional[int] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["analyst", "edition", "hidden", "input", "missing_rows", "name", "own_labels", "runs", "threshold", "time"]
+    __slots__ = ["analyst", "completed_from", "edition", "hidden", "input", "missing_rows", "name", "own_labels", "runs", "threshold", "time"]
     ANALYST_FIELD_NUMBER: _ClassVar[int]
+    COMPLETED_FROM_FIELD_NUMBER: _ClassVar[int]
     EDITION_FIELD_NUMBER: _ClassVar[int]
     HIDDEN_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
@@ -257,6 +258,7 @@ class Model(_message.Message):
     THRESHOLD_FIELD_NUMBER: _ClassVar[int]
     TIME_FIELD_NUMBER: _ClassVar[int]
     analyst: str
+    completed_from: int
     edition: int
     hidden: bool
     input: ModelInput
@@ -266,7 +268,7 @@ class Model(_message.Message):
     runs: int
     threshold: float
     time: _timestamp_pb2.Timestamp
-    def __init__(self, name: _Optional[str] = ..., analyst: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., input: _Optional[_Union[ModelInput, str]] = ..., threshold: _Optional[float] = ..., runs: _Optional[int] = ..., hidden: bool = ..., own_labels: bool = ..., edition: _Optional[int] = ..., missing_rows: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., analyst: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., input: _Optional[_Union[ModelInput, str]] = ..., threshold: _Optional[float] = ..., runs: _Optional[int] = ..., hidden: bool = ..., own_labels: bool = ..., edition: _Optional[int] = ..., missing_rows: _Optional[int] = ..., completed_from: _Optional[int] = ...) -> None: ...
 
 class Purse(_message.Message):
     __slots__ = ["closed", "debt", "scores", "surprises"]

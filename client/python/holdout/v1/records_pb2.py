@@ -791,6 +791,7 @@ class Model(Record):
        own_labels: It has predicted labels beside its numbers, and the metrics of labels use those.
        edition: The edition that it was sent for, and how many rows of the present one it lacks. With any, it
     has no score until it is completed.
+       completed_from: If it was completed with just the rows that it lacked: the edition that the others were sent for.
     """
     _message = "Model"
     name: str = ""
@@ -803,6 +804,7 @@ class Model(Record):
     own_labels: bool = False
     edition: int = 0
     missing_rows: int = 0
+    completed_from: int = 0
 
 
 @dataclass(frozen=True, repr=False)
