@@ -33,7 +33,8 @@ class Reviser {
     rules.set_ordered_ids(rules.ordered_ids() || request_.ordered_ids());
 
     ASSIGN_OR_RETURN(const auto old_rows, RowsOfEdition(context_, before_));
-    ASSIGN_OR_RETURN(const KnownSides known, ReadHistory(*old_rows));
+    KnownSides known;
+    RETURN_IF_ERROR(ReadHistory(*old_rows, known));
     ASSIGN_OR_RETURN(file_, RowsFile::Read(std::move(bytes), request_.file(), benchmark));
     ASSIGN_OR_RETURN(split_, file_->Draw(known, history_.key, benchmark));
     for (size_t row = 0; row < file_->ids().size(); ++row)
@@ -61,7 +62,7 @@ class Reviser {
 
  private:
   // A row that was sealed under an earlier purse is open if it returns.
-  absl::StatusOr<KnownSides> ReadHistory(const SecretTable& old_rows) {
+  absl::Status ReadHistory(const SecretTable& old_rows, KnownSides& known) {
     std::vector<EditionRecord> editions;
     RETURN_IF_ERROR(context_.store.Read([&](Transaction& transaction) {
       ASSIGN_OR_RETURN(const Purse purse, PurseOf(transaction, before_));
@@ -84,7 +85,6 @@ class Reviser {
       after_.split_seed = history_.key.seed;
     }
 
-    KnownSides known;
     known.seals_the_rest = request_.fresh();
     known.Add(SplitAloneOf(old_rows), request_.fresh());
     for (const EditionRecord& each : editions) {
@@ -92,7 +92,7 @@ class Reviser {
                        LoadTable(context_.store, before_.id, each.file, each.table));
       known.Add(SplitAloneOf(split), request_.fresh() || each.purse_id != before_.purse_id);
     }
-    return known;
+    return absl::OkStatus();
   }
 
   absl::Status RequireAPurse(const Purse& purse) const {

@@ -32,14 +32,21 @@ TEST(BenchmarkOnReplicas, VerdictsInParallelSpendThePurseOneAfterAnotherAndOutli
   const std::array<Benchmarks, 2> replicas = {Benchmarks(first.Connect(first.owner_token())),
                                               Benchmarks(second.Connect(first.owner_token()))};
   Must(replicas[0].Create("b", {}, LabelsRightOn(100)));
-  Must(replicas[0].Evaluate("b", "old", LabelsRightOn(50)));
-  Must(replicas[1].Evaluate("b", "new", LabelsRightOn(90)));
+  Must(replicas[0].Evaluate("b", "old", LabelsRightOn(10)));
+  // Each verdict is about a model of its own, so that none follows from another.
+  v1::EvaluateRequest rival;
+  rival.set_benchmark("b");
+  rival.set_open_only(true);
+  for (int i = 0; i < 32; ++i) {
+    rival.set_name(absl::StrCat("new", i));
+    Must(replicas[1].Evaluate(rival, LabelsRightOn(65 + i)));
+  }
   const auto race = [&] {
     std::vector<std::jthread> racers;
     racers.reserve(32);
     for (int i = 0; i < 32; ++i)
       racers.emplace_back([&, i] {
-        EXPECT_TRUE(Must(replicas[i % 2].Compare("b", "new", "old", i / 1000.0)).shown());
+        EXPECT_TRUE(Must(replicas[i % 2].Compare("b", absl::StrCat("new", i), "old", 0)).shown());
       });
   };
   race();
@@ -51,9 +58,9 @@ TEST(BenchmarkOnReplicas, VerdictsInParallelSpendThePurseOneAfterAnotherAndOutli
   Must(Owner(second.Connect(first.owner_token())).ReadLedger({}, [&](const v1::LedgerEntry& entry) {
     for (const v1::Look& look : entry.looks()) debts.push_back(look.debt());
   }));
-  ASSERT_EQ(debts.size(), 34);
-  for (size_t i = 2; i < debts.size(); ++i)
-    EXPECT_NEAR(debts[i] - debts[i - 1], -std::log(0.9), 1e-9);
+  ASSERT_EQ(debts.size(), 33);
+  for (size_t i = 1; i < debts.size(); ++i)
+    EXPECT_NEAR(debts[i] - debts[i - 1], -std::log(0.97), 1e-9);
   EXPECT_EQ(Must(replicas[0].Get("b")).purse().debt(), debts.back());
   EXPECT_EQ(first.Maintain({"verify", flags[0], flags[1]}).exit_code, 0);
 }

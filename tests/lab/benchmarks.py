@@ -62,7 +62,7 @@ def gain_in_errors(score):
 
 @contextmanager
 def filled(rows, models, metric, certify=False, scores=False, **rules):
-    """A benchmark with a split and a purse of its own, which has all the models, and their scores."""
+    """A benchmark with all the models, under a split and a purse of its own, and their scores."""
     owner = holdout.connect().owner
     name = f"lab-{np.random.default_rng().integers(1 << 60)}"
     test = owner.create_benchmark(name, rows, metrics=metric, new_split=True, **rules)

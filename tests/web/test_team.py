@@ -218,7 +218,7 @@ def test_a_room_behind_one_address_is_served_and_the_page_retries_by_itself(brow
     with TimedSite(tmp_path, "--max-rate", "5") as site:
         while site.http("GET", "c")[0] == 200:
             pass
-        browser.open(site.view("leaderboard"))
+        browser.driver.get(site.view("leaderboard"))
         browser.run("const send = fetch; fetch = (...all) => (window.retried = true, send(...all))")
         browser.until(lambda: browser.run("return window.retried"))
         site.advance(minutes=1)

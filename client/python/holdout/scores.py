@@ -153,7 +153,7 @@ class Final(_Ranked, records.RunFinalResponse):
 
 
 class Ranking(_Ranked, records.RankModelsResponse):
-    """The board after a ranking. `ordered` of its `pairs` are in order, and each entry `beats` some."""
+    """The board after a ranking, with `ordered` of its `pairs` in order. See an entry's `beats`."""
 
 
 class Revision(records.ReviseBenchmarkResponse):

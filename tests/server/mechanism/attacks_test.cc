@@ -46,7 +46,7 @@ TEST(Attacks, NoneBreaksTheAuditAndGamblingBreaksATwinThatChargesNothing) {
 TEST(Attacks, NoFormOfClaimIsShownAtItsBoundaryTooOftenAndATwinThatChargesNothingIs) {
   for (const AuditAttack& attack : BoundaryAttacks())
     EXPECT_LE(MissShare(attack, 0.3, Charging::kAsItShould, 40), 0.3) << attack.name;
-  EXPECT_GT(MissShare(BoundaryAttacks().back(), 0.3, Charging::kNever, 40), 0.3);
+  EXPECT_GT(MissShare(BoundaryAttacks().front(), 0.3, Charging::kNever, 40), 0.3);
 }
 
 }  // namespace
