@@ -221,8 +221,8 @@ def test_a_room_behind_one_address_is_served_and_the_page_retries_by_itself(brow
         browser.driver.get(site.view("leaderboard"))
         browser.run("const send = fetch; fetch = (...all) => (window.retried = true, send(...all))")
         browser.until(lambda: browser.run("return window.retried"))
-        site.advance(minutes=1)
-        browser.sees("Otters")
+        # The page makes several requests, and each needs some time to pass.
+        browser.until(lambda: site.advance(minutes=1) or "Otters" in browser.text())
 
 
 def test_a_benchmarks_board_draws_intervals_ties_and_segments(browser, site):
