@@ -28,13 +28,14 @@ absl::Status Join(const Invocation& call) {
 // So that no name leads out of its folder.
 std::string AsFileName(const std::string& name) {
   const std::string plain = absl::StrReplaceAll(Printable(name), {{"/", "_"}, {"\\", "_"}});
-  return plain.empty() || plain[0] == '.' ? "_" + plain : plain.substr(0, 240);
+  return (plain.empty() || plain[0] == '.' ? "_" + plain : plain).substr(0, 240);
 }
 
-// The file has its name only once it is whole.
+// The file has its name only once it is whole. Until then it is hidden, as no saved file is.
 absl::Status SaveFile(const Competitions& competitions, const v1::ReadFileRequest& request,
                       const std::filesystem::path& path, int64_t size) {
-  const std::filesystem::path partial = path.string() + ".partial";
+  const std::filesystem::path partial =
+      path.parent_path() / ("." + path.filename().string() + ".partial");
   std::error_code error;
   std::filesystem::create_directories(path.parent_path(), error);
   std::ofstream out(partial, std::ios::binary);

@@ -31,18 +31,23 @@ absl::Status CheckFileName(const std::string& name) {
       Quoted(name));
 }
 
-absl::StatusOr<int64_t> FindDataFile(const v1::Competition& competition, const Caller& caller,
-                                     const std::string& name, absl::Time now) {
+struct FoundFile {
+  int64_t number = 0;
+  std::optional<int64_t> size;
+};
+
+absl::StatusOr<FoundFile> FindDataFile(const v1::Competition& competition, const Caller& caller,
+                                       const std::string& name, absl::Time now) {
   if (!caller.is_owner) RETURN_IF_ERROR(RequireStarted(competition, now));
   for (const v1::DataFile& file : competition.files()) {
-    if (file.name() == name) return file.number();
+    if (file.name() == name) return FoundFile{file.number(), file.size()};
   }
   return absl::NotFoundError(absl::StrCat("There is no data file ", Quoted(name), "."));
 }
 
-absl::StatusOr<int64_t> FindSubmittedFile(Transaction& transaction, TeamSeat seat,
-                                          const Caller& caller,
-                                          const v1::ReadFileRequest& request) {
+absl::StatusOr<FoundFile> FindSubmittedFile(Transaction& transaction, TeamSeat seat,
+                                            const Caller& caller,
+                                            const v1::ReadFileRequest& request) {
   if (caller.is_owner) {
     ASSIGN_OR_RETURN(seat.team, RequireTeamNamed(transaction, seat.competition, request.team()));
   } else if (seat.team.id == 0 ||
@@ -53,21 +58,22 @@ absl::StatusOr<int64_t> FindSubmittedFile(Transaction& transaction, TeamSeat sea
   if (request.submission() < 1 || request.submission() > std::ssize(submissions))
     return absl::NotFoundError(
         absl::StrCat("The team has no submission ", request.submission(), "."));
-  if (const int64_t file = submissions[request.submission() - 1].file; file != 0) return file;
+  const SubmissionRecord& sent = submissions[request.submission() - 1];
+  if (sent.file != 0) return FoundFile{sent.file, sent.submission.file().size()};
   return absl::FailedPreconditionError(
       absl::StrCat("The file of submission ", request.submission(), " was not kept."));
 }
 
-absl::StatusOr<int64_t> FindFile(Transaction& transaction, const TeamSeat& seat,
-                                 const Caller& caller, const v1::ReadFileRequest& request,
-                                 absl::Time now) {
+absl::StatusOr<FoundFile> FindFile(Transaction& transaction, const TeamSeat& seat,
+                                   const Caller& caller, const v1::ReadFileRequest& request,
+                                   absl::Time now) {
   if (request.submission() != 0) return FindSubmittedFile(transaction, seat, caller, request);
   if (request.job() == 0)
     return FindDataFile(seat.competition.description, caller, request.name(), now);
   if (seat.team.id != 0) return absl::PermissionDeniedError("Only the scorer may read a job.");
   ASSIGN_OR_RETURN(const auto job, FindJob(transaction, seat.competition.id, request.job()));
   if (!job) return absl::NotFoundError("That job has been done.");
-  return job->job;
+  return FoundFile{job->job, std::nullopt};
 }
 
 }  // namespace
@@ -147,12 +153,14 @@ absl::StatusOr<v1::ReadFileResponse> ReadFile(const Context& context, const Call
   ASSIGN_OR_RETURN(const int64_t place, ParsePageToken(request.page_token()));
   return context.store.Read([&](Transaction& transaction) -> absl::StatusOr<v1::ReadFileResponse> {
     ASSIGN_OR_RETURN(const TeamSeat seat, RequireSeat(transaction, caller, request.competition()));
-    ASSIGN_OR_RETURN(const int64_t file,
+    ASSIGN_OR_RETURN(const FoundFile found,
                      FindFile(transaction, seat, caller, request, context.now()));
+    const int64_t file = found.number;
     const int64_t part = place == 0 ? 0 : place - ColumnIndex(file, 0);
     if (part < 0)
       return absl::FailedPreconditionError("The file has just been replaced. Start again.");
     v1::ReadFileResponse response;
+    if (found.size) response.set_size(*found.size);
     ASSIGN_OR_RETURN(*response.mutable_data(),
                      ReadFilePart(transaction, seat.competition.id, file, part));
     if (response.data().size() == kPartBytes)

@@ -35,6 +35,7 @@ struct HttpResponse {
   int status = 200;
   HttpFields headers = {};
   Pieces rest = {};  // If it is set, the body goes on with these.
+  int64_t size = 0;  // With `rest`: of the whole body, so that one that is cut never looks whole.
 };
 
 using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;

@@ -217,11 +217,10 @@ class HttpProtocol::Connection {
     message.result(response.status);
     message.set(http::field::content_type, response.type);
     for (const auto& header : response.headers) message.set(header.first, header.second);
-    if (!response.rest && response.status != 304) message.content_length(response.body.size());
-    const bool headers_only = request.method() == http::verb::head;
-    if (response.rest && !headers_only && request.version() > 10) message.chunked(true);
-    message.keep_alive(request.keep_alive() && !unread_ && (!response.rest || message.chunked()));
-    if (headers_only) response = {};
+    if (response.status != 304)
+      message.content_length(response.rest ? response.size : std::ssize(response.body));
+    message.keep_alive(request.keep_alive() && !unread_);
+    if (request.method() == http::verb::head) response = {};
     http::response_serializer<http::buffer_body> serializer(message);
     for (std::string piece = std::move(response.body); !error_;) {
       const bool more = response.rest && !piece.empty();
@@ -229,7 +228,7 @@ class HttpProtocol::Connection {
       OnStream([&](auto& stream) { http::write(stream, serializer, error_); });
       if (!more) break;
       absl::StatusOr<std::string> next = response.rest();
-      if (!next.ok()) error_ = asio::error::connection_aborted;  // So that it does not look whole.
+      if (!next.ok()) error_ = asio::error::connection_aborted;
       piece = std::move(next).value_or("");
     }
     return !error_ && message.keep_alive();

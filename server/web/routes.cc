@@ -90,19 +90,22 @@ absl::StatusOr<HttpResponse> Download(ApiCall& call) {
   std::string disposition = "attachment; filename*=UTF-8''";
   for (const uint8_t byte : request.name().empty() ? "submission" : request.name())
     absl::StrAppendFormat(&disposition, "%%%02X", byte);
-  const Pieces pages = [&context = call.context(), caller = call.caller(), request,
-                        ended = false]() mutable -> absl::StatusOr<std::string> {
-    if (ended) return "";
+  ASSIGN_OR_RETURN(v1::ReadFileResponse first, ReadFile(call.context(), call.caller(), request));
+  if (!first.has_size() || !request.page_token().empty())
+    return Invalid("A download is the whole of a data file or of a submitted one.");
+  request.set_page_token(first.next_page_token());
+  const Pieces rest = [&context = call.context(), caller = call.caller(),
+                       request]() mutable -> absl::StatusOr<std::string> {
+    if (request.page_token().empty()) return "";
     ASSIGN_OR_RETURN(v1::ReadFileResponse page, ReadFile(context, caller, request));
     request.set_page_token(page.next_page_token());
-    ended = page.next_page_token().empty();
     return std::move(*page.mutable_data());
   };
-  HttpResponse response = {.type = "application/octet-stream",
-                           .headers = {{"Content-Disposition", disposition}},
-                           .rest = pages};
-  ASSIGN_OR_RETURN(response.body, response.rest());
-  return response;
+  return HttpResponse{.body = std::move(*first.mutable_data()),
+                      .type = "application/octet-stream",
+                      .headers = {{"Content-Disposition", disposition}},
+                      .rest = rest,
+                      .size = first.size()};
 }
 
 absl::StatusOr<HttpResponse> Create(ApiCall& call) {

@@ -146,7 +146,7 @@ class Competition(Hosting):
         request.competition = self.name
         path = folder.expanduser() / re.sub(r"^\.|[/\\]", "_", name)
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f"{path.name}.partial")
+        partial = path.with_name(f".{path.name}.partial")  # No saved file starts with a dot.
         try:
             with partial.open("wb") as file:
                 file.writelines(

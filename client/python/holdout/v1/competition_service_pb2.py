@@ -16,7 +16,7 @@ from holdout.v1 import file_pb2 as holdout_dot_v1_dot_file__pb2
 from holdout.v1 import hosting_pb2 as holdout_dot_v1_dot_hosting__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$holdout/v1/competition_service.proto\x12\nholdout.v1\x1a\x1choldout/v1/competition.proto\x1a\x15holdout/v1/file.proto\x1a\x18holdout/v1/hosting.proto\"\xae\x01\n\x18\x43reateCompetitionRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x05rules\x18\x02 \x01(\x0b\x32\x11.holdout.v1.Rules\x12%\n\x04\x66ile\x18\x03 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x04 \x01(\x0b\x32\x15.holdout.v1.FileChunk\x12\x15\n\rvalidate_only\x18\x05 \x01(\x08\"[\n\x19\x43reateCompetitionResponse\x12,\n\x0b\x63ompetition\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Competition\x12\x10\n\x08warnings\x18\x02 \x03(\t\"]\n\x0f\x41\x64\x64TeamsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\r\n\x05names\x18\x02 \x03(\t\x12\x17\n\nnames_file\x18\x03 \x01(\x0cH\x00\x88\x01\x01\x42\r\n\x0b_names_file\"3\n\x10\x41\x64\x64TeamsResponse\x12\x1f\n\x05teams\x18\x01 \x03(\x0b\x32\x10.holdout.v1.Team\";\n\x10ListTeamsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"M\n\x11ListTeamsResponse\x12\x1f\n\x05teams\x18\x01 \x03(\x0b\x32\x10.holdout.v1.Team\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"I\n\x16JoinCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\"9\n\x17JoinCompetitionResponse\x12\x1e\n\x04team\x18\x01 \x01(\x0b\x32\x10.holdout.v1.Team\"\xab\x01\n\x0fReadFileRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nsubmission\x18\x03 \x01(\x03\x12\x0c\n\x04team\x18\x04 \x01(\t\x12\x0b\n\x03job\x18\x05 \x01(\x03\x12\x1d\n\x10solution_version\x18\x06 \x01(\x03H\x00\x88\x01\x01\x12\x12\n\npage_token\x18\x07 \x01(\tB\x13\n\x11_solution_version\"9\n\x10ReadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"=\n\x12ListChangesRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x13ListChangesResponse\x12#\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x12.holdout.v1.Change\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"y\n\x15TestSubmissionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"|\n\x16TestSubmissionResponse\x12\x14\n\x0cpublic_score\x18\x01 \x01(\x01\x12\x15\n\rprivate_score\x18\x02 \x01(\x01\x12\x10\n\x08warnings\x18\x03 \x03(\t\x12#\n\x04\x61lso\x18\x04 \x03(\x0b\x32\x15.holdout.v1.AlsoScore\"D\n\x17\x43loseCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x14\n\x0c\x66\x61il_pending\x18\x02 \x01(\x08\"H\n\x18\x43loseCompetitionResponse\x12,\n\x0bleaderboard\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Leaderboard\"/\n\x18\x44\x65leteCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"-\n\x19\x44\x65leteCompetitionResponse\x12\x10\n\x08warnings\x18\x01 \x03(\t\"\x19\n\x17ListCompetitionsRequest\"I\n\x18ListCompetitionsResponse\x12-\n\x0c\x63ompetitions\x18\x01 \x03(\x0b\x32\x17.holdout.v1.Competition\",\n\x15GetCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"F\n\x16GetCompetitionResponse\x12,\n\x0b\x63ompetition\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Competition\"E\n\x1aGetSampleSubmissionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"C\n\x1bGetSampleSubmissionResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xac\x01\n\rSubmitRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12%\n\x04\x66ile\x18\x04 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x05 \x01(\x0b\x32\x15.holdout.v1.FileChunk\x12\x10\n\x08\x62\x61seline\x18\x06 \x01(\t\"\x8a\x01\n\x0eSubmitResponse\x12*\n\nsubmission\x18\x01 \x01(\x0b\x32\x16.holdout.v1.Submission\x12\x10\n\x08replayed\x18\x02 \x01(\x08\x12(\n\tallowance\x18\x03 \x01(\x0b\x32\x15.holdout.v1.Allowance\x12\x10\n\x08warnings\x18\x04 \x03(\t\"A\n\x16ListSubmissionsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xad\x01\n\x17ListSubmissionsResponse\x12+\n\x0bsubmissions\x18\x01 \x03(\x0b\x32\x16.holdout.v1.Submission\x12(\n\tallowance\x18\x02 \x01(\x0b\x32\x15.holdout.v1.Allowance\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x0c\n\x04team\x18\x04 \x01(\t\x12\x14\n\x0c\x64isqualified\x18\x05 \x01(\t\"a\n\x13\x43hooseFinalsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0f\n\x07numbers\x18\x02 \x03(\x03\x12$\n\x08previous\x18\x03 \x01(\x0b\x32\x12.holdout.v1.Choice\"\x19\n\x06\x43hoice\x12\x0f\n\x07numbers\x18\x01 \x03(\x03\"C\n\x14\x43hooseFinalsResponse\x12+\n\x0bsubmissions\x18\x01 \x03(\x0b\x32\x16.holdout.v1.Submission\"q\n\x15GetLeaderboardRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x03\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0e\n\x06search\x18\x04 \x01(\t\x12\x0c\n\x04team\x18\x05 \x01(\t\"_\n\x16GetLeaderboardResponse\x12,\n\x0bleaderboard\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Leaderboard\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xde\x11\n\x12\x43ompetitionService\x12\x62\n\x11\x43reateCompetition\x12$.holdout.v1.CreateCompetitionRequest\x1a%.holdout.v1.CreateCompetitionResponse(\x01\x12\x45\n\x08\x41\x64\x64Teams\x12\x1b.holdout.v1.AddTeamsRequest\x1a\x1c.holdout.v1.AddTeamsResponse\x12H\n\tListTeams\x12\x1c.holdout.v1.ListTeamsRequest\x1a\x1d.holdout.v1.ListTeamsResponse\x12Z\n\x0fJoinCompetition\x12\".holdout.v1.JoinCompetitionRequest\x1a#.holdout.v1.JoinCompetitionResponse\x12`\n\x11UpdateCompetition\x12$.holdout.v1.UpdateCompetitionRequest\x1a%.holdout.v1.UpdateCompetitionResponse\x12P\n\x0b\x41\x64\x64\x44\x61taFile\x12\x1e.holdout.v1.AddDataFileRequest\x1a\x1f.holdout.v1.AddDataFileResponse(\x01\x12K\n\nUpdateTeam\x12\x1d.holdout.v1.UpdateTeamRequest\x1a\x1e.holdout.v1.UpdateTeamResponse\x12K\n\nMergeTeams\x12\x1d.holdout.v1.MergeTeamsRequest\x1a\x1e.holdout.v1.MergeTeamsResponse\x12S\n\x0cMendSolution\x12\x1f.holdout.v1.MendSolutionRequest\x1a .holdout.v1.MendSolutionResponse(\x01\x12\x42\n\x07Rescore\x12\x1a.holdout.v1.RescoreRequest\x1a\x1b.holdout.v1.RescoreResponse\x12N\n\x0bListSimilar\x12\x1e.holdout.v1.ListSimilarRequest\x1a\x1f.holdout.v1.ListSimilarResponse\x12H\n\tGetGrades\x12\x1c.holdout.v1.GetGradesRequest\x1a\x1d.holdout.v1.GetGradesResponse\x12H\n\tAddScorer\x12\x1c.holdout.v1.AddScorerRequest\x1a\x1d.holdout.v1.AddScorerResponse\x12\x42\n\x07TakeJob\x12\x1a.holdout.v1.TakeJobRequest\x1a\x1b.holdout.v1.TakeJobResponse\x12J\n\tReportJob\x12\x1c.holdout.v1.ReportJobRequest\x1a\x1d.holdout.v1.ReportJobResponse(\x01\x12Y\n\x0eTestSubmission\x12!.holdout.v1.TestSubmissionRequest\x1a\".holdout.v1.TestSubmissionResponse(\x01\x12]\n\x10\x43loseCompetition\x12#.holdout.v1.CloseCompetitionRequest\x1a$.holdout.v1.CloseCompetitionResponse\x12`\n\x11\x44\x65leteCompetition\x12$.holdout.v1.DeleteCompetitionRequest\x1a%.holdout.v1.DeleteCompetitionResponse\x12]\n\x10ListCompetitions\x12#.holdout.v1.ListCompetitionsRequest\x1a$.holdout.v1.ListCompetitionsResponse\x12W\n\x0eGetCompetition\x12!.holdout.v1.GetCompetitionRequest\x1a\".holdout.v1.GetCompetitionResponse\x12\x66\n\x13GetSampleSubmission\x12&.holdout.v1.GetSampleSubmissionRequest\x1a\'.holdout.v1.GetSampleSubmissionResponse\x12\x45\n\x08ReadFile\x12\x1b.holdout.v1.ReadFileRequest\x1a\x1c.holdout.v1.ReadFileResponse\x12N\n\x0bListChanges\x12\x1e.holdout.v1.ListChangesRequest\x1a\x1f.holdout.v1.ListChangesResponse\x12\x41\n\x06Submit\x12\x19.holdout.v1.SubmitRequest\x1a\x1a.holdout.v1.SubmitResponse(\x01\x12Z\n\x0fListSubmissions\x12\".holdout.v1.ListSubmissionsRequest\x1a#.holdout.v1.ListSubmissionsResponse\x12Q\n\x0c\x43hooseFinals\x12\x1f.holdout.v1.ChooseFinalsRequest\x1a .holdout.v1.ChooseFinalsResponse\x12W\n\x0eGetLeaderboard\x12!.holdout.v1.GetLeaderboardRequest\x1a\".holdout.v1.GetLeaderboardResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$holdout/v1/competition_service.proto\x12\nholdout.v1\x1a\x1choldout/v1/competition.proto\x1a\x15holdout/v1/file.proto\x1a\x18holdout/v1/hosting.proto\"\xae\x01\n\x18\x43reateCompetitionRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12 \n\x05rules\x18\x02 \x01(\x0b\x32\x11.holdout.v1.Rules\x12%\n\x04\x66ile\x18\x03 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x04 \x01(\x0b\x32\x15.holdout.v1.FileChunk\x12\x15\n\rvalidate_only\x18\x05 \x01(\x08\"[\n\x19\x43reateCompetitionResponse\x12,\n\x0b\x63ompetition\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Competition\x12\x10\n\x08warnings\x18\x02 \x03(\t\"]\n\x0f\x41\x64\x64TeamsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\r\n\x05names\x18\x02 \x03(\t\x12\x17\n\nnames_file\x18\x03 \x01(\x0cH\x00\x88\x01\x01\x42\r\n\x0b_names_file\"3\n\x10\x41\x64\x64TeamsResponse\x12\x1f\n\x05teams\x18\x01 \x03(\x0b\x32\x10.holdout.v1.Team\";\n\x10ListTeamsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"M\n\x11ListTeamsResponse\x12\x1f\n\x05teams\x18\x01 \x03(\x0b\x32\x10.holdout.v1.Team\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"I\n\x16JoinCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\"9\n\x17JoinCompetitionResponse\x12\x1e\n\x04team\x18\x01 \x01(\x0b\x32\x10.holdout.v1.Team\"\xab\x01\n\x0fReadFileRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x12\n\nsubmission\x18\x03 \x01(\x03\x12\x0c\n\x04team\x18\x04 \x01(\t\x12\x0b\n\x03job\x18\x05 \x01(\x03\x12\x1d\n\x10solution_version\x18\x06 \x01(\x03H\x00\x88\x01\x01\x12\x12\n\npage_token\x18\x07 \x01(\tB\x13\n\x11_solution_version\"U\n\x10ReadFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x11\n\x04size\x18\x03 \x01(\x03H\x00\x88\x01\x01\x42\x07\n\x05_size\"=\n\x12ListChangesRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"S\n\x13ListChangesResponse\x12#\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x12.holdout.v1.Change\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"y\n\x15TestSubmissionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"|\n\x16TestSubmissionResponse\x12\x14\n\x0cpublic_score\x18\x01 \x01(\x01\x12\x15\n\rprivate_score\x18\x02 \x01(\x01\x12\x10\n\x08warnings\x18\x03 \x03(\t\x12#\n\x04\x61lso\x18\x04 \x03(\x0b\x32\x15.holdout.v1.AlsoScore\"D\n\x17\x43loseCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x14\n\x0c\x66\x61il_pending\x18\x02 \x01(\x08\"H\n\x18\x43loseCompetitionResponse\x12,\n\x0bleaderboard\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Leaderboard\"/\n\x18\x44\x65leteCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"-\n\x19\x44\x65leteCompetitionResponse\x12\x10\n\x08warnings\x18\x01 \x03(\t\"\x19\n\x17ListCompetitionsRequest\"I\n\x18ListCompetitionsResponse\x12-\n\x0c\x63ompetitions\x18\x01 \x03(\x0b\x32\x17.holdout.v1.Competition\",\n\x15GetCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"F\n\x16GetCompetitionResponse\x12,\n\x0b\x63ompetition\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Competition\"E\n\x1aGetSampleSubmissionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"C\n\x1bGetSampleSubmissionResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xac\x01\n\rSubmitRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x12\n\nrequest_id\x18\x03 \x01(\t\x12%\n\x04\x66ile\x18\x04 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x05 \x01(\x0b\x32\x15.holdout.v1.FileChunk\x12\x10\n\x08\x62\x61seline\x18\x06 \x01(\t\"\x8a\x01\n\x0eSubmitResponse\x12*\n\nsubmission\x18\x01 \x01(\x0b\x32\x16.holdout.v1.Submission\x12\x10\n\x08replayed\x18\x02 \x01(\x08\x12(\n\tallowance\x18\x03 \x01(\x0b\x32\x15.holdout.v1.Allowance\x12\x10\n\x08warnings\x18\x04 \x03(\t\"A\n\x16ListSubmissionsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xad\x01\n\x17ListSubmissionsResponse\x12+\n\x0bsubmissions\x18\x01 \x03(\x0b\x32\x16.holdout.v1.Submission\x12(\n\tallowance\x18\x02 \x01(\x0b\x32\x15.holdout.v1.Allowance\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\x12\x0c\n\x04team\x18\x04 \x01(\t\x12\x14\n\x0c\x64isqualified\x18\x05 \x01(\t\"a\n\x13\x43hooseFinalsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0f\n\x07numbers\x18\x02 \x03(\x03\x12$\n\x08previous\x18\x03 \x01(\x0b\x32\x12.holdout.v1.Choice\"\x19\n\x06\x43hoice\x12\x0f\n\x07numbers\x18\x01 \x03(\x03\"C\n\x14\x43hooseFinalsResponse\x12+\n\x0bsubmissions\x18\x01 \x03(\x0b\x32\x16.holdout.v1.Submission\"q\n\x15GetLeaderboardRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x03\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0e\n\x06search\x18\x04 \x01(\t\x12\x0c\n\x04team\x18\x05 \x01(\t\"_\n\x16GetLeaderboardResponse\x12,\n\x0bleaderboard\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Leaderboard\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xde\x11\n\x12\x43ompetitionService\x12\x62\n\x11\x43reateCompetition\x12$.holdout.v1.CreateCompetitionRequest\x1a%.holdout.v1.CreateCompetitionResponse(\x01\x12\x45\n\x08\x41\x64\x64Teams\x12\x1b.holdout.v1.AddTeamsRequest\x1a\x1c.holdout.v1.AddTeamsResponse\x12H\n\tListTeams\x12\x1c.holdout.v1.ListTeamsRequest\x1a\x1d.holdout.v1.ListTeamsResponse\x12Z\n\x0fJoinCompetition\x12\".holdout.v1.JoinCompetitionRequest\x1a#.holdout.v1.JoinCompetitionResponse\x12`\n\x11UpdateCompetition\x12$.holdout.v1.UpdateCompetitionRequest\x1a%.holdout.v1.UpdateCompetitionResponse\x12P\n\x0b\x41\x64\x64\x44\x61taFile\x12\x1e.holdout.v1.AddDataFileRequest\x1a\x1f.holdout.v1.AddDataFileResponse(\x01\x12K\n\nUpdateTeam\x12\x1d.holdout.v1.UpdateTeamRequest\x1a\x1e.holdout.v1.UpdateTeamResponse\x12K\n\nMergeTeams\x12\x1d.holdout.v1.MergeTeamsRequest\x1a\x1e.holdout.v1.MergeTeamsResponse\x12S\n\x0cMendSolution\x12\x1f.holdout.v1.MendSolutionRequest\x1a .holdout.v1.MendSolutionResponse(\x01\x12\x42\n\x07Rescore\x12\x1a.holdout.v1.RescoreRequest\x1a\x1b.holdout.v1.RescoreResponse\x12N\n\x0bListSimilar\x12\x1e.holdout.v1.ListSimilarRequest\x1a\x1f.holdout.v1.ListSimilarResponse\x12H\n\tGetGrades\x12\x1c.holdout.v1.GetGradesRequest\x1a\x1d.holdout.v1.GetGradesResponse\x12H\n\tAddScorer\x12\x1c.holdout.v1.AddScorerRequest\x1a\x1d.holdout.v1.AddScorerResponse\x12\x42\n\x07TakeJob\x12\x1a.holdout.v1.TakeJobRequest\x1a\x1b.holdout.v1.TakeJobResponse\x12J\n\tReportJob\x12\x1c.holdout.v1.ReportJobRequest\x1a\x1d.holdout.v1.ReportJobResponse(\x01\x12Y\n\x0eTestSubmission\x12!.holdout.v1.TestSubmissionRequest\x1a\".holdout.v1.TestSubmissionResponse(\x01\x12]\n\x10\x43loseCompetition\x12#.holdout.v1.CloseCompetitionRequest\x1a$.holdout.v1.CloseCompetitionResponse\x12`\n\x11\x44\x65leteCompetition\x12$.holdout.v1.DeleteCompetitionRequest\x1a%.holdout.v1.DeleteCompetitionResponse\x12]\n\x10ListCompetitions\x12#.holdout.v1.ListCompetitionsRequest\x1a$.holdout.v1.ListCompetitionsResponse\x12W\n\x0eGetCompetition\x12!.holdout.v1.GetCompetitionRequest\x1a\".holdout.v1.GetCompetitionResponse\x12\x66\n\x13GetSampleSubmission\x12&.holdout.v1.GetSampleSubmissionRequest\x1a\'.holdout.v1.GetSampleSubmissionResponse\x12\x45\n\x08ReadFile\x12\x1b.holdout.v1.ReadFileRequest\x1a\x1c.holdout.v1.ReadFileResponse\x12N\n\x0bListChanges\x12\x1e.holdout.v1.ListChangesRequest\x1a\x1f.holdout.v1.ListChangesResponse\x12\x41\n\x06Submit\x12\x19.holdout.v1.SubmitRequest\x1a\x1a.holdout.v1.SubmitResponse(\x01\x12Z\n\x0fListSubmissions\x12\".holdout.v1.ListSubmissionsRequest\x1a#.holdout.v1.ListSubmissionsResponse\x12Q\n\x0c\x43hooseFinals\x12\x1f.holdout.v1.ChooseFinalsRequest\x1a .holdout.v1.ChooseFinalsResponse\x12W\n\x0eGetLeaderboard\x12!.holdout.v1.GetLeaderboardRequest\x1a\".holdout.v1.GetLeaderboardResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'holdout.v1.competition_service_pb2', globals())
@@ -42,53 +42,53 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _READFILEREQUEST._serialized_start=824
   _READFILEREQUEST._serialized_end=995
   _READFILERESPONSE._serialized_start=997
-  _READFILERESPONSE._serialized_end=1054
-  _LISTCHANGESREQUEST._serialized_start=1056
-  _LISTCHANGESREQUEST._serialized_end=1117
-  _LISTCHANGESRESPONSE._serialized_start=1119
-  _LISTCHANGESRESPONSE._serialized_end=1202
-  _TESTSUBMISSIONREQUEST._serialized_start=1204
-  _TESTSUBMISSIONREQUEST._serialized_end=1325
-  _TESTSUBMISSIONRESPONSE._serialized_start=1327
-  _TESTSUBMISSIONRESPONSE._serialized_end=1451
-  _CLOSECOMPETITIONREQUEST._serialized_start=1453
-  _CLOSECOMPETITIONREQUEST._serialized_end=1521
-  _CLOSECOMPETITIONRESPONSE._serialized_start=1523
-  _CLOSECOMPETITIONRESPONSE._serialized_end=1595
-  _DELETECOMPETITIONREQUEST._serialized_start=1597
-  _DELETECOMPETITIONREQUEST._serialized_end=1644
-  _DELETECOMPETITIONRESPONSE._serialized_start=1646
-  _DELETECOMPETITIONRESPONSE._serialized_end=1691
-  _LISTCOMPETITIONSREQUEST._serialized_start=1693
-  _LISTCOMPETITIONSREQUEST._serialized_end=1718
-  _LISTCOMPETITIONSRESPONSE._serialized_start=1720
-  _LISTCOMPETITIONSRESPONSE._serialized_end=1793
-  _GETCOMPETITIONREQUEST._serialized_start=1795
-  _GETCOMPETITIONREQUEST._serialized_end=1839
-  _GETCOMPETITIONRESPONSE._serialized_start=1841
-  _GETCOMPETITIONRESPONSE._serialized_end=1911
-  _GETSAMPLESUBMISSIONREQUEST._serialized_start=1913
-  _GETSAMPLESUBMISSIONREQUEST._serialized_end=1982
-  _GETSAMPLESUBMISSIONRESPONSE._serialized_start=1984
-  _GETSAMPLESUBMISSIONRESPONSE._serialized_end=2051
-  _SUBMITREQUEST._serialized_start=2054
-  _SUBMITREQUEST._serialized_end=2226
-  _SUBMITRESPONSE._serialized_start=2229
-  _SUBMITRESPONSE._serialized_end=2367
-  _LISTSUBMISSIONSREQUEST._serialized_start=2369
-  _LISTSUBMISSIONSREQUEST._serialized_end=2434
-  _LISTSUBMISSIONSRESPONSE._serialized_start=2437
-  _LISTSUBMISSIONSRESPONSE._serialized_end=2610
-  _CHOOSEFINALSREQUEST._serialized_start=2612
-  _CHOOSEFINALSREQUEST._serialized_end=2709
-  _CHOICE._serialized_start=2711
-  _CHOICE._serialized_end=2736
-  _CHOOSEFINALSRESPONSE._serialized_start=2738
-  _CHOOSEFINALSRESPONSE._serialized_end=2805
-  _GETLEADERBOARDREQUEST._serialized_start=2807
-  _GETLEADERBOARDREQUEST._serialized_end=2920
-  _GETLEADERBOARDRESPONSE._serialized_start=2922
-  _GETLEADERBOARDRESPONSE._serialized_end=3017
-  _COMPETITIONSERVICE._serialized_start=3020
-  _COMPETITIONSERVICE._serialized_end=5290
+  _READFILERESPONSE._serialized_end=1082
+  _LISTCHANGESREQUEST._serialized_start=1084
+  _LISTCHANGESREQUEST._serialized_end=1145
+  _LISTCHANGESRESPONSE._serialized_start=1147
+  _LISTCHANGESRESPONSE._serialized_end=1230
+  _TESTSUBMISSIONREQUEST._serialized_start=1232
+  _TESTSUBMISSIONREQUEST._serialized_end=1353
+  _TESTSUBMISSIONRESPONSE._serialized_start=1355
+  _TESTSUBMISSIONRESPONSE._serialized_end=1479
+  _CLOSECOMPETITIONREQUEST._serialized_start=1481
+  _CLOSECOMPETITIONREQUEST._serialized_end=1549
+  _CLOSECOMPETITIONRESPONSE._serialized_start=1551
+  _CLOSECOMPETITIONRESPONSE._serialized_end=1623
+  _DELETECOMPETITIONREQUEST._serialized_start=1625
+  _DELETECOMPETITIONREQUEST._serialized_end=1672
+  _DELETECOMPETITIONRESPONSE._serialized_start=1674
+  _DELETECOMPETITIONRESPONSE._serialized_end=1719
+  _LISTCOMPETITIONSREQUEST._serialized_start=1721
+  _LISTCOMPETITIONSREQUEST._serialized_end=1746
+  _LISTCOMPETITIONSRESPONSE._serialized_start=1748
+  _LISTCOMPETITIONSRESPONSE._serialized_end=1821
+  _GETCOMPETITIONREQUEST._serialized_start=1823
+  _GETCOMPETITIONREQUEST._serialized_end=1867
+  _GETCOMPETITIONRESPONSE._serialized_start=1869
+  _GETCOMPETITIONRESPONSE._serialized_end=1939
+  _GETSAMPLESUBMISSIONREQUEST._serialized_start=1941
+  _GETSAMPLESUBMISSIONREQUEST._serialized_end=2010
+  _GETSAMPLESUBMISSIONRESPONSE._serialized_start=2012
+  _GETSAMPLESUBMISSIONRESPONSE._serialized_end=2079
+  _SUBMITREQUEST._serialized_start=2082
+  _SUBMITREQUEST._serialized_end=2254
+  _SUBMITRESPONSE._serialized_start=2257
+  _SUBMITRESPONSE._serialized_end=2395
+  _LISTSUBMISSIONSREQUEST._serialized_start=2397
+  _LISTSUBMISSIONSREQUEST._serialized_end=2462
+  _LISTSUBMISSIONSRESPONSE._serialized_start=2465
+  _LISTSUBMISSIONSRESPONSE._serialized_end=2638
+  _CHOOSEFINALSREQUEST._serialized_start=2640
+  _CHOOSEFINALSREQUEST._serialized_end=2737
+  _CHOICE._serialized_start=2739
+  _CHOICE._serialized_end=2764
+  _CHOOSEFINALSRESPONSE._serialized_start=2766
+  _CHOOSEFINALSRESPONSE._serialized_end=2833
+  _GETLEADERBOARDREQUEST._serialized_start=2835
+  _GETLEADERBOARDREQUEST._serialized_end=2948
+  _GETLEADERBOARDRESPONSE._serialized_start=2950
+  _GETLEADERBOARDRESPONSE._serialized_end=3045
+  _COMPETITIONSERVICE._serialized_start=3048
+  _COMPETITIONSERVICE._serialized_end=5318
 # @@protoc_insertion_point(module_scope)

@@ -243,12 +243,14 @@ class ReadFileRequest(_message.Message):
     def __init__(self, competition: _Optional[str] = ..., name: _Optional[str] = ..., submission: _Optional[int] = ..., team: _Optional[str] = ..., job: _Optional[int] = ..., solution_version: _Optional[int] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class ReadFileResponse(_message.Message):
-    __slots__ = ["data", "next_page_token"]
+    __slots__ = ["data", "next_page_token", "size"]
     DATA_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
     data: bytes
     next_page_token: str
-    def __init__(self, data: _Optional[bytes] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    size: int
+    def __init__(self, data: _Optional[bytes] = ..., next_page_token: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
 
 class SubmitRequest(_message.Message):
     __slots__ = ["baseline", "chunk", "competition", "description", "file", "request_id"]

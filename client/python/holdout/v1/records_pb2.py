@@ -1603,9 +1603,11 @@ class JoinCompetitionResponse(Record):
 @dataclass(frozen=True, repr=False)
 class ReadFileResponse(Record):
     """next_page_token: Empty on the last page.
+       size: Of the whole file, in bytes, if it is a data file or a submitted one.
     """
     _message = "ReadFileResponse"
     data: bytes = b""
+    size: int | None = None
 
 
 @dataclass(frozen=True, repr=False)
