@@ -257,3 +257,30 @@ def test_a_query_that_is_given_up_is_stopped_and_charged_once(server):
         entry.price for entry in server.connect().owner.ledger() if entry.event == "ABANDONED"
     ] == [1]
     run("holdoutd", "verify", "--state", server.state)
+
+
+def test_a_description_that_would_blow_up_is_served_as_it_was_typed(tmp_path):
+    wide = "|" + "a|" * 8000 + "\n|" + "-|" * 8000 + "\n" + "x\n" * 15_000
+    small = "|" + "a|" * 200 + "\n|" + "-|" * 200 + "\n" + "x\n" * 200
+    links = "[a]: /" + "x" * 30_000 + "\n\n" + "[a] " * 8000
+    with Site(tmp_path) as site:
+        site.create(description="|a|b|\n|-|-|\n" + "|[1][a]|2|\n" * 500 + "\n[a]: /here\n")
+        assert site.http("GET", "c/description")[2].count(b'<td><a href="/here">') == 500
+        for text in wide, wide.replace("\n", "\r"), small, links:
+            site.host.update(description=text + "<b>")
+            assert site.http("GET", "c/description")[2].decode() == f"<pre>{text}&lt;b></pre>"
+
+
+def test_a_download_over_http_1_0_states_its_length(tmp_path):
+    data = np.random.default_rng(1).bytes(5 << 20)
+    Path("data.bin").write_bytes(data)
+    with Site(tmp_path) as site:
+        site.create()
+        site.host.add_file("data.bin", data_checked=True)
+        request = "GET /api/v1/competitions/c/file?name=data.bin HTTP/1.0\r\n"
+        request += f"Authorization: Bearer {site.team()}\r\n\r\n"
+        with open_socket(site.page) as connection, connection.makefile("rb") as reply:
+            connection.sendall(request.encode())
+            head, _, body = reply.read().partition(b"\r\n\r\n")
+    assert f"Content-Length: {len(data)}".encode() in head.split(b"\r\n")
+    assert body == data
