@@ -85,8 +85,9 @@ absl::Status JoinToRoster(const std::string& bytes, const std::vector<TeamRecord
   std::set<const v1::Team*> listed;
   Examples unknown;
   for (size_t row = 0; row < sheet.lines.size(); ++row) {
-    for (const TextColumn& cells : sheet.cells) csv += SpreadsheetCell(cells[row]) + ",";
-    const absl::string_view name = sheet.cells[roster.team_column][row];
+    for (const TextColumn& cells : sheet.cells)
+      csv += SpreadsheetCell(SpreadsheetText(cells[row])) + ",";
+    const absl::string_view name = SpreadsheetText(sheet.cells[roster.team_column][row]);
     const auto found = by_key.find(NameKey(name));
     if (found == by_key.end())
       unknown.Add([&] { return absl::StrFormat("%s on line %d", Quoted(name), sheet.lines[row]); });

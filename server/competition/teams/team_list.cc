@@ -15,6 +15,7 @@
 #include "server/table/reader.h"
 #include "server/table/text.h"
 #include "server/table/unpack.h"
+#include "server/wire/csv.h"
 
 namespace holdout {
 namespace {
@@ -38,8 +39,8 @@ std::vector<std::string> NamesIn(const TextColumn& cells, bool is_roster) {
   std::vector<std::string> names;
   absl::flat_hash_set<std::string> seen;
   for (size_t row = 0; row < cells.size(); ++row) {
-    if (is_roster ? seen.insert(NameKey(cells[row])).second : !cells[row].empty())
-      names.emplace_back(cells[row]);
+    const absl::string_view name = SpreadsheetText(cells[row]);
+    if (is_roster ? seen.insert(NameKey(name)).second : !name.empty()) names.emplace_back(name);
   }
   return names;
 }

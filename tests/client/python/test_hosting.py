@@ -147,3 +147,29 @@ def test_files_past_the_quota_are_scored_but_not_kept(server):
         ("a", 2),
     )
     assert [each.stale for each in team.submissions()] == [False, True]
+
+
+def test_a_download_keeps_a_file_whose_name_ends_in_partial(server):
+    (host,) = hosted(server, guard="exact")
+    names = ["train.partial", "train"]
+    for name in names:
+        Path(name).write_text(name)
+        host.add_file(name)
+    host.download("python")
+    login = {"HOLDOUT_SERVER": server.address, "HOLDOUT_TOKEN": server.token}
+    run("holdout", "competition", "download", "c", "--to", "cli", **login)
+    for folder in "python", "cli":
+        saved = {path.name: path.read_text() for path in Path(folder).iterdir()}
+        assert saved == {name: name for name in names}
+
+
+def test_names_that_were_written_for_a_spreadsheet_read_back(server):
+    names = ["@alice", "'@alice", "=1+1", "'tis", "bob"]
+    (host,) = hosted(server, guard="exact")
+    login = {"HOLDOUT_SERVER": server.address, "HOLDOUT_TOKEN": server.token}
+    written = run("holdout", "team", "add", *names, "--competition", "c", **login).stdout
+    Path("roster.csv").write_text(written)
+    grades = run("holdout", "competition", "grades", "c", "--roster", "roster.csv", **login)
+    assert "no such team" not in grades.stdout and "no team has" not in grades.stderr
+    cells = [line.split(",")[0] for line in grades.stdout.splitlines()[1:]]
+    assert cells == ["'@alice", "''@alice", "'=1+1", "'tis", "bob"]
