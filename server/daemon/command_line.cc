@@ -10,6 +10,7 @@
 #include "absl/synchronization/mutex.h"
 #include "server/daemon/daemon.h"
 #include "server/daemon/maintenance.h"
+#include "server/daemon/state_folder.h"
 #include "server/monitor/log.h"
 
 namespace holdout {
@@ -144,7 +145,7 @@ int Main(int argc, char** argv, absl::Time (*now)()) try {
     return app.exit(error) == 0 ? 0 : 2;
   }
   SetUpProcess();
-  const absl::Status status = [&] {
+  absl::Status status = [&] {
     if (*init) return RunInit(options);
     if (*replace) return RunReplaceOwnerToken(options);
     if (*rotate) return RunRotateKey(options);
@@ -153,6 +154,7 @@ int Main(int argc, char** argv, absl::Time (*now)()) try {
     if (*backup) return RunBackup(options, file);
     return *restore ? RunRestore(options, file) : RunDaemon(options, now);
   }();
+  if (!app.get_subcommands().empty() && !*init) status.Update(GiveBackToTheService(options.state));
   if (status.ok()) return 0;
   std::cerr << "holdoutd: " << status.message() << "\n";
   return absl::IsInvalidArgument(status) ? 2 : 1;

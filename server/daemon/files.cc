@@ -32,6 +32,10 @@ absl::Status RenameDurably(const std::filesystem::path& draft, const std::filesy
     const absl::Cleanup closer = [file] { close(file); };
     return file >= 0 && fsync(file) == 0;
   };
+  // Only root can give a file away, and only root's would be closed to the service.
+  if (struct stat old = {}; geteuid() == 0 && lstat(path.c_str(), &old) == 0 &&
+                            lchown(draft.c_str(), old.st_uid, old.st_gid) != 0)
+    return Failure("keep the owner of", path);
   const bool done = sync(draft) && rename(draft.c_str(), path.c_str()) == 0 &&
                     sync(std::filesystem::absolute(path).parent_path());
   return done ? absl::OkStatus() : Failure("write", path);

@@ -17,7 +17,8 @@ absl::Status Failure(absl::string_view action, const std::filesystem::path& path
 
 absl::StatusOr<std::string> ReadSmallFile(const std::filesystem::path& path);
 
-// Syncs `draft`, and renames it in one step that is synced too.
+// Syncs `draft`, and renames it in one step that is synced too. A file that it replaces keeps its
+// owner.
 absl::Status RenameDurably(const std::filesystem::path& draft, const std::filesystem::path& path);
 
 // The same for a new private file of one line.

@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "server/daemon/files.h"
 
@@ -39,5 +40,23 @@ absl::StatusOr<std::unique_ptr<StateFolder>> StateFolder::Open(const std::filesy
 }
 
 StateFolder::~StateFolder() { close(folder_); }
+
+absl::Status GiveBackToTheService(const std::filesystem::path& folder) {
+  struct stat service = {};
+  const bool known =
+      lstat((folder / "owner.token").c_str(), &service) == 0 || stat(folder.c_str(), &service) == 0;
+  if (geteuid() != 0 || !known || service.st_uid == 0) return absl::OkStatus();
+  for (const char* name : {"holdout.db", "holdout.db-wal", "holdout.db-shm", "holdout.db-reserve",
+                           "holdout.key.next"}) {
+    // The service can write in the folder, so a link must not lead to another file of root's.
+    const int file = open((folder / name).c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) continue;
+    const absl::Cleanup closer = [file] { close(file); };
+    if (struct stat made = {}; fstat(file, &made) == 0 && made.st_uid == 0 && made.st_nlink == 1 &&
+                               fchown(file, service.st_uid, service.st_gid) != 0)
+      return Failure("give back", folder / name);
+  }
+  return absl::OkStatus();
+}
 
 }  // namespace holdout

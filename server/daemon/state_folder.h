@@ -24,4 +24,8 @@ class StateFolder {
   int folder_;  // An open descriptor, which holds the lock.
 };
 
+// After root has run a command on the state of a service that runs as another user: the files that
+// the command made become that user's.
+absl::Status GiveBackToTheService(const std::filesystem::path& folder);
+
 }  // namespace holdout

@@ -62,6 +62,8 @@ absl::StatusOr<std::unique_ptr<SqliteConnection>> SqliteConnection::Open(const s
   std::unique_ptr<SqliteConnection> connection(new SqliteConnection(database, vault));
   RETURN_IF_ERROR(connection->Check(code));
   sqlite3_busy_timeout(database, kBusyMilliseconds);
+  // A large sort would otherwise want a temporary file, which a read-only root does not have.
+  RETURN_IF_ERROR(connection->RunScript("PRAGMA temp_store = MEMORY"));
   return connection;
 }
 

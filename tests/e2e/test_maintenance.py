@@ -1,6 +1,7 @@
 """`restore` and `rotate-key`, killed at each of their syncs and renames in turn."""
 
 import itertools
+import os
 import re
 import shutil
 import signal
@@ -103,3 +104,20 @@ def test_a_restore_is_all_or_nothing_and_can_be_repeated(tmp_path):
         assert "Checked 2 datasets" in run("holdoutd", "verify", *flags).stdout
         shutil.rmtree("new")
     assert outcomes == {False, True}
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="Only root can give a file to another user.")
+def test_what_root_maintains_stays_the_services(tmp_path):
+    with Server(tmp_path) as server:
+        server.stop(signal.SIGTERM)
+    run("holdoutd", "backup", "--state", "state", "old.db")
+    Path("new").mkdir()
+    shutil.copy("state/holdout.key", "new")
+    run("chown", "-R", "4321:4321", "state", "new")
+    for command in "verify", "replace-owner-token", "rotate-key":
+        run("holdoutd", command, "--state", "state")
+    run("holdoutd", "restore", "--state", "new", "old.db")
+    files = [*Path("state").iterdir(), *Path("new").iterdir()]
+    assert Path("new/holdout.db") in files
+    assert {file.stat().st_uid for file in files if ".until-" not in file.name} == {4321}
+    assert not [file for file in files if file.stat().st_mode & 0o077]
