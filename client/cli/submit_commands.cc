@@ -25,8 +25,7 @@ absl::Status Submit(const Invocation& call) {
   competitions.AwaitScore(name, absl::Seconds(wait), *reply);
   const v1::Submission& submission = reply->submission();
   if (submission.state() == v1::SUBMISSION_STATE_FAILED)
-    return Invalid("Submission %d was not scored, and cost nothing: %s", submission.number(),
-                   submission.error());
+    return Invalid("Submission %d was not scored: %s", submission.number(), submission.error());
   if (submission.state() == v1::SUBMISSION_STATE_PENDING) {
     call.Print(*reply,
                absl::StrCat("Submission ", submission.number(),

@@ -116,3 +116,16 @@ def test_an_id_may_have_several_rows_and_rescoring_goes_through_the_worker(serve
     assert scorer.drain() == 1
     assert host.rescore(boxes[:-1], yes=True).applied
     assert team.submissions()[0].score == 1
+
+
+def test_the_cli_does_not_call_a_charged_failure_free(server):
+    host, _, worker, _ = hosted(server, guard="exact")
+    token = server.connect().owner.add_teams("c", ["late"])["late"]
+    masks("9 9 1 1", "", "", "").to_csv("p.csv", index=False)
+    submit = "holdout", "submit", "c", "p.csv", "--request-id", "once", "--wait", "0"
+    login = {"HOLDOUT_SERVER": server.address, "HOLDOUT_TOKEN": token}
+    run(*submit, **login)
+    Scorer(worker, runpy.run_path(DICE)["score"]).drain()
+    failed = run(*submit, check=False, **login)
+    assert failed.stderr.startswith("Submission 1 was not scored: The mask of 007")
+    assert host.submissions()[0].state == "FAILED"
