@@ -5,6 +5,7 @@ learns each open label, and has half of the rows dropped and then put back. The 
 that draws its split again.
 """
 
+import os
 import tempfile
 import warnings
 
@@ -38,8 +39,11 @@ def is_misled(owner, seed, twin):
 def share(twin):
     misses = 0
     for first in range(0, RUNS, 10):
-        with tempfile.TemporaryDirectory() as folder, holdout.local(folder) as server:
-            misses += sum(is_misled(server.owner, seed, twin) for seed in range(first, first + 10))
+        seeds = range(first, first + 10)
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_STATE_HOME"] = folder  # Where local servers remember their rows.
+            with holdout.local(f"{folder}/state") as server:
+                misses += sum(is_misled(server.owner, seed, twin) for seed in seeds)
     return misses / RUNS
 
 
