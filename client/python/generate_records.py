@@ -31,6 +31,7 @@ _FILLED: Any = None  # Every reply has such a field."""
 WRITTEN = {"Rules": 1, "Expression": 2} | dict.fromkeys(
     ("AnalystModel", "HostedAnalyst", "LinearSystem", "Policy", "Regression", "Steps"), 0
 )
+NEVER_UNSPECIFIED = {"guarantee", "outcome", "state", "type"}
 SCALARS = {
     Field.TYPE_BOOL: ("bool", "False"),
     Field.TYPE_BYTES: ("bytes", 'b""'),
@@ -60,7 +61,8 @@ def declaration(field: Any, written: bool) -> str:
     if field.type == Field.TYPE_ENUM:
         prefix = ENUMS[name][0].name.removesuffix("UNSPECIFIED")
         values = [value.name.removeprefix(prefix) for value in ENUMS[name][1:]]
-        kind, default = "str" if written else f"Literal{values}", "None"
+        kind = "str" if written else f"Literal{values}"
+        default = "_FILLED" if field.name in NEVER_UNSPECIFIED and not written else "None"
     elif field.type == Field.TYPE_MESSAGE:
         kind, default = PLAIN.get(name, DERIVED.get(name, name)), "None" if written else "_FILLED"
     if written and (name == "Expression" or field.name == "labels"):

@@ -96,7 +96,7 @@ class Column(Record):
     """
     _message = "Column"
     name: str = ""
-    type: Literal['NUMBER', 'BOOLEAN', 'TEXT'] | None = None
+    type: Literal['NUMBER', 'BOOLEAN', 'TEXT'] = _FILLED
     width: Literal['FLOAT64', 'BIT', 'TWO_BITS', 'INT8', 'UINT8', 'INT16', 'UINT16', 'INT32', 'EXACT_FLOAT32', 'FLOAT32', 'CATEGORY'] | None = None
     may_be_missing: bool = False
 
@@ -238,8 +238,8 @@ class Answer(Record):
     noise: float = 0.0
     lower: float = 0.0
     upper: float = 0.0
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
-    outcome: Literal['MEASURED', 'CONFIRMED', 'CORRECTED', 'NO_IMPROVEMENT'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
+    outcome: Literal['MEASURED', 'CONFIRMED', 'CORRECTED', 'NO_IMPROVEMENT'] = _FILLED
     guess: float | None = None
     at_least: float | None = None
     at_most: float | None = None
@@ -437,7 +437,7 @@ class Competition(Record):
     closed: bool = False
     create_time: datetime = _FILLED
     forecast: Forecast | None = None
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     note: str = ""
     bound: str = ""
     total: DatasetTotal | None = None
@@ -538,9 +538,9 @@ class Submission(Record):
     exact_public_score: float | None = None
     lower: float | None = None
     upper: float | None = None
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     bound: str = ""
-    state: Literal['SCORED', 'PENDING', 'FAILED'] | None = None
+    state: Literal['SCORED', 'PENDING', 'FAILED'] = _FILLED
     late: bool = False
     also: tuple[AlsoScore, ...] = ()
     means: tuple[float, ...] = ()
@@ -579,7 +579,7 @@ class LeaderboardEntry(Record):
     last_submission_time: datetime = _FILLED
     lower: float | None = None
     upper: float | None = None
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     baseline: bool = False
     also: tuple[AlsoScore, ...] = ()
     tied_from: int = 0
@@ -831,7 +831,7 @@ class Score(Record):
     value: float | None = None
     lower: float | None = None
     upper: float | None = None
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     reason: str = ""
     surprise: bool = False
     open_score: float | None = None
@@ -903,7 +903,7 @@ class BoardEntry(Record):
     value: float | None = None
     lower: float | None = None
     upper: float | None = None
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     rank: int = 0
     highest_rank: int = 0
     lowest_rank: int = 0
@@ -1074,7 +1074,7 @@ class RunResult(Record):
     answers: tuple[holdout.answers.Answer, ...] = ()
     scores: tuple[holdout.answers.Answer, ...] = ()
     formula: str = ""
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     confidence: float = 0.0
     note: str = ""
     budget: holdout.answers.Budget = _FILLED
@@ -1200,7 +1200,7 @@ class QueryResponse(Record):
     """
     _message = "QueryResponse"
     answers: tuple[holdout.answers.Answer, ...] = ()
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     budget: holdout.answers.Budget = _FILLED
     price: int = 0
     request_id: str = ""
@@ -1780,7 +1780,7 @@ class Plan(Record):
     _message = "Plan"
     rows: int = 0
     policy: holdout.policies.Policy = _FILLED
-    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] | None = None
+    guarantee: Literal['NONE', 'ASSUMED', 'CERTIFIED'] = _FILLED
     depth: int | None = None
     jung_half_width: float | None = None
     best_jung_half_width: float | None = None
