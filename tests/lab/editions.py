@@ -14,7 +14,7 @@ import pandas as pd
 
 import holdout
 
-RUNS, ROWS = 1000, 900
+RUNS, TWIN_RUNS, ROWS = 1000, 100, 900
 
 
 def is_misled(owner, seed, twin):
@@ -36,17 +36,18 @@ def is_misled(owner, seed, twin):
     return misled
 
 
-def share(twin):
+def share(runs, twin):
     misses = 0
-    for first in range(0, RUNS, 10):
+    for first in range(0, runs, 10):
         seeds = range(first, first + 10)
         with tempfile.TemporaryDirectory() as folder:
             os.environ["XDG_STATE_HOME"] = folder  # Where local servers remember their rows.
             with holdout.local(f"{folder}/state") as server:
                 misses += sum(is_misled(server.owner, seed, twin) for seed in seeds)
-    return misses / RUNS
+    return misses / runs
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", holdout.HoldoutWarning)
-    print(f"| Memorising, and then revising | {share(False):.3f} | {share(True):.3f} |")
+    print(f"Misses: {share(RUNS, False):.3f}", flush=True)
+    print(f"Its twin's: {share(TWIN_RUNS, True):.3f}")
