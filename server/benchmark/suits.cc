@@ -2,6 +2,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
+#include "server/benchmark/targets.h"
 
 namespace holdout {
 
@@ -24,12 +25,12 @@ std::string WhyNot(const v1::Benchmark& benchmark, const v1::Model& model,
   if (needed == v1::TARGET_KIND_UNSPECIFIED ? input == v1::MODEL_INPUT_NUMBERS
                                             : needed != benchmark.target_kind())
     return "the benchmark has another kind of target";
+  const Metric& found = *FindMetric(metric);
   if (input == v1::MODEL_INPUT_ANSWERS) {
-    return metric != "token-f1" || absl::c_linear_search(rules.metrics(), metric)
+    return !found.reads_tokens || AnswerRulesOf(rules).tokens
                ? ""
                : "the benchmark was made without it, and so holds no tokens";
   }
-  const Metric& found = *FindMetric(metric);
   if (found.classes == Classes::kTwo && rules.labels_size() != 2) return "that needs two classes";
   if (benchmark.labels_unordered() && NeedsAnOrder(found, rules.labels_size()))
     return "that depends on the order of the classes, and the benchmark was made without ⟦labels⟧";

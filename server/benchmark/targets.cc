@@ -116,10 +116,14 @@ absl::Status AddAnswers(const Sheet& sheet, size_t target, const v1::BenchmarkRu
 
 AnswerRules AnswerRulesOf(const v1::BenchmarkRules& rules) {
   const auto keeps = [&](const char* what) { return absl::c_linear_search(rules.keep(), what); };
+  const auto reads_tokens = [](const std::string& name) {
+    const Metric* metric = FindMetric(name);
+    return metric != nullptr && metric->reads_tokens;
+  };
   return {keeps("case"),
           keeps("punctuation"),
           keeps("articles"),
-          absl::c_linear_search(rules.metrics(), "token-f1"),
+          absl::c_any_of(rules.metrics(), reads_tokens),
           rules.answer_separator(),
           MatchOf(rules),
           rules.metrics(0) == "numeric-match"};

@@ -99,9 +99,9 @@ struct AnswerPair {
   double same_text;
   double same_label;  // The spellings of one number match, as they do in a competition.
   double same_normalized;
-  double near;  // They are numbers, within the benchmark's tolerance.
-  double shared_tokens;
-  double tokens;  // Of both together.
+  double near;           // They are numbers, within the benchmark's tolerance.
+  double shared_tokens;  // This and the next are 0 unless the metric `reads_tokens`.
+  double tokens;         // Of both together.
 };
 
 struct Metric {
@@ -148,6 +148,7 @@ struct Metric {
 
   // From 0 to 1. A benchmark gives a free answer its best grade against any accepted answer.
   double (*grade)(const AnswerPair& pair) = nullptr;
+  bool reads_tokens = false;  // A benchmark keeps them only if one of its metrics does.
   // Of kItemScores: the expression for one item's value.
   std::string (*item_value)(int k) = nullptr;
 };

@@ -17,7 +17,7 @@ struct AnswerRules {
   bool keep_punctuation = false;
   bool keep_articles = false;
 
-  bool tokens = false;         // Whether token F1 is wanted.
+  bool tokens = false;         // Whether a metric reads them.
   std::string separator = {};  // Between accepted answers.
   Match match = Match::kValue;
   bool numbers = false;  // Whether numeric match is the first metric.

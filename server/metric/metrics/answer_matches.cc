@@ -19,9 +19,11 @@ Metric NumericMatchMetric() {
 }
 
 Metric TokenF1Metric() {
-  return MeanGrade("token-f1", [](const AnswerPair& pair) {
+  Metric metric = MeanGrade("token-f1", [](const AnswerPair& pair) {
     return std::max(2 * pair.shared_tokens / std::max(pair.tokens, 1.0), pair.same_normalized);
   });
+  metric.reads_tokens = true;
+  return metric;
 }
 
 }  // namespace holdout

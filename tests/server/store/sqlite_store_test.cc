@@ -147,5 +147,14 @@ TEST(SqliteStore, AMigrationIsWholeOrNotAtAll) {
   EXPECT_TRUE(Fails(OpenSqliteStore(path, today), Code::kFailedPrecondition, "Use a newer one"));
 }
 
+// A container's root may be read-only, and a temporary file would hold the ledger's rows.
+TEST(SqliteStore, AReaderSortsInMemory) {
+  const TempFolder folder;
+  const auto store = Must(OpenSqliteStore(folder.Path("new.db"), TestStoreOptions()));
+  const auto rows =
+      Must(store->Read([](Transaction& each) { return each.Select("PRAGMA temp_store", {}); }));
+  EXPECT_EQ(rows.at(0).at(0).integer, 2);  // MEMORY.
+}
+
 }  // namespace
 }  // namespace holdout
