@@ -14,7 +14,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
                                               const Upload& upload);
 
 absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller& caller,
-                                            const v1::CompareRequest& request);
+                                            const v1::CompareRequest& asked);
 
 absl::StatusOr<v1::RankModelsResponse> RankModels(const Context& context, const Caller& caller,
                                                   const v1::RankModelsRequest& request);

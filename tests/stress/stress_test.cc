@@ -23,7 +23,7 @@ TEST(Stress, TenMinutesOfMixedLoadKeepMemoryFlat) {
   v1::Rules rules;
   rules.set_metric("accuracy");
   rules.set_guard(v1::GUARD_GAUSSIAN);
-  rules.set_target_column("churned");
+  rules.add_target_columns("churned");
   const std::vector<std::function<void(const std::string&)>> kinds = {
       [&](const std::string& /*name*/) { Must(served.analyst.AskOne(served.session, "churned")); },
       [&](const std::string& /*name*/) {
