@@ -81,8 +81,9 @@ absl::Status AskForWins(std::vector<Pairing>& pairings, double debt, double most
       continue;
     }
     // The closest pairs come first, since they imply the most.
-    for (auto each = batch.rbegin(); each != batch.rend(); ++each)
-      (*each)->pairing->is_news = wins.Add((*each)->pairing->winner, (*each)->pairing->loser);
+    std::for_each(batch.rbegin(), batch.rend(), [&](Candidate* each) {
+      each->pairing->is_news = wins.Add(each->pairing->winner, each->pairing->loser);
+    });
     for (Candidate* each : batch) each->chance = 0;
   }
   return absl::OkStatus();

@@ -71,9 +71,10 @@ GridTotals::GridTotals(std::span<const double> values, Range range) : n_(std::ss
     for (size_t i = first; i < end; ++i) {
       // Bounds that are not constants leave the compiler no branch to make of this.
       const double value = std::min(std::max(range.low, values[i]), range.high);
-
+      // NOLINTBEGIN(bugprone-incorrect-roundings): it is never negative, and lround would branch.
       const auto point =
           static_cast<uint32_t>(static_cast<int32_t>((value - range.low) * scale + 0.5));
+      // NOLINTEND(bugprone-incorrect-roundings)
       sum += point;
       squares += uint64_t{point} * point;
     }
