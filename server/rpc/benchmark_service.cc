@@ -21,8 +21,8 @@ class BenchmarkService final : public v1::BenchmarkService::Service {
                                grpc::ServerReader<v1::CreateBenchmarkRequest>* stream,
                                v1::CreateBenchmarkResponse* response) override {
     return ServeRows(*call, *stream, *response,
-                     [&](const Caller& /*owner*/, const auto& first, Pieces bytes) {
-                       return holdout::CreateBenchmark(context_, first, std::move(bytes));
+                     [&](const Caller& /*owner*/, const auto& first, const Pieces& bytes) {
+                       return holdout::CreateBenchmark(context_, first, bytes);
                      });
   }
 
@@ -30,8 +30,8 @@ class BenchmarkService final : public v1::BenchmarkService::Service {
                                grpc::ServerReader<v1::ReviseBenchmarkRequest>* stream,
                                v1::ReviseBenchmarkResponse* response) override {
     return ServeRows(*call, *stream, *response,
-                     [&](const Caller& owner, const auto& first, Pieces bytes) {
-                       return holdout::ReviseBenchmark(context_, owner, first, std::move(bytes));
+                     [&](const Caller& owner, const auto& first, const Pieces& bytes) {
+                       return holdout::ReviseBenchmark(context_, owner, first, bytes);
                      });
   }
 
