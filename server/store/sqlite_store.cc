@@ -26,7 +26,7 @@ constexpr const char* kSettings = R"sql(
   PRAGMA synchronous = FULL;
   PRAGMA journal_size_limit = 67108864;
   PRAGMA foreign_keys = ON;
-    PRAGMA secure_delete = ON;
+  PRAGMA secure_delete = ON;
 )sql";
 
 constexpr const char* kAppendOnly = R"sql(
