@@ -109,7 +109,7 @@ set_tests_properties(Quickstart.IsRefusedAndReachesAVerdict PROPERTIES
 # What is written for pytest. Debian's packages are the oldest that the Python client supports, and
 # need Debian's own interpreter.
 find_program(HOLDOUT_PYTHON python3 HINTS /usr/bin REQUIRED)
-foreach(part client/cli client/python defaults e2e inputs manual test_layout.py web)
+foreach(part client/cli client/python defaults e2e inputs manual runs test_layout.py web)
   add_test(NAME Pytest.${part} COMMAND ${HOLDOUT_PYTHON} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/${part})
   set_tests_properties(Pytest.${part} PROPERTIES
     ENVIRONMENT HOLDOUT_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 900 COST 100)

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Has a real Kubernetes API server, on loopback and with no nodes, validate deploy/kubernetes/ under
-# the restricted pod security standard. No pod runs.
+# the restricted pod security standard, and take the Jobs of a runner that has only its own Role. No
+# pod runs. tests/run.sh must have made the build.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -18,7 +19,8 @@ etcd --data-dir "$work/etcd" --listen-peer-urls http://127.0.0.1:23801 \
 servers+=($!)
 kube-apiserver --etcd-servers http://127.0.0.1:23791 --bind-address 127.0.0.1 --secure-port 26443 \
   --advertise-address 127.0.0.1 --endpoint-reconciler-type none --cert-dir "$work" \
-  --token-auth-file "$work/tokens" --service-account-issuer test \
+  --token-auth-file "$work/tokens" --authorization-mode RBAC \
+  --service-account-issuer test \
   --service-account-key-file "$work/key" --service-account-signing-key-file "$work/key" \
   >"$work/api.log" 2>&1 &
 servers+=($!)
@@ -34,3 +36,11 @@ for _ in {1..60}; do
 done
 ask apply --dry-run=server --validate=strict --warnings-as-errors --filename deploy/kubernetes ||
   { tail "$work/api.log" && exit 1; }
+
+ask apply --filename deploy/kubernetes/runner.yaml
+export KUBECONFIG=$work/config
+kubectl config set-cluster test --server https://127.0.0.1:26443 --certificate-authority "$work/apiserver.crt"
+kubectl config set-credentials runner --token "$(ask create token holdout-runner)"
+kubectl config set-context test --cluster test --user runner
+kubectl config use-context test
+KUBECACHEDIR=$work /usr/bin/python3 -B -m pytest -q tests/runs/kubernetes_engine.py

@@ -7,8 +7,8 @@ cd "$(dirname "$0")/.."
 
 python=build/python/bin/python
 [[ -x $python ]] || micromamba create --yes --quiet --prefix "$PWD/build/python" --channel conda-forge \
-  python=3.13 grpcio ipykernel libparquet matplotlib-base mypy nbclient pandas pandas-stubs protobuf \
-  pyarrow-core pyelftools pytest scikit-learn types-protobuf zstandard
+  python=3.13 grpcio ipykernel libparquet matplotlib-base mypy nbclient onnxruntime pandas pandas-stubs \
+  protobuf pyarrow-core pyelftools pytest scikit-learn skl2onnx types-protobuf zstandard
 
 $python -m mypy --config-file client/python/pyproject.toml --cache-dir build/mypy \
   client/python/holdout client/python/*.py client/examples/*.py deploy/*.py

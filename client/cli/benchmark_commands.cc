@@ -9,6 +9,7 @@
 #include "client/cli/benchmark_flags.h"
 #include "client/cli/describe.h"
 #include "client/cli/describe_benchmark.h"
+#include "client/cli/feature_flags.h"
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
@@ -24,13 +25,26 @@ absl::Status CreateBenchmark(const Invocation& call) {
   RETURN_IF_ERROR(call.Fill(rules));
   const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
   if (!file.ok()) return file.status();
-  ASSIGN_OR_RETURN(const auto created,
-                   Benchmarks(call.client()).Create(call.Text("NAME"), rules, *file));
+  ASSIGN_OR_RETURN(const SecretFeatures secret, OpenFeatures(call));
+  const Benchmarks benchmarks(call.client());
+  const std::string name = call.Text("NAME");
+  ASSIGN_OR_RETURN(auto created, benchmarks.Create(name, rules, *file));
+  const absl::StatusOr<v1::SetFeaturesResponse> set = SendFeatures(call, secret);
+  if (!set.ok()) {
+    benchmarks.Delete(name).IgnoreError();  // So that the mended command can be run again.
+    return set.status();
+  }
   const bool of_scores = created.benchmark().target_kind() == v1::TARGET_KIND_NONE;
-  call.Print(created.benchmark(),
-             absl::StrCat(DescribeBenchmark(created.benchmark()), "\nNext: holdout evaluate ",
-                          call.Text("NAME"), " FILE --name MODEL",
-                          of_scores ? " --scores COLUMN\n" : "\n"),
+  std::string next = absl::StrCat("\nNext: holdout evaluate ", name, " FILE --name MODEL",
+                                  of_scores ? " --scores COLUMN\n" : "\n");
+  if (set->has_features()) {
+    ASSIGN_OR_RETURN(*created.mutable_benchmark(), benchmarks.Get(name));
+    created.mutable_benchmark()->clear_grants();
+    created.mutable_warnings()->MergeFrom(set->warnings());
+    next = absl::StrCat("\n", Wrap(set->note()), "\nNext: holdout runner add NAME --benchmark ",
+                        name, "\n");
+  }
+  call.Print(created.benchmark(), DescribeBenchmark(created.benchmark()) + next,
              &created.warnings());
   return absl::OkStatus();
 }
@@ -41,6 +55,7 @@ absl::Status ReviseBenchmark(const Invocation& call) {
   RETURN_IF_ERROR(call.Fill(request));
   request.set_validate_only(!call.Has("--yes"));
   ASSIGN_OR_RETURN(const File file, OpenFile(call, call.Text("FILE")));
+  ASSIGN_OR_RETURN(const SecretFeatures secret, OpenFeatures(call));
   const Benchmarks benchmarks(call.client());
   ASSIGN_OR_RETURN(v1::ReviseBenchmarkResponse revision, benchmarks.Revise(request, file));
   std::string text = Wrap(revision.summary());
@@ -51,6 +66,22 @@ absl::Status ReviseBenchmark(const Invocation& call) {
     request.set_validate_only(false);
     request.set_edition(revision.edition() - 1);
     ASSIGN_OR_RETURN(revision, benchmarks.Revise(request, file));
+  }
+  if (revision.applied()) {
+    const absl::StatusOr<v1::SetFeaturesResponse> set = SendFeatures(call, secret);
+    if (!set.ok())
+      return Invalid(
+          "The edition was made, but it has no features. Give them to `holdout benchmark update`. "
+          "%s",
+          set.status().message());
+    ASSIGN_OR_RETURN(const v1::Benchmark benchmark, benchmarks.Get(request.benchmark()));
+    if (benchmark.has_features()) {
+      text += Wrap(absl::StrCat(
+          secret.features ? ""
+                          : "No package can run until `holdout benchmark update` is given the "
+                            "--features of this edition. ",
+          "`holdout runs rerun ", request.benchmark(), "` runs the stored packages on it."));
+    }
   }
   call.Print(
       revision,
@@ -98,15 +129,22 @@ absl::Status UpdateBenchmark(const Invocation& call) {
   RETURN_IF_ERROR(call.Fill(request, {"publish_board"}));
   const bool publish = call.Has("--publish-board");
   if (publish != call.Has("--withdraw-board")) request.set_publish_board(publish);
-  if (!request.has_publish_board() && (publish || !request.has_surprises()))
-    return absl::InvalidArgumentError(
-        "Give --surprises, or one of --publish-board and --withdraw-board.");
-  return call.Show(Benchmarks(call.client()).Update(request), [](const v1::Benchmark& benchmark) {
-    return absl::StrCat("An analyst's limit is ", Count(benchmark.rules().surprises(), "surprise"),
-                        ". The board is ",
-                        benchmark.rules().publish_board() ? "on the server's page, if it has one.\n"
-                                                          : "not published.\n");
-  });
+  ASSIGN_OR_RETURN(const SecretFeatures secret, OpenFeatures(call));
+  if (!request.has_publish_board() && (publish || (!request.has_surprises() && secret.empty())))
+    return Invalid(
+        "Give --surprises, a flag about the features, or one of --publish-board and "
+        "--withdraw-board.");
+  ASSIGN_OR_RETURN(const v1::SetFeaturesResponse set, SendFeatures(call, secret));
+  ASSIGN_OR_RETURN(const v1::Benchmark benchmark, Benchmarks(call.client()).Update(request));
+  call.Print(
+      benchmark,
+      absl::StrCat("An analyst's limit is ", Count(benchmark.rules().surprises(), "surprise"),
+                   ". The board is ",
+                   benchmark.rules().publish_board() ? "on the server's page, if it has one.\n"
+                                                     : "not published.\n",
+                   secret.empty() ? "" : Wrap(set.note())),
+      &set.warnings());
+  return absl::OkStatus();
 }
 
 absl::Status DeleteBenchmark(const Invocation& call) {
@@ -120,7 +158,8 @@ absl::Status DeleteBenchmark(const Invocation& call) {
 Parameters BenchmarkGrantFlags() {
   return {{"--benchmark", "BENCHMARK", "The benchmark of the grant"},
           Choice("--role", Choices(*v1::Role_descriptor()),
-                 "A writer sees no score, and a reader sends no model. Default: analyst"),
+                 "A writer sees no score, a reader sends no model, and a submitter sees only its "
+                 "own. Default: analyst, or submitter where the features are secret"),
           {"--surprises", "N", "Its own limit on the benchmark. Default: the benchmark's"}};
 }
 
@@ -142,6 +181,10 @@ absl::Status GrantBenchmark(const Invocation& call, bool new_analyst) {
 
 Command BenchmarkCommands() {
   const Parameter name = Argument("NAME", "The benchmark");
+  const Parameters features =
+      FeatureFlags() +
+      Parameters{{"--data-checked", "",
+                  "Take the features although a column of them looks like the target"}};
   Command group = {
       .name = "benchmark",
       .about = "Keep a test set that decides which model is better",
@@ -150,7 +193,7 @@ Command BenchmarkCommands() {
            "holdout benchmark create churn test.csv --metric auc --metric log-loss",
            Parameters{name,
                       Argument("FILE", "Ids, usually a target, and any columns of segments")} +
-               BenchmarkFlags() + FileFlags("The column of ids. Default: found by name"),
+               BenchmarkFlags() + features + FileFlags("The column of ids. Default: found by name"),
            CreateBenchmark},
           {"revise", "Make a new edition, with rows added, dropped or corrected (owner)",
            "holdout benchmark revise churn corrected.csv --yes",
@@ -162,7 +205,7 @@ Command BenchmarkCommands() {
                {"--ignore", "COLUMN",
                 "A new column that is no weight and marks no split, although it looks so",
                 Parameter::kAny}} +
-               RowFlags() + FileFlags("The column of ids. Default: as before"),
+               RowFlags() + features + FileFlags("The column of ids. Default: as before"),
            ReviseBenchmark},
           {"list",
            "List the benchmarks that you may use",
@@ -180,13 +223,14 @@ Command BenchmarkCommands() {
            {name},
            PrintItems},
           {"update",
-           "Change the analysts' limit, or publish the board (owner)",
+           "Change the analysts' limits or the secret features, or publish the board (owner)",
            "holdout benchmark update churn --surprises 20",
-           {name,
-            {"--surprises", "N",
-             "The budget, in surprises, of each analyst who has no limit of their own"},
-            {"--publish-board", "", "Show the board to anyone on the server's page"},
-            {"--withdraw-board", "", "Take the board off the server's page"}},
+           Parameters{name,
+                      {"--surprises", "N",
+                       "The budget, in surprises, of each analyst who has no limit of their own"},
+                      {"--publish-board", "", "Show the board to anyone on the server's page"},
+                      {"--withdraw-board", "", "Take the board off the server's page"}} +
+               features,
            UpdateBenchmark},
           {"delete",
            "Erase the rows and the models (owner)",

@@ -75,6 +75,8 @@ Command CompetitionCommands();
 std::vector<Command> EntrantCommands();  // Some of the former's, as are the next.
 std::vector<Command> HostingCommands();
 Command TeamCommands();
+Command ModelRunCommands();
+Command RunnerCommands();
 std::vector<Command> SubmitCommands();
 std::vector<Command> LoginCommands();
 Command CompletionCommand();

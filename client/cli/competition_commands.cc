@@ -24,20 +24,23 @@ absl::Status Create(const Invocation& call) {
   const std::string name = call.Text("NAME");
   ASSIGN_OR_RETURN(auto created, competitions.Create(name, rules, file));
   google::protobuf::RepeatedPtrField<std::string> done;
-  if (absl::Status sent =
-          SendMaterials(competitions, name, materials, done, *created.mutable_warnings());
+  if (absl::Status sent = SendMaterials(call, materials, done, *created.mutable_warnings());
       !sent.ok()) {
     competitions.Delete(name).IgnoreError();  // So that the mended command can be run again.
     return sent;
   }
-  if (!materials.data.empty()) {
+  if (!materials.empty()) {
     ASSIGN_OR_RETURN(const v1::Competition stored, competitions.Get(name));
     *created.mutable_competition()->mutable_files() = stored.files();
-    done.DeleteSubrange(static_cast<int>(materials.baselines.size()),
-                        static_cast<int>(materials.data.size()));
+    if (stored.has_features())
+      *created.mutable_competition()->mutable_features() = stored.features();
+    const auto files = static_cast<int>(materials.data.size());
+    done.DeleteSubrange(done.size() - files, files);
   }
   std::string text = DescribeCompetition(created.competition());
   for (const std::string& sentence : done) text += Wrap(sentence);
+  if (materials.secret.features)
+    absl::StrAppend(&text, "\nNext: holdout runner add NAME --competition ", name);
   if (HasAScorer(rules)) absl::StrAppend(&text, "\nNext: holdout competition add-scorer ", name);
   absl::StrAppend(&text,
                   rules.join_code().empty() ? "\nNext: holdout team add NAME --competition " + name

@@ -125,6 +125,11 @@ std::string DescribeBenchmark(const v1::Benchmark& benchmark) {
                       Wrap(benchmark.note()));
 
   const v1::Purse& purse = benchmark.purse();
+  if (benchmark.has_features())
+    text += Wrap("`holdout runs limits " + benchmark.name() + "` says what a package may use.");
+  if (benchmark.grants_size() == 1 && !benchmark.grants(0).analyst().empty() &&
+      (benchmark.has_features() || benchmark.grants(0).role() == v1::ROLE_SUBMITTER))
+    return text;  // The purse is withheld.
   absl::StrAppendFormat(&text, "\nThe sealed rows have certified %s, with %s.%s The board is %s.\n",
                         Count(purse.scores(), "score"), Count(purse.surprises(), "surprise"),
                         purse.closed() ? " The final has been run." : "",

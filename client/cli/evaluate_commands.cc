@@ -6,6 +6,7 @@
 #include "client/cli/benchmark_flags.h"
 #include "client/cli/describe_benchmark.h"
 #include "client/cli/file_flags.h"
+#include "client/cli/packages.h"
 #include "client/cli/score_files.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
@@ -17,15 +18,36 @@ namespace holdout::cli {
 namespace {
 
 template <typename Reply>
-std::string DescribeReply(const Reply& reply, const std::string& heading) {
+std::string DescribeReply(const Reply& reply, const std::string& heading, bool of_a_run = false) {
+  const std::string spending =
+      of_a_run ? ""
+               : (reply.looks() == 0 ? "This was free. " : "") + DescribeSpending(reply.grant());
   if (reply.scores().empty()) return Wrap(reply.summary());
   return absl::StrCat(Wrap(reply.summary()), "\n", DescribeScores(reply.scores(), heading), "\n",
-                      Wrap(reply.note()), reply.looks() == 0 ? "This was free. " : "",
-                      DescribeSpending(reply.grant()));
+                      Wrap(reply.note()), spending);
 }
 
 absl::Status LimitReached() {
   return absl::ResourceExhaustedError("Not all scores were certified.");
+}
+
+Parameters FlagsOfPredictions() {
+  return Parameters{
+             MetricsFlag("Default: the benchmark's"),
+             {"--by", "COLUMN", "Also score each segment of this column"},
+             {"--precise", "",
+              "Give about half the usual width, for a debt of about 2 for each metric"},
+             {"--open-only", "", "Give the open scores alone, which is free"},
+             {"--prediction", "COLUMN",
+              "A column with the model's labels or numbers. Default: their names tell",
+              Parameter::kAny},
+             {"--threshold", "X", "A number above this predicts the positive class. Default: 0.5"},
+             {"--scores", "COLUMN",
+              "The file has a score for each item. Only those and the ids are sent"},
+             {"--filter", "NAME", "Which filter, reducer, split or prompt, if the log has several"},
+             {"--missing-as", "X",
+              "What an item without a score counts as. Default: it is refused"}} +
+         FileFlags("Your file's column of ids. Default: as in the benchmark");
 }
 
 absl::Status Evaluate(const Invocation& call) {
@@ -35,6 +57,12 @@ absl::Status Evaluate(const Invocation& call) {
   if (request.open_only() && call.Has("--certify"))
     return Invalid("Give --certify or --open-only, not both.");
   const Benchmarks benchmarks(call.client());
+  ASSIGN_OR_RETURN(
+      const bool is_package, IsPackage(call.Text("FILE"), [&]() -> absl::StatusOr<bool> {
+        ASSIGN_OR_RETURN(const v1::Benchmark benchmark, benchmarks.Get(request.benchmark()));
+        return benchmark.has_features();
+      }));
+  if (is_package) return SendPackage(call, request.benchmark(), FlagsOfPredictions());
   ASSIGN_OR_RETURN(File file, OpenFile(call, call.Text("FILE")));
   ASSIGN_OR_RETURN(const v1::Benchmark benchmark, benchmarks.Get(request.benchmark()));
   std::vector<std::string> warnings;
@@ -58,8 +86,7 @@ absl::Status Evaluate(const Invocation& call) {
   }
   ASSIGN_OR_RETURN(v1::EvaluateResponse reply, benchmarks.Evaluate(request, file));
   reply.mutable_warnings()->Add(warnings.begin(), warnings.end());
-  call.Print(reply, DescribeReply(reply, "SCORE"), &reply.warnings());
-  return reply.unanswered() > 0 ? LimitReached() : absl::OkStatus();
+  return PrintEvaluation(call, reply);
 }
 
 absl::Status Compare(const Invocation& call) {
@@ -90,34 +117,31 @@ absl::Status Compare(const Invocation& call) {
 
 }  // namespace
 
+absl::Status PrintEvaluation(const Invocation& call, const v1::EvaluateResponse& reply) {
+  call.Print(reply, DescribeReply(reply, "SCORE", reply.has_run()), &reply.warnings());
+  return reply.unanswered() > 0 ? LimitReached() : absl::OkStatus();
+}
+
 Command EvaluateCommand() {
   return {
       "evaluate", "Store a model on a benchmark, and get its scores with certified intervals",
       "holdout evaluate churn forest.csv --name forest --by region\n"
-      "holdout evaluate arc samples_arc.jsonl --scores acc --name my-model",
+      "holdout evaluate arc samples_arc.jsonl --scores acc --name my-model\n"
+      "holdout evaluate vendors acme/ --name acme",
       Parameters{
           Argument("BENCHMARK", "The benchmark"),
-          Argument("FILE", "Predictions, or the log of an evaluation tool"),
+          Argument("FILE",
+                   "Predictions, the log of an evaluation tool, or a package where the features "
+                   "are secret"),
           {"--name", "MODEL",
            "The name to keep the model under. It is needed unless you pass --open-only"},
-          MetricsFlag("Default: the benchmark's"),
-          {"--by", "COLUMN", "Also score each segment of this column"},
           {"--certify", "", "Have the sealed rows vouch for each score. This is the default"},
-          {"--precise", "",
-           "Give about half the usual width, for a debt of about 2 for each metric"},
-          {"--open-only", "", "Give the open scores alone, which is free"},
           {"--replace", "", "Take the name from your earlier model. It refunds nothing"},
-          {"--prediction", "COLUMN",
-           "A column with the model's labels or numbers. Default: their names tell",
-           Parameter::kAny},
-          {"--threshold", "X", "A number above this predicts the positive class. Default: 0.5"},
-          {"--scores", "COLUMN",
-           "The file has a score for each item. Only those and the ids are sent"},
           {"--check", "",
-           "Only print the mean of --scores, as the tool reports it. Nothing is sent"},
-          {"--filter", "NAME", "Which filter, reducer, split or prompt, if the log has several"},
-          {"--missing-as", "X", "What an item without a score counts as. Default: it is refused"}} +
-          FileFlags("Your file's column of ids. Default: as in the benchmark"),
+           "Only run a package's free trial, or only print the mean of --scores as the tool "
+           "reports it"},
+          {"--wait", "SECONDS", "How long to wait for a package's run. Default: until it ends"}} +
+          FlagsOfPredictions(),
       Evaluate};
 }
 

@@ -30,8 +30,8 @@ absl::Status UpdateCompetition(const Invocation& call) {
     ASSIGN_OR_RETURN(updated, competitions.Update(request));
   }
   if (!request.validate_only()) {
-    RETURN_IF_ERROR(SendMaterials(competitions, name, materials, *updated.mutable_changes(),
-                                  *updated.mutable_warnings()));
+    RETURN_IF_ERROR(
+        SendMaterials(call, materials, *updated.mutable_changes(), *updated.mutable_warnings()));
     ASSIGN_OR_RETURN(*updated.mutable_competition(), competitions.Get(name));
   }
   std::string text = updated.changes().empty() ? "It was like that already.\n" : "";

@@ -26,7 +26,8 @@ absl::StatusOr<ClientOptions> ReadClientOptions(const Arguments& arguments) {
     const std::string& name = argument.first;
     for (const std::string& value : argument.second) {
       const bool path = name == "FILE" || name == "--with" || name == "--from" ||
-                        name == "--tls-ca" || name == "--roster" || name == "--to";
+                        name == "--tls-ca" || name == "--roster" || name == "--to" ||
+                        name == "--features" || name == "--sample";
       if (!path && FirstInvalidUtf8(value)) return BadValue(name, "UTF-8 text", value);
       // Most likely a shell variable that is not set, for which no default should stand in.
       if (value.empty() && (name == "--request-id" || name == "--token" || name == "--server"))

@@ -30,7 +30,8 @@ Command Root() {
       .commands = {BenchmarkCommands(), EvaluateCommand(), CompareCommand(), PlanCommand(),
                    DatasetCommands(), AnalystCommands(), GrantCommands(), SessionCommands(),
                    QueryCommand(), CheckCommand(), RunCommand(), BudgetCommand(), AnswersCommand(),
-                   LedgerCommand(), CompetitionCommands(), TeamCommands()}};
+                   LedgerCommand(), CompetitionCommands(), TeamCommands(), ModelRunCommands(),
+                   RunnerCommands()}};
   for (const Command& command : SubmitCommands()) root.commands.push_back(command);
   for (const Command& command : LoginCommands()) root.commands.push_back(command);
   root.commands.push_back(

@@ -8,16 +8,19 @@
 namespace holdout::cli {
 
 Parameters MaterialFlags() {
-  return {{"--data", "FILE", "A file for the teams to download", Parameter::kAny},
-          {"--data-checked", "",
-           "Publish those files without searching them for the solution's targets"},
-          {"--baseline", "NAME=FILE", "Predictions of your own, to show on the leaderboard",
-           Parameter::kAny}};
+  return Parameters{{"--data", "FILE", "A file for the teams to download", Parameter::kAny},
+                    {"--data-checked", "",
+                     "Take those files, or the features, without searching them for the solution's "
+                     "targets"},
+                    {"--baseline", "NAME=FILE",
+                     "Predictions of your own, to show on the leaderboard", Parameter::kAny}} +
+         FeatureFlags();
 }
 
 absl::StatusOr<Materials> OpenMaterials(const Invocation& call) {
   Materials materials;
   materials.checked = call.Has("--data-checked");
+  ASSIGN_OR_RETURN(materials.secret, OpenFeatures(call));
   for (const std::string& path : call.Texts("--data")) {
     ASSIGN_OR_RETURN(File file, File::Open(path));
     file.progress = [name = Printable(file.options.name())](int64_t sent, int64_t total) {
@@ -35,10 +38,14 @@ absl::StatusOr<Materials> OpenMaterials(const Invocation& call) {
   return materials;
 }
 
-absl::Status SendMaterials(const Competitions& competitions, const std::string& name,
-                           const Materials& materials,
+absl::Status SendMaterials(const Invocation& call, const Materials& materials,
                            google::protobuf::RepeatedPtrField<std::string>& done,
                            google::protobuf::RepeatedPtrField<std::string>& warnings) {
+  const Competitions competitions(call.client());
+  const std::string name = call.Text("NAME");
+  ASSIGN_OR_RETURN(const v1::SetFeaturesResponse set, SendFeatures(call, materials.secret));
+  warnings.MergeFrom(set.warnings());
+  if (set.has_features()) *done.Add() = set.note();
   for (const auto& baseline : materials.baselines) {
     ASSIGN_OR_RETURN(const auto added,
                      competitions.AddBaseline(name, baseline.first, baseline.second));

@@ -175,6 +175,7 @@ class Client {
  private:
   friend class Benchmarks;
   friend class Competitions;
+  friend class ModelRuns;
   friend class Owner;
 
   explicit Client(std::shared_ptr<const Connection> connection)

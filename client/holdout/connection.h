@@ -17,6 +17,7 @@
 #include "holdout/v1/analyst_service.grpc.pb.h"
 #include "holdout/v1/benchmark_service.grpc.pb.h"
 #include "holdout/v1/competition_service.grpc.pb.h"
+#include "holdout/v1/model_run_service.grpc.pb.h"
 #include "holdout/v1/owner_service.grpc.pb.h"
 
 namespace holdout {
@@ -44,8 +45,8 @@ class Connection {
 
     std::shared_ptr<grpc::Channel> channel;
     std::tuple<v1::AnalystService::Stub, v1::BenchmarkService::Stub, v1::CompetitionService::Stub,
-               v1::OwnerService::Stub>
-        stubs{channel, channel, channel, channel};
+               v1::ModelRunService::Stub, v1::OwnerService::Stub>
+        stubs{channel, channel, channel, channel, channel};
   };
 
   Connection(ClientOptions options, std::vector<std::unique_ptr<Link>> links);

@@ -69,7 +69,7 @@ def declaration(field: Any, written: bool) -> str:
         kind += " | str" if name else " | float"
     if field.label == Field.LABEL_REPEATED:
         kind, default = f"Sequence[{kind}]" if written else f"tuple[{kind}, ...]", "()"
-    if field.proto3_optional or default == "None":
+    if field.proto3_optional or default == "None" or name == "Features":
         kind, default = f"{kind} | None", "None"
     return f"    {field.name}: {kind} = {default}"
 

@@ -10,6 +10,17 @@ namespace holdout {
 
 // A benchmark, with one caller's grant on it.
 struct BenchmarkAccess {
+  // Whether it is told only what can be counted, because the features are secret.
+  bool IsCounted() const {
+    return !grant.analyst().empty() && benchmark.description.has_features();
+  }
+  // Whether the segments and the purse are kept from it, and whether the others' models are too.
+  bool IsRival() const { return IsCounted() || grant.role() == v1::ROLE_SUBMITTER; }
+  bool SeesOnlyItsOwn() const {
+    return IsRival() && grant.role() != v1::ROLE_READER &&
+           !benchmark.description.rules().publish_board();
+  }
+
   BenchmarkRecord benchmark;
   v1::BenchmarkGrant grant;  // With its `max_debt`.
 };

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "server/access/gate.h"
@@ -14,6 +16,15 @@
 
 namespace holdout {
 
+class TestSet;
+struct Caller;
+
+// The benchmark or the competition of this name, as model runs see it. It is null if there is none
+// of this kind, or none that the caller may know of.
+using TestSetFinder = absl::StatusOr<std::shared_ptr<const TestSet>> (*)(Transaction&,
+                                                                         const Caller&,
+                                                                         const std::string& name);
+
 // What every operation works with. Safe between threads.
 struct Context {
   Store& store;
@@ -25,6 +36,7 @@ struct Context {
   std::function<absl::Time()> now;
   std::shared_ptr<RowMemory> remembered = std::make_shared<RowMemory>();
   std::shared_ptr<ViewCache> views = std::make_shared<ViewCache>();
+  std::vector<TestSetFinder> test_sets = {};
 };
 
 }  // namespace holdout

@@ -11,6 +11,8 @@
 #include "absl/strings/str_cat.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
+#include "server/store/drafts.h"
+#include "server/store/format.h"
 #include "server/store/ledger.h"
 
 namespace holdout {
@@ -66,6 +68,21 @@ Response ToPage(std::vector<LedgerRecord>&& records, Position position) {
     }
   }
   return page;
+}
+
+// One part of a stored file. The token names the file too, so that a download never mixes two
+// versions.
+template <typename Response>
+absl::Status ReadPageOfFile(Transaction& transaction, int64_t dataset_id, int64_t file,
+                            absl::string_view page_token, Response& response) {
+  ASSIGN_OR_RETURN(const int64_t place, ParsePageToken(page_token));
+  const int64_t part = place == 0 ? 0 : place - ColumnIndex(file, 0);
+  if (part < 0)
+    return absl::FailedPreconditionError("The file has just been replaced. Start again.");
+  ASSIGN_OR_RETURN(*response.mutable_data(), ReadFilePart(transaction, dataset_id, file, part));
+  if (response.data().size() == kPartBytes)
+    response.set_next_page_token(absl::StrCat(ColumnIndex(file, part + 1)));
+  return absl::OkStatus();
 }
 
 }  // namespace holdout

@@ -30,14 +30,20 @@ absl::StatusOr<Caller> Authorize(Store& store, absl::string_view authorization, 
   ASSIGN_OR_RETURN(Caller caller, store.Read([&](Transaction& transaction) {
     return Authenticate(transaction, hash);
   }));
-  const bool team = caller.competition_id != 0;
-  const Allow own = caller.is_scorer ? Allow::kScorers : (team ? Allow::kTeams : Allow::kAnalysts);
-  if (caller.is_owner || allow == own || (team && allow == Allow::kTeamsAndScorers)) return caller;
-  constexpr std::array kOthers = {"", " or an analyst", " or a team", " or a scorer", " or a team"};
+  if (caller.is_owner) return caller;
+  // In the order of Allow's bits.
+  constexpr std::array kKinds = {"an analyst", "a team", "a scorer", "a runner"};
+  const size_t kind =
+      caller.is_runner ? 3 : (caller.is_scorer ? 2 : (caller.competition_id != 0 ? 1 : 0));
+  std::string others;
+  for (size_t bit = 0; bit < kKinds.size(); ++bit) {
+    if ((static_cast<size_t>(allow) >> bit & 1) == 0) continue;
+    if (bit == kind) return caller;
+    absl::StrAppend(&others, " or ", kKinds[bit]);
+  }
   return absl::PermissionDeniedError(absl::StrFormat(
-      "Only the owner%s may do this, and the token is that of %s.",
-      kOthers[static_cast<int>(allow)],
-      caller.is_scorer ? "a scorer" : (team ? "the team " : "the analyst ") + Quoted(caller.name)));
+      "Only the owner%s may do this, and the token is that of %s.", others,
+      kind > 1 ? kKinds[kind] : (kind == 1 ? "the team " : "the analyst ") + Quoted(caller.name)));
 }
 
 // The time that comparing hashes takes tells a guesser nothing about the token.
@@ -51,7 +57,8 @@ absl::StatusOr<Caller> Authenticate(Transaction& transaction, const std::string&
                      analyst->competition_id,
                      transaction.number(),
                      analyst->id,
-                     analyst->name == kScorerName};
+                     analyst->name == kScorerName,
+                     absl::StartsWith(analyst->name, kRunnerPrefix)};
     if (analyst->merged_into == 0) return caller;
     ASSIGN_OR_RETURN(const TeamRecord team, TeamById(transaction, analyst->merged_into));
     caller.analyst_id = team.id;

@@ -20,7 +20,10 @@ struct Caller {
   int64_t checked_in = 0;      // The number of the transaction that found the token good.
   int64_t holder_id = 0;   // The team that was given the token, which may since have been merged.
   bool is_scorer = false;  // Of that competition. It is no team.
+  bool is_runner = false;  // Nor is this, and for it `competition_id` may be a benchmark's.
   std::function<bool()> has_left = {};  // Whether it has given up on its request, if that is known.
+  // Set if its predictions come from a model run. It is called in the commit that scores them.
+  std::function<absl::Status(Transaction&)> end_run = {};
 };
 
 // 256 random bits. With that many, a plain hash protects it as well as a slow one would.
@@ -32,7 +35,17 @@ std::string HashToken(absl::string_view token);
 absl::StatusOr<std::string> HashOfBearer(absl::string_view authorization);
 
 // Who may make a call, besides the owner.
-enum class Allow { kOwnerOnly, kAnalysts, kTeams, kScorers, kTeamsAndScorers };
+enum class Allow {
+  kOwnerOnly = 0,
+  kAnalysts = 1,
+  kTeams = 2,
+  kScorers = 4,
+  kRunners = 8,
+  kTeamsAndScorers = kTeams | kScorers,
+  kSubmitters = kAnalysts | kTeams,
+  kWorkers = kScorers | kRunners,
+  kSubmittersAndRunners = kSubmitters | kRunners,
+};
 
 // The caller whose "Bearer TOKEN" this is, or UNAUTHENTICATED or PERMISSION_DENIED.
 absl::StatusOr<Caller> Authorize(Store& store, absl::string_view authorization, Allow allow);

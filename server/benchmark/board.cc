@@ -12,6 +12,7 @@
 #include "server/benchmark/figures.h"
 #include "server/benchmark/standings.h"
 #include "server/benchmark/views.h"
+#include "server/benchmark/withheld.h"
 #include "server/store/datasets.h"
 #include "server/wire/benchmark_rules.h"
 
@@ -46,38 +47,72 @@ Scores ScoresToShow(const std::vector<ScoreRecord>& records, const v1::Benchmark
   return scores;
 }
 
+// What a board's reader may see.
+struct Sight {
+  bool hidden_models = false;
+  bool counted = false;      // The features are secret.
+  bool withheld = false;     // The segments and the purse are.
+  std::string only_of = {};  // If it is set, only this analyst's models are shown.
+};
+
+// Ranked by rounded figures alone, of the models that were run on this edition.
+Standings CountedStandings(const Standings& exact, int64_t edition) {
+  std::vector<Standing> rounded;
+  for (const Standing& each : exact.all()) {
+    if (each.model.hidden() || each.model.edition() != edition) continue;
+    rounded.push_back({each.name, each.score.has_value() ? Counted(each.score) : v1::Score(),
+                       Counted(each.model), each.subject});
+  }
+  absl::c_sort(rounded, [](const Standing& a, const Standing& b) { return a.name < b.name; });
+  return {std::move(rounded), {}};
+}
+
 // They are ranked again only after a change, so the time of a page does not grow with their number.
 absl::StatusOr<std::shared_ptr<const Standings>> RankedBy(
     ViewCache& views, Transaction& transaction, const BenchmarkRecord& benchmark,
     const std::string& metric, const std::string& by, const std::string& segment,
-    bool with_hidden) {
-  const std::string key = absl::StrCat("models ", benchmark.id, with_hidden ? " all " : " ",
-                                       FigureKey(metric, by, segment));
+    const Sight& sight) {
+  const std::string key = absl::StrCat(
+      "models ", benchmark.id, sight.hidden_models ? " all " : (sight.counted ? " counted " : " "),
+      FigureKey(metric, by, segment));
   ASSIGN_OR_RETURN(const int64_t revision, RevisionOf(transaction, benchmark.id));
   if (const auto kept = views.Find<Standings>(key); kept.revision == revision) return kept.view;
   ASSIGN_OR_RETURN(const Standings all,
                    Standings::Read(transaction, benchmark, metric, by, segment));
   const auto shown = std::make_shared<Standings>(
-      all.Among([&](const Standing& each) { return with_hidden || !each.model.hidden(); }));
+      sight.counted ? CountedStandings(all, benchmark.description.edition())
+                    : all.Among([&](const Standing& each) {
+                        return sight.hidden_models || !each.model.hidden();
+                      }));
   views.Keep<Standings>(key, {revision, shown});
   return shown;
 }
 
 absl::StatusOr<v1::GetBoardResponse> BoardOf(ViewCache& views, Transaction& transaction,
                                              const BenchmarkRecord& record,
-                                             const v1::GetBoardRequest& request, bool with_hidden) {
+                                             const v1::GetBoardRequest& request,
+                                             const Sight& sight) {
   const v1::Benchmark& benchmark = record.description;
   ASSIGN_OR_RETURN(int64_t place, ParsePageToken(request.page_token()));
   ASSIGN_OR_RETURN(const std::string metric,
                    ReadMetricName("metric", request.metric().empty() ? benchmark.rules().metrics(0)
                                                                      : request.metric()));
+  const auto is_told = [&](const std::string& name) {
+    return !sight.counted || absl::c_linear_search(benchmark.rules().metrics(), name);
+  };
+  if (!is_told(metric) || (sight.withheld && !request.by().empty()))
+    return absl::PermissionDeniedError(
+        "This board shows only the benchmark's own metrics, on all rows.");
   const v1::SegmentColumn* column = FindSegmentColumn(benchmark, request.by());
   if (!request.segment().empty() && request.by().empty())
     return WrongSetting("segment", "needs ⟦by⟧, which names its column");
   const std::string by =
       request.segment().empty() ? "" : (column != nullptr ? column->name() : request.by());
-  ASSIGN_OR_RETURN(const auto all, RankedBy(views, transaction, record, metric, by,
-                                            request.segment(), with_hidden));
+  ASSIGN_OR_RETURN(auto all,
+                   RankedBy(views, transaction, record, metric, by, request.segment(), sight));
+  if (!sight.only_of.empty())
+    all = std::make_shared<Standings>(
+        all->Among([&](const Standing& each) { return each.model.analyst() == sight.only_of; }));
   const std::vector<Standing>& standings = all->all();
 
   v1::GetBoardResponse board;
@@ -97,22 +132,26 @@ absl::StatusOr<v1::GetBoardResponse> BoardOf(ViewCache& views, Transaction& tran
     v1::BoardEntry& entry = *board.add_entries() = all->Entry(place);
     ASSIGN_OR_RETURN(const auto model, FindModel(transaction, record.id, entry.model()));
     ASSIGN_OR_RETURN(const auto scores, ScoresOf(transaction, record.id, model.value().subject));
-    *entry.mutable_details() = model->description;
+    *entry.mutable_details() = sight.counted ? Counted(model->description) : model->description;
     entry.set_models_tried(tried[model->description.analyst()]);
-    *entry.mutable_scores() = ScoresToShow(scores, benchmark, request.by(), columns);
+    for (const v1::Score& score : ScoresToShow(scores, benchmark, request.by(), columns)) {
+      if (is_told(score.metric())) *entry.add_scores() = sight.counted ? Counted(score) : score;
+    }
     (*ranked.Add() = standings[place].score).clear_ordinary_lower();
     of_items = of_items || model->description.input() == v1::MODEL_INPUT_SCORES;
     bytes += entry.ByteSizeLong();
   }
   if (place < board.models()) board.set_next_page_token(absl::StrCat(place));
   board.set_note(WhatIsPromised(benchmark, ranked, of_items) +
-                 " The ranks use every win that has been shown. A comparison or a ranking may show "
-                 "more, where intervals overlap.");
+                 (sight.counted ? " The ranks use these rounded figures alone."
+                                : " The ranks use every win that has been shown. A comparison or a "
+                                  "ranking may show more, where intervals overlap."));
   ASSIGN_OR_RETURN(*board.mutable_benchmark(), ViewOf(transaction, record));
   board.mutable_benchmark()->clear_columns();
   for (const v1::SegmentColumn& each : benchmark.columns()) {
     if (columns.contains(each.name())) *board.mutable_benchmark()->add_columns() = each;
   }
+  if (sight.withheld) Withhold(*board.mutable_benchmark());
   return board;
 }
 
@@ -124,10 +163,13 @@ absl::StatusOr<v1::GetBoardResponse> GetBoard(const Context& context, const Call
     ASSIGN_OR_RETURN(const BenchmarkAccess access,
                      RequireBenchmark(transaction, caller, request.benchmark()));
     RETURN_IF_ERROR(RequireSight(access.grant));
+    RETURN_IF_ERROR(RequireSegments(access, request.by()));
     if (!request.by().empty() &&
         FindSegmentColumn(access.benchmark.description, request.by()) == nullptr)
       return WrongSetting("by", "names no column of segments. ⟦GetBenchmark⟧ lists them");
-    return BoardOf(*context.views, transaction, access.benchmark, request, caller.is_owner);
+    return BoardOf(*context.views, transaction, access.benchmark, request,
+                   {caller.is_owner, access.IsCounted(), access.IsRival(),
+                    access.SeesOnlyItsOwn() ? caller.name : ""});
   });
 }
 
@@ -138,7 +180,9 @@ absl::StatusOr<v1::GetBoardResponse> GetPublicBoard(const Context& context,
     if (!benchmark || !benchmark->description.rules().publish_board())
       return absl::NotFoundError(
           absl::StrCat("No board ", Quoted(request.benchmark()), " is published."));
-    return BoardOf(*context.views, transaction, *benchmark, request, /*with_hidden=*/false);
+    const bool is_secret = benchmark->description.has_features();
+    return BoardOf(*context.views, transaction, *benchmark, request,
+                   {.counted = is_secret, .withheld = is_secret});
   });
 }
 

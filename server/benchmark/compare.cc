@@ -1,5 +1,6 @@
 // The differences between two stored models, and a verdict on them.
 
+#include "server/access/entries.h"
 #include "server/benchmark/evaluate.h"
 #include "server/benchmark/figures.h"
 #include "server/benchmark/sentences.h"
@@ -8,6 +9,7 @@
 #include "server/benchmark/suits.h"
 #include "server/benchmark/verdict.h"
 #include "server/benchmark/views.h"
+#include "server/benchmark/withheld.h"
 
 namespace holdout {
 namespace {
@@ -53,6 +55,10 @@ absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller
   ASSIGN_OR_RETURN(const BenchmarkAccess access, OpenBenchmark(context, caller, asked.benchmark()));
   const v1::Benchmark& benchmark = access.benchmark.description;
   RETURN_IF_ERROR(RequireSight(access.grant));
+  if (access.IsCounted())
+    return absl::PermissionDeniedError(
+        "The features are secret, so only the owner may compare models.");
+  RETURN_IF_ERROR(RequireSegments(access, asked.by()));
   v1::CompareRequest request = asked;
   RETURN_IF_ERROR(CheckMargins(request));
   if (request.model() == request.baseline())
@@ -63,6 +69,10 @@ absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller
   ASSIGN_OR_RETURN(const LoadedModel model, shelf.Require(caller, request.model()));
   ASSIGN_OR_RETURN(const LoadedModel baseline, shelf.Require(caller, request.baseline()));
   const std::vector<const ModelRecord*> models = {&model.record, &baseline.record};
+  for (const ModelRecord* each : models) {
+    if (access.SeesOnlyItsOwn() && each->description.analyst() != caller.name)
+      return NoSuch("model", each->description.name(), "GetBoard:" + benchmark.name());
+  }
   BenchmarkRows rows = {table.get(), {&model.cells, &baseline.cells}};
   Warnings warnings;
   ASSIGN_OR_RETURN(const auto metrics, MetricsToCompare(request, benchmark, models, warnings));

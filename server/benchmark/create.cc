@@ -17,7 +17,8 @@
 namespace holdout {
 
 absl::StatusOr<v1::CreateBenchmarkResponse> CreateBenchmark(
-    const Context& context, const v1::CreateBenchmarkRequest& request, Pieces bytes) {
+    const Context& context, const Caller& /*owner*/, const v1::CreateBenchmarkRequest& request,
+    Pieces bytes) {
   const std::string& name = request.name();
   BenchmarkRecord record;
   v1::Benchmark& benchmark = record.description;

@@ -9,6 +9,7 @@ namespace holdout {
 
 // The proto documents the call. Whatever can be refused without the file is, before it is read.
 absl::StatusOr<v1::CreateBenchmarkResponse> CreateBenchmark(
-    const Context& context, const v1::CreateBenchmarkRequest& request, Pieces bytes);
+    const Context& context, const Caller& owner, const v1::CreateBenchmarkRequest& request,
+    Pieces bytes);
 
 }  // namespace holdout

@@ -11,6 +11,7 @@
 #include "server/benchmark/model_file.h"
 #include "server/benchmark/stored_models.h"
 #include "server/benchmark/views.h"
+#include "server/benchmark/withheld.h"
 #include "server/store/drafts.h"
 #include "server/system/crypto.h"
 #include "server/testset/predictions.h"
@@ -132,6 +133,12 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
                    OpenBenchmark(context, caller, request.benchmark()));
   const v1::Benchmark& benchmark = access.benchmark.description;
   RETURN_IF_ERROR(CheckEvaluation(request, access.grant));
+  if (access.IsCounted() && !caller.end_run)
+    return Invalid(
+        "The features of %s are secret, so it takes no file of predictions. Send the model itself, "
+        "as a package.",
+        benchmark.name());
+  RETURN_IF_ERROR(RequireSegments(access, request.by()));
   ASSIGN_OR_RETURN(
       std::vector<std::string> metrics,
       ReadMetricNames(request.metrics().empty() ? benchmark.rules().metrics() : request.metrics()));

@@ -79,7 +79,9 @@ absl::StatusOr<v1::GrantBenchmarkResponse> GrantBenchmark(
                      FindBenchmarkGrant(transaction, access.benchmark.id, analyst.id));
     v1::BenchmarkGrant grant = earlier.value_or(v1::BenchmarkGrant());
     grant.set_analyst(analyst.name);
-    if (!earlier) grant.set_role(v1::ROLE_ANALYST);
+    if (!earlier)
+      grant.set_role(access.benchmark.description.has_features() ? v1::ROLE_SUBMITTER
+                                                                 : v1::ROLE_ANALYST);
     if (request.role() != v1::ROLE_UNSPECIFIED) grant.set_role(request.role());
     if (request.has_surprises()) grant.set_max_surprises(request.surprises());
     RETURN_IF_ERROR(SaveBenchmarkGrant(transaction, access.benchmark.id, analyst.id, grant));

@@ -87,6 +87,7 @@ class ModelReader {
 
  private:
   const Ids& ids() const { return covered_ids_ ? *covered_ids_ : *table_.ids; }
+  bool IsASample() const { return table_.schema.size() == 0; }
 
   // From the rows that the file covers to all of the benchmark's.
   template <typename Values>
@@ -167,6 +168,7 @@ class ModelReader {
 
   // As a share of the error of the best constant prediction.
   double ErrorOnOpenRows(size_t column) const {
+    if (IsASample()) return 1;
     const RowOrder order = RowsOfSheet(table_.ids->FindAll(sheet_.ids));
     const RowOrder open = OpenRowsOf(table_);
     const auto rows = static_cast<double>(open.size());
@@ -271,6 +273,7 @@ class ModelReader {
     for (const size_t row : order)
       texts.columns[0].push_back(answers.emplace_back(std::move(given[row])).text);
     Describe(v1::MODEL_INPUT_ANSWERS, texts);
+    if (IsASample()) return absl::OkStatus();
     model_.cells = GradeSecretly(table_, OnAllRows(std::move(answers)),
                                  {rules.tolerance(), rules.relative_tolerance()});
     return absl::OkStatus();

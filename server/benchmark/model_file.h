@@ -22,7 +22,7 @@ struct SentModel {
 };
 
 // `metrics` say whether labels, numbers or both are wanted of the file. It may cover the rows of
-// `part` alone, unless that is empty.
+// `part` alone, unless that is empty. For a package's trial, `table` has only the sample's ids.
 absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
                                     const std::vector<std::string>& metrics, const Upload& upload,
                                     const v1::Benchmark& benchmark, const SecretTable& table,

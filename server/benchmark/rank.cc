@@ -107,6 +107,9 @@ absl::StatusOr<v1::RankModelsResponse> RankModels(const Context& context, const 
                    OpenBenchmark(context, caller, request.benchmark()));
   const v1::Benchmark& benchmark = access.benchmark.description;
   RETURN_IF_ERROR(RequireSight(access.grant));
+  if (access.IsRival())
+    return absl::PermissionDeniedError(
+        "This token may not ask for a ranking of the others' models.");
   ASSIGN_OR_RETURN(const std::string metric,
                    ReadMetricName("metric", request.metric().empty() ? benchmark.rules().metrics(0)
                                                                      : request.metric()));

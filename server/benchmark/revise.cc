@@ -246,6 +246,8 @@ class Reviser {
     ASSIGN_OR_RETURN(const auto now, FindBenchmark(transaction, request_.benchmark()));
     after_.description.mutable_rules()->set_surprises(now->description.rules().surprises());
     after_.description.mutable_rules()->set_publish_board(now->description.rules().publish_board());
+    if (now->description.has_features())
+      *after_.description.mutable_features() = now->description.features();
 
     ASSIGN_OR_RETURN(const int64_t unused_purse, RetireFingerprint(transaction, before_));
     const std::string fingerprint = file_->fingerprint().Encoded(history_, split_.sides);

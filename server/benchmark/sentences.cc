@@ -134,6 +134,9 @@ std::string WhyNotShown(const v1::CompareRequest& request, const v1::CompareResp
 
 std::string WhatIsPublished(const v1::Benchmark& benchmark) {
   const v1::TargetKind kind = benchmark.target_kind();
+  if (benchmark.has_features())
+    return "Submitters see the ids, the classes and a sample. They send packages, and get rounded "
+           "scores on all rows.";
   return absl::StrCat(
       "Analysts see the ids, which rows are open, and the ",
       kind == v1::TARGET_KIND_CLASSES ? "classes and " : "", "segments that the open rows have. ",
@@ -156,7 +159,9 @@ std::string WhatIsPromised(const v1::Benchmark& benchmark, const Scores& scores,
       100 * benchmark.rules().confidence(), benchmark.largest_cluster() > 0 ? "clusters" : "rows",
       benchmark.target_kind() == v1::TARGET_KIND_NONE ? "scores" : "targets");
   if (benchmark.sealed_weight() > 0) note += ", and their weights as they are";
-  if (benchmark.largest_cluster() == 0 && benchmark.sealed_weight() == 0) {
+  // A package sees all rows at once, and so can let one of them affect its prediction for another.
+  if (benchmark.largest_cluster() == 0 && benchmark.sealed_weight() == 0 &&
+      !benchmark.has_features()) {
     absl::StrAppend(&note,
                     ". If the rows are a random sample, and nobody chose a model with sight of the "
                     "sealed rows' features, they are about new rows too",

@@ -5,6 +5,7 @@
 #include "server/access/paging.h"
 #include "server/benchmark/sentences.h"
 #include "server/benchmark/stored_models.h"
+#include "server/benchmark/withheld.h"
 #include "server/guard/open_rows.h"
 
 namespace holdout {
@@ -20,6 +21,13 @@ absl::StatusOr<v1::ListBenchmarksResponse> ListThose(const Context& context, int
       v1::Benchmark& view = *response.add_benchmarks();
       ASSIGN_OR_RETURN(view, ViewOf(transaction, benchmark));
       view.clear_columns();
+      std::optional<v1::BenchmarkGrant> grant;
+      if (analyst_id != 0) {
+        ASSIGN_OR_RETURN(grant, FindBenchmarkGrant(transaction, benchmark.id, analyst_id));
+      }
+      if (grant ? BenchmarkAccess{benchmark, *grant}.IsRival()
+                : only_published && view.has_features())
+        Withhold(view);
     }
     return absl::OkStatus();
   }));
@@ -70,7 +78,8 @@ absl::StatusOr<v1::GetBenchmarkResponse> GetBenchmark(const Context& context, co
       ASSIGN_OR_RETURN(grants, BenchmarkGrants(transaction, access.benchmark.id));
     }
     for (const v1::BenchmarkGrant& grant : grants)
-      *view.add_grants() = WithLimit(grant, view.rules());
+      *view.add_grants() = access.IsCounted() ? Counted(grant) : WithLimit(grant, view.rules());
+    if (access.IsRival()) Withhold(view);
     return absl::OkStatus();
   }));
   return response;

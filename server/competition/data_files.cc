@@ -50,6 +50,9 @@ absl::StatusOr<FoundFile> FindSubmittedFile(Transaction& transaction, TeamSeat s
                                             const v1::ReadFileRequest& request) {
   if (caller.is_owner) {
     ASSIGN_OR_RETURN(seat.team, RequireTeamNamed(transaction, seat.competition, request.team()));
+  } else if (seat.competition.description.has_features()) {
+    return absl::PermissionDeniedError(
+        "The features are secret, so only the owner sees what a package wrote.");
   } else if (seat.team.id == 0 ||
              (!request.team().empty() && request.team() != seat.team.details.name())) {
     return absl::PermissionDeniedError("A team may read only its own submissions.");
@@ -72,23 +75,11 @@ absl::StatusOr<FoundFile> FindFile(Transaction& transaction, const TeamSeat& sea
     return FindDataFile(seat.competition.description, caller, request.name(), now);
   if (seat.team.id != 0) return absl::PermissionDeniedError("Only the scorer may read a job.");
   ASSIGN_OR_RETURN(const auto job, FindJob(transaction, seat.competition.id, request.job()));
-  if (!job) return absl::NotFoundError("That job has been done.");
+  if (!job || job->run != 0) return absl::NotFoundError("That job has been done.");
   return FoundFile{job->job, std::nullopt};
 }
 
 }  // namespace
-
-Pieces StoredFile(Store& store, int64_t competition_id, int64_t file) {
-  return
-      [&store, competition_id, file, part = int64_t{0}]() mutable -> absl::StatusOr<std::string> {
-        if (part < 0) return "";
-        ASSIGN_OR_RETURN(std::string bytes, store.Read([&](Transaction& transaction) {
-          return ReadFilePart(transaction, competition_id, file, part);
-        }));
-        part = bytes.size() < kPartBytes ? -1 : part + 1;
-        return bytes;
-      };
-}
 
 absl::StatusOr<v1::AddDataFileResponse> AddDataFile(const Context& context, const Caller& caller,
                                                     const v1::AddDataFileRequest& request,
@@ -103,28 +94,15 @@ absl::StatusOr<v1::AddDataFileResponse> AddDataFile(const Context& context, cons
   ASSIGN_OR_RETURN(const CompetitionRecord first_seen, context.store.Read(find));
 
   Draft draft(context.store, first_seen.id);
-  const Pieces parts = Evenly(bytes, kPartBytes);
-  absl::Status kept;
-  bool whole = false;
-  // The file is kept as it arrives, while the search reads it.
-  const Pieces keeping = [&]() -> absl::StatusOr<std::string> {
-    if (whole || !kept.ok()) return kept.ok() ? absl::StatusOr<std::string>("") : kept;
-    absl::StatusOr<std::string> part = parts();
-    kept = part.ok() ? draft.AddPart(*part) : part.status();
-    if (!kept.ok()) return kept;
-    file.set_size(file.size() + std::ssize(*part));
-    whole = part->size() < kPartBytes;
-    return part;
+  const Pieces counted = [&] {
+    absl::StatusOr<std::string> piece = bytes();
+    if (piece.ok()) file.set_size(file.size() + std::ssize(*piece));
+    return piece;
   };
-  if (!request.data_checked() && !first_seen.description.closed()) {
-    const absl::Status searched =
-        RefuseLeakedTargets(context, caller, first_seen, file.name(), keeping);
-    RETURN_IF_ERROR(kept);
-    RETURN_IF_ERROR(searched);
-  }
-  while (!whole) RETURN_IF_ERROR(keeping().status());
-  RETURN_IF_ERROR(draft.Finish());
-
+  RETURN_IF_ERROR(draft.AddWhileReading(counted, [&](const Pieces& content) {
+    if (request.data_checked() || first_seen.description.closed()) return absl::OkStatus();
+    return RefuseLeakedTargets(context, caller, first_seen, file.name(), content);
+  }));
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(CompetitionRecord record, find(transaction));
     if (record.id != first_seen.id) return DatasetDeleted();
@@ -146,25 +124,18 @@ absl::StatusOr<v1::AddDataFileResponse> AddDataFile(const Context& context, cons
   return response;
 }
 
-// A page token names the file too, so that a download never mixes two versions of one.
 absl::StatusOr<v1::ReadFileResponse> ReadFile(const Context& context, const Caller& caller,
                                               const v1::ReadFileRequest& request) {
   if (request.has_solution_version()) return ReadSolutionForAScorer(context, caller, request);
-  ASSIGN_OR_RETURN(const int64_t place, ParsePageToken(request.page_token()));
+
   return context.store.Read([&](Transaction& transaction) -> absl::StatusOr<v1::ReadFileResponse> {
     ASSIGN_OR_RETURN(const TeamSeat seat, RequireSeat(transaction, caller, request.competition()));
     ASSIGN_OR_RETURN(const FoundFile found,
                      FindFile(transaction, seat, caller, request, context.now()));
-    const int64_t file = found.number;
-    const int64_t part = place == 0 ? 0 : place - ColumnIndex(file, 0);
-    if (part < 0)
-      return absl::FailedPreconditionError("The file has just been replaced. Start again.");
     v1::ReadFileResponse response;
     if (found.size) response.set_size(*found.size);
-    ASSIGN_OR_RETURN(*response.mutable_data(),
-                     ReadFilePart(transaction, seat.competition.id, file, part));
-    if (response.data().size() == kPartBytes)
-      response.set_next_page_token(absl::StrCat(ColumnIndex(file, part + 1)));
+    RETURN_IF_ERROR(ReadPageOfFile(transaction, seat.competition.id, found.number,
+                                   request.page_token(), response));
     return response;
   });
 }

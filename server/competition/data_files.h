@@ -17,7 +17,4 @@ absl::StatusOr<v1::AddDataFileResponse> AddDataFile(const Context& context, cons
 absl::StatusOr<v1::ReadFileResponse> ReadFile(const Context& context, const Caller& caller,
                                               const v1::ReadFileRequest& request);
 
-// A stored file of bytes, with a transaction for each part.
-Pieces StoredFile(Store& store, int64_t competition_id, int64_t file);
-
 }  // namespace holdout

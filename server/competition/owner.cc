@@ -6,6 +6,7 @@
 #include "server/access/entries.h"
 #include "server/access/upload.h"
 #include "server/competition/board/leaderboard.h"
+#include "server/competition/submissions/packages.h"
 #include "server/competition/submissions/sample_submission.h"
 #include "server/competition/submissions/scorer_jobs.h"
 #include "server/competition/submissions/scores.h"
@@ -89,6 +90,7 @@ absl::StatusOr<v1::CloseCompetitionResponse> CloseCompetition(
     ASSIGN_OR_RETURN(CompetitionRecord record,
                      RequireCompetition(transaction, request.competition()));
     if (!record.description.closed()) {
+      RETURN_IF_ERROR(SettleRuns(context, transaction, record, request.fail_pending()));
       ASSIGN_OR_RETURN(const auto teams, AllTeams(transaction, record.id));
       for (const TeamRecord& team : teams)
         RETURN_IF_ERROR(SettleTeam(transaction, record, team, request.fail_pending()));

@@ -9,6 +9,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
+#include "server/benchmark/packages.h"
+#include "server/competition/submissions/packages.h"
 #include "server/daemon/endpoints.h"
 #include "server/daemon/state.h"
 #include "server/daemon/state_folder.h"
@@ -108,6 +110,7 @@ absl::Status RunDaemon(const DaemonOptions& options, absl::Time (*now)()) {
   FreshNoise fresh(random);
   StockedNoise noise(fresh);
   Context context = {*store, tables, queues, gate, random, noise, now};
+  context.test_sets = {FindBenchmarkForRuns, FindCompetitionForRuns};
   if (!options.remember.empty()) {
     const auto remembered = RowMemory::Open(options.remember);
     if (!remembered.ok())

@@ -50,7 +50,7 @@ class Passage {
       return Hold([&] {
         RETURN_IF_ERROR(AdmitAgain(transaction));
         ASSIGN_OR_RETURN(answers, Commit(transaction));
-        return absl::OkStatus();
+        return caller_.end_run ? caller_.end_run(transaction) : absl::OkStatus();
       });
     }));
     context_.store.AfterCommit([answers] { CountAnswers(answers); });

@@ -4,8 +4,31 @@
 
 #include "server/guard/release.h"
 #include "server/metric/influence.h"
+#include "server/privacy/rounding.h"
 
 namespace holdout {
+
+namespace {
+
+// What is left of a model run's submission has five figures, and three for each further metric.
+void KeepWhatIsCounted(v1::Submission& shown) {
+  shown.clear_means();
+  shown.clear_file();
+  shown.clear_private_errors();
+  if (!shown.error().empty()) shown.set_error("It could not be scored, and the owner can see why.");
+  shown.set_score(Coarse(shown.score()));
+  shown.set_noise(Coarse(shown.noise()));
+  if (shown.has_lower()) shown.set_lower(Coarse(shown.lower(), Towards::kLower));
+  if (shown.has_upper()) shown.set_upper(Coarse(shown.upper(), Towards::kHigher));
+  if (shown.has_private_score()) shown.set_private_score(Coarse(shown.private_score()));
+  for (v1::AlsoScore& also : *shown.mutable_also()) {
+    if (also.has_score()) also.set_score(Coarse(also.score()));
+    also.set_noise(Coarse(also.noise()));
+    if (also.has_private_score()) also.set_private_score(Coarse(also.private_score()));
+  }
+}
+
+}  // namespace
 
 absl::Status RequireTheOwner(const Caller& caller) {
   return caller.is_owner ? absl::OkStatus()
@@ -29,6 +52,7 @@ v1::Submission Disclosed(const SubmissionRecord& record, const v1::Competition& 
   shown.clear_owner_error();
   shown.clear_exact_public_score();
   for (v1::AlsoScore& also : *shown.mutable_also()) also.clear_exact_public_score();
+  if (competition.has_features()) KeepWhatIsCounted(shown);
   return shown;
 }
 
@@ -36,7 +60,7 @@ std::vector<std::pair<int64_t, int64_t>> DisclosedTies(
     const v1::Competition& competition,
     const std::vector<const Secret<std::vector<ExactScores>>*>& finals) {
   std::vector<std::pair<int64_t, int64_t>> spans(finals.size());
-  if (!competition.closed()) return spans;
+  if (!competition.closed() || competition.has_features()) return spans;
   const auto scores = [&](size_t team) -> const ExactScores& {
     return Reveal(*finals[team]).at(0);
   };

@@ -23,12 +23,14 @@ absl::StatusOr<std::vector<ExactScores>> ScoreForTheOwner(const Caller& caller,
                                                           const Table& predictions);
 
 // A submission with those of its exact scores that the reader may see. The owner sees them all, and
-// anyone else the private ones, once the owner has closed the competition.
+// anyone else the private ones, once the owner has closed the competition. Where the features are
+// secret, anyone else gets rounded figures.
 v1::Submission Disclosed(const SubmissionRecord& record, const v1::Competition& competition,
                          bool to_owner);
 
 // Of a closed competition's final submissions, best first: for each, the first and the last of the
-// ranks that a paired test at 95% leaves it. They are 0 for one that has no errors stored.
+// ranks that a paired test at 95% leaves it. They are 0 for one that has no errors stored, and
+// where the features are secret.
 std::vector<std::pair<int64_t, int64_t>> DisclosedTies(
     const v1::Competition& competition,
     const std::vector<const Secret<std::vector<ExactScores>>*>& finals);

@@ -17,24 +17,8 @@ class BenchmarkService final : public v1::BenchmarkService::Service {
  public:
   explicit BenchmarkService(const Context& context) : context_(context) {}
 
-  grpc::Status CreateBenchmark(grpc::ServerContext* call,
-                               grpc::ServerReader<v1::CreateBenchmarkRequest>* stream,
-                               v1::CreateBenchmarkResponse* response) override {
-    return ServeRows(*call, *stream, *response,
-                     [&](const Caller& /*owner*/, const auto& first, const Pieces& bytes) {
-                       return holdout::CreateBenchmark(context_, first, bytes);
-                     });
-  }
-
-  grpc::Status ReviseBenchmark(grpc::ServerContext* call,
-                               grpc::ServerReader<v1::ReviseBenchmarkRequest>* stream,
-                               v1::ReviseBenchmarkResponse* response) override {
-    return ServeRows(*call, *stream, *response,
-                     [&](const Caller& owner, const auto& first, const Pieces& bytes) {
-                       return holdout::ReviseBenchmark(context_, owner, first, bytes);
-                     });
-  }
-
+  HOLDOUT_STREAM_METHOD(CreateBenchmark, Allow::kOwnerOnly, kMaxDatasetBytes)
+  HOLDOUT_STREAM_METHOD(ReviseBenchmark, Allow::kOwnerOnly, kMaxDatasetBytes)
   HOLDOUT_UPLOAD_METHOD(Evaluate, Allow::kAnalysts)
 
   HOLDOUT_UNARY_METHOD(PlanBenchmark, Allow::kOwnerOnly)
@@ -51,18 +35,6 @@ class BenchmarkService final : public v1::BenchmarkService::Service {
   HOLDOUT_UNARY_METHOD(GetBoard, Allow::kAnalysts)
 
  private:
-  // The owner's table is read as it arrives.
-  template <typename Request, typename Response, typename Job>
-  grpc::Status ServeRows(const grpc::ServerContext& call, grpc::ServerReader<Request>& stream,
-                         Response& response, Job job) const {
-    return Serve(context_, call, Allow::kOwnerOnly, response,
-                 [&](const Caller& owner) -> absl::StatusOr<Response> {
-                   Request first;
-                   if (!stream.Read(&first)) return Invalid("The stream held no message.");
-                   return job(owner, first, ChunksOf(first, stream, kMaxDatasetBytes));
-                 });
-  }
-
   const Context& context_;
 };
 

@@ -85,6 +85,19 @@ grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allo
         });                                                                                       \
   }
 
+// The same, where the job's function reads the file as it arrives.
+#define HOLDOUT_STREAM_METHOD(Method, allow, max_bytes)                                           \
+  grpc::Status Method(grpc::ServerContext* call, grpc::ServerReader<v1::Method##Request>* stream, \
+                      v1::Method##Response* response) override {                                  \
+    return Serve(                                                                                 \
+        context_, *call, allow,                                                                   \
+        *response, [&](const Caller& caller) -> absl::StatusOr<v1::Method##Response> {            \
+          v1::Method##Request first;                                                              \
+          if (!stream->Read(&first)) return Invalid("The stream held no message.");               \
+          return holdout::Method(context_, caller, first, ChunksOf(first, *stream, max_bytes));   \
+        });                                                                                       \
+  }
+
 // The file of a stream whose `first` message has been read, a chunk at a time.
 template <typename Request, typename Stream>
 Pieces ChunksOf(const Request& first, Stream& stream, int64_t max_bytes) {

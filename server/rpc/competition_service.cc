@@ -52,18 +52,6 @@ class CompetitionService final : public v1::CompetitionService::Service {
         });
   }
 
-  grpc::Status AddDataFile(grpc::ServerContext* call,
-                           grpc::ServerReader<v1::AddDataFileRequest>* stream,
-                           v1::AddDataFileResponse* response) override {
-    return Serve(context_, *call, Allow::kOwnerOnly, *response,
-                 [&](const Caller& caller) -> absl::StatusOr<v1::AddDataFileResponse> {
-                   v1::AddDataFileRequest first;
-                   if (!stream->Read(&first)) return Invalid("The stream held no message.");
-                   return holdout::AddDataFile(context_, caller, first,
-                                               ChunksOf(first, *stream, kMaxDatasetBytes));
-                 });
-  }
-
   grpc::Status Submit(grpc::ServerContext* call, grpc::ServerReader<v1::SubmitRequest>* stream,
                       v1::SubmitResponse* response) override {
     return Serve(
@@ -86,6 +74,7 @@ class CompetitionService final : public v1::CompetitionService::Service {
                    *response);
   }
 
+  HOLDOUT_STREAM_METHOD(AddDataFile, Allow::kOwnerOnly, kMaxDatasetBytes)
   HOLDOUT_UPLOAD_METHOD(ReportJob, Allow::kScorers)
   HOLDOUT_UPLOAD_METHOD(TestSubmission, Allow::kOwnerOnly)
 

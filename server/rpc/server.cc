@@ -32,6 +32,7 @@ class GrpcServer final : public RpcServer {
       : analyst_(MakeAnalystService(context)),
         benchmark_(MakeBenchmarkService(context)),
         competition_(MakeCompetitionService(context)),
+        model_run_(MakeModelRunService(context)),
         owner_(MakeOwnerService(context)) {}
 
   ~GrpcServer() override { Drain(absl::ZeroDuration()); }
@@ -68,11 +69,13 @@ class GrpcServer final : public RpcServer {
     builder.RegisterService(analyst_.get())
         .RegisterService(benchmark_.get())
         .RegisterService(competition_.get())
+        .RegisterService(model_run_.get())
         .RegisterService(owner_.get());
     server_ = builder.BuildAndStart();
     if (server_ == nullptr) return absl::InternalError("The gRPC server did not start.");
     for (const char* service : {"holdout.v1.AnalystService", "holdout.v1.BenchmarkService",
-                                "holdout.v1.CompetitionService", "holdout.v1.OwnerService"}) {
+                                "holdout.v1.CompetitionService", "holdout.v1.ModelRunService",
+                                "holdout.v1.OwnerService"}) {
       server_->GetHealthCheckService()->SetServingStatus(service, true);
     }
     listener_->Start(/*spare_files=*/96, [this](int socket) {
@@ -96,6 +99,7 @@ class GrpcServer final : public RpcServer {
   std::unique_ptr<grpc::Service> analyst_;
   std::unique_ptr<grpc::Service> benchmark_;
   std::unique_ptr<grpc::Service> competition_;
+  std::unique_ptr<grpc::Service> model_run_;
   std::unique_ptr<grpc::Service> owner_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<grpc::experimental::ExternalConnectionAcceptor> acceptor_;

@@ -12,6 +12,7 @@ namespace holdout {
 std::unique_ptr<grpc::Service> MakeAnalystService(const Context& context);
 std::unique_ptr<grpc::Service> MakeBenchmarkService(const Context& context);
 std::unique_ptr<grpc::Service> MakeCompetitionService(const Context& context);
+std::unique_ptr<grpc::Service> MakeModelRunService(const Context& context);
 std::unique_ptr<grpc::Service> MakeOwnerService(const Context& context);
 
 }  // namespace holdout

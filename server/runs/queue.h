@@ -1,5 +1,5 @@
-// The queue of work that is done outside the server, and who may take it. The proto documents each
-// call.
+// The queue of work that is done outside the server by scorers and runners, and their leases on it.
+// The protos document each call.
 
 #pragma once
 
@@ -7,12 +7,26 @@
 #include <string>
 
 #include "holdout/v1/hosting.pb.h"
+#include "holdout/v1/model_run_service.pb.h"
 #include "server/access/context.h"
 #include "server/access/tokens.h"
 #include "server/store/competitions.h"
 #include "server/store/jobs.h"
 
 namespace holdout {
+
+// Gives the job to a worker, until it fails to check in or the time of `work` has passed.
+absl::Status TakeLease(const Context& context, Transaction& transaction, const Caller& worker,
+                       int64_t dataset_id, absl::Duration work, JobRecord& job);
+// None if the job has ended, has been taken again since, or is past its deadline.
+absl::StatusOr<std::optional<JobRecord>> FindLeased(const Context& context,
+                                                    Transaction& transaction, const Caller& worker,
+                                                    const v1::Lease& lease);
+// The owner has no lease, and so is no worker.
+absl::Status RequireWorker(const Caller& caller);
+
+absl::StatusOr<v1::CheckInResponse> CheckIn(const Context& context, const Caller& worker,
+                                            const v1::CheckInRequest& request);
 
 // It refuses a competition whose metric is built in.
 absl::StatusOr<CompetitionRecord> RequireScored(Transaction& transaction, const Caller& caller,

@@ -1,6 +1,7 @@
 holdout_library(store
   SOURCES analysts.cc benchmarks.cc competitions.cc copy.cc datasets.cc disk_reserve.cc drafts.cc format.cc grants.cc
-          group_commit.cc jobs.cc ledger.cc models.cc open.cc postgres_connection.cc postgres_store.cc
+          group_commit.cc jobs.cc ledger.cc model_runs.cc models.cc open.cc postgres_connection.cc
+          postgres_store.cc
           postgres_watch.cc rekey.cc rescorings.cc row_memory.cc sessions.cc sqlite_connection.cc sqlite_store.cc
           store.cc submissions.cc
           table_cache.cc tables.cc teams.cc upgrade.cc

@@ -70,7 +70,7 @@ absl::Status EraseDataset(Transaction& transaction, int64_t id) {
         {id}));
   }
   for (const char* table : {"benchmark_grants", "models", "scores", "changes", "jobs", "rescorings",
-                            "wins", "editions"}) {
+                            "wins", "editions", "model_runs", "runners"}) {
     RETURN_IF_ERROR(
         transaction.Execute(absl::StrCat("DELETE FROM ", table, " WHERE dataset_id = $1"), {id}));
   }

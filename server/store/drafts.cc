@@ -126,6 +126,26 @@ absl::Status Draft::AddPart(int64_t column, std::string bytes) {
   return held_bytes_ >= kBytesInATransaction ? Flush() : absl::OkStatus();
 }
 
+absl::Status Draft::AddWhileReading(const Pieces& bytes,
+                                    absl::FunctionRef<absl::Status(const Pieces&)> read) {
+  const Pieces parts = Evenly(bytes, kPartBytes);
+  absl::Status kept;
+  bool whole = false;
+  const Pieces keeping = [&]() -> absl::StatusOr<std::string> {
+    if (whole || !kept.ok()) return kept.ok() ? absl::StatusOr<std::string>("") : kept;
+    absl::StatusOr<std::string> part = parts();
+    kept = part.ok() ? AddPart(*part) : part.status();
+    if (!kept.ok()) return kept;
+    whole = part->size() < kPartBytes;
+    return part;
+  };
+  const absl::Status outcome = read(keeping);
+  RETURN_IF_ERROR(kept);
+  RETURN_IF_ERROR(outcome);
+  RETURN_IF_ERROR(Drain(keeping));
+  return Finish();
+}
+
 absl::Status Draft::Finish() {
   if (place_.file && !held_.empty()) RETURN_IF_ERROR(Flush());
   return AwaitWriting();
@@ -228,6 +248,17 @@ absl::Status SweepLooseParts(Store& store, absl::Duration patience) {
     more = store.Write([&](Transaction& each) { return EraseSomeParts(each, before); });
   }
   return loose.empty() ? absl::OkStatus() : store.Scrub().status();
+}
+
+Pieces StoredFile(Store& store, int64_t dataset_id, int64_t file) {
+  return [&store, dataset_id, file, part = int64_t{0}]() mutable -> absl::StatusOr<std::string> {
+    if (part < 0) return "";
+    ASSIGN_OR_RETURN(std::string bytes, store.Read([&](Transaction& transaction) {
+      return ReadFilePart(transaction, dataset_id, file, part);
+    }));
+    part = bytes.size() < kPartBytes ? -1 : part + 1;
+    return bytes;
+  };
 }
 
 absl::StatusOr<std::string> ReadFilePart(Transaction& transaction, int64_t dataset_id, int64_t file,

@@ -40,6 +40,11 @@ class Draft {
   absl::Status AddPart(std::string bytes) { return AddPart(0, std::move(bytes)); }
   absl::Status Finish();
 
+  // Or else: keeps all of `bytes`, while `read` reads as many of them as it likes. A failure to
+  // receive or to keep them comes before its own.
+  absl::Status AddWhileReading(const Pieces& bytes,
+                               absl::FunctionRef<absl::Status(const Pieces&)> read);
+
   // The file's number, or the dataset's id.
   absl::StatusOr<int64_t> Publish(Transaction& transaction) const;
 
@@ -82,6 +87,8 @@ absl::Status DropAllParts(Transaction& transaction, int64_t dataset_id);
 // server must have died.
 absl::Status SweepLooseParts(Store& store, absl::Duration patience = absl::Hours(1));
 
+// A file of bytes, each part in a transaction of its own.
+Pieces StoredFile(Store& store, int64_t dataset_id, int64_t file);
 // One part of a file of bytes. The last is shorter than kPartBytes, and may be empty.
 absl::StatusOr<std::string> ReadFilePart(Transaction& transaction, int64_t dataset_id, int64_t file,
                                          int64_t part);

@@ -225,26 +225,50 @@ constexpr const char* kFormat3 = R"sql(
   ALTER TABLE datasets ADD COLUMN scoring_digest BLOB;
   UPDATE datasets SET purse_id = id WHERE sealed_fingerprint IS NOT NULL;
 
--- WinRecord explains them. A model is named by its subject.
-CREATE TABLE wins (
-  dataset_id INTEGER NOT NULL REFERENCES datasets,
-  metric TEXT NOT NULL,
-  winner BLOB NOT NULL,
-  loser BLOB NOT NULL,
-  margin REAL NOT NULL,
-  doubt REAL NOT NULL,
-  PRIMARY KEY (dataset_id, metric, winner, loser)
-) STRICT;
+  -- WinRecord explains them. A model is named by its subject.
+  CREATE TABLE wins (
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    metric TEXT NOT NULL,
+    winner BLOB NOT NULL,
+    loser BLOB NOT NULL,
+    margin REAL NOT NULL,
+    doubt REAL NOT NULL,
+    PRIMARY KEY (dataset_id, metric, winner, loser)
+  ) STRICT;
 
--- A benchmark's earlier editions. Each keeps the ids and the sides of its rows in a file.
-CREATE TABLE editions (
-  dataset_id INTEGER NOT NULL REFERENCES datasets,
-  edition INTEGER NOT NULL,
-  purse_id INTEGER NOT NULL,
-  file INTEGER NOT NULL,
-  description BLOB NOT NULL,  -- Dataset.
-  PRIMARY KEY (dataset_id, edition)
-) STRICT;
+  -- A benchmark's earlier editions. Each keeps the ids and the sides of its rows in a file.
+  CREATE TABLE editions (
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    edition INTEGER NOT NULL,
+    purse_id INTEGER NOT NULL,
+    file INTEGER NOT NULL,
+    description BLOB NOT NULL,  -- Dataset.
+    PRIMARY KEY (dataset_id, edition)
+  ) STRICT;
+
+  -- JobRecord explains them.
+  ALTER TABLE jobs ADD COLUMN run INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE jobs ADD COLUMN holder INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE jobs ADD COLUMN leased_until INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE jobs ADD COLUMN deadline INTEGER NOT NULL DEFAULT 0;
+
+  CREATE TABLE model_runs (
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    number INTEGER NOT NULL,
+    analyst_id INTEGER NOT NULL,  -- 0 for the owner.
+    sealed_run BLOB NOT NULL,  -- StoredRun.
+    PRIMARY KEY (dataset_id, number)
+  ) STRICT;
+  CREATE INDEX model_runs_by_analyst ON model_runs (dataset_id, analyst_id, number);
+
+  -- What each runner last said of itself.
+  CREATE TABLE runners (
+    analyst_id INTEGER NOT NULL UNIQUE REFERENCES analysts,
+    dataset_id INTEGER NOT NULL REFERENCES datasets,
+    seen INTEGER NOT NULL,
+    engine TEXT NOT NULL,
+    environment TEXT NOT NULL
+  ) STRICT;
 )sql";
 
 }  // namespace
@@ -269,6 +293,10 @@ std::string FingerprintLabel(int64_t dataset_id) {
 
 std::string ModelLabel(int64_t dataset_id, int64_t number) {
   return absl::StrFormat("digest of model %d of dataset %d", number, dataset_id);
+}
+
+std::string RunLabel(int64_t dataset_id, int64_t number) {
+  return absl::StrFormat("model run %d of dataset %d", number, dataset_id);
 }
 
 std::string JoinCodeLabel(int64_t dataset_id) {

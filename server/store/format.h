@@ -15,12 +15,13 @@ namespace holdout {
 std::vector<std::string> Migrations();
 
 // All that hold state, each after those that it refers to.
-inline constexpr std::array kTables = {"owner",   "analysts",    "datasets",         "column_parts",
-                                       "grants",  "sessions",    "mechanism_states", "submissions",
-                                       "ledger",  "purses",      "benchmark_grants", "models",
-                                       "scores",  "loose_files", "changes",          "sketches",
-                                       "jobs",    "rescorings",  "remeasured",       "wins",
-                                       "editions"};
+inline constexpr std::array kTables = {
+    "owner",    "analysts",    "datasets",         "column_parts",
+    "grants",   "sessions",    "mechanism_states", "submissions",
+    "ledger",   "purses",      "benchmark_grants", "models",
+    "scores",   "loose_files", "changes",          "sketches",
+    "jobs",     "rescorings",  "remeasured",       "wins",
+    "editions", "model_runs",  "runners"};
 
 // A dataset has numbered files, and its first rows are in the file 0. A file has columns, or its
 // bytes as the column 0. A column is cut into parts of this length, and a shorter one ends it.
@@ -39,6 +40,7 @@ std::string StateLabel(absl::string_view session_id);
 std::string SubmissionLabel(int64_t team_id, int64_t number);
 std::string FingerprintLabel(int64_t dataset_id);
 std::string ModelLabel(int64_t dataset_id, int64_t number);
+std::string RunLabel(int64_t dataset_id, int64_t number);
 std::string JoinCodeLabel(int64_t dataset_id);
 std::string SketchLabel(int64_t team_id, int64_t number);
 std::string RescoringLabel(int64_t dataset_id);

@@ -43,6 +43,7 @@ std::vector<SealedColumn> SealedColumns() {
       {"rescorings", "sealed_digest", {"dataset_id"}, OfOne<RescoringLabel>},
       {"remeasured", "sealed_state", {"team_id"}, OfOne<RemeasuredStateLabel>},
       {"remeasured", "sealed_measurements", {"team_id"}, OfOne<MeasurementsLabel>},
+      {"model_runs", "sealed_run", {"dataset_id", "number"}, OfTwo<RunLabel>},
       {"models", "sealed_digest", {"dataset_id", "number"}, OfTwo<ModelLabel>}};
 }
 

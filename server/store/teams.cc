@@ -5,13 +5,17 @@
 namespace holdout {
 namespace {
 
+std::string NoWorker() {
+  return absl::StrCat("a.name <> '", kScorerName, "' AND a.name NOT LIKE '", kRunnerPrefix, "%'");
+}
+
 // A team of a later phase has no token of its own, and is revoked when its origin is.
 std::string SelectTeams(absl::string_view condition) {
   return absl::StrCat(
       "SELECT a.id, a.name, coalesce(a.token_hash, o.token_hash), a.team, a.origin, a.merged_into, "
       "a.competition_id "
-      "FROM analysts a LEFT JOIN analysts o ON o.id = a.origin WHERE a.name <> '",
-      kScorerName, "' AND ", condition);
+      "FROM analysts a LEFT JOIN analysts o ON o.id = a.origin WHERE ",
+      NoWorker(), " AND ", condition);
 }
 
 absl::StatusOr<TeamRecord> ReadTeam(const SqlRow& row) {
@@ -100,10 +104,12 @@ absl::StatusOr<std::vector<TeamRecord>> TeamsChangedAfter(Transaction& transacti
 
 absl::StatusOr<int64_t> CountTeams(Transaction& transaction, int64_t competition_id,
                                    bool baselines_count) {
-  ASSIGN_OR_RETURN(const auto rows,
-                   transaction.Select("SELECT count(*) FROM analysts WHERE competition_id = $1 "
-                                      "AND name <> $2 AND baseline <= $3",
-                                      {competition_id, kScorerName, int64_t{baselines_count}}));
+  ASSIGN_OR_RETURN(
+      const auto rows,
+      transaction.Select(
+          "SELECT count(*) FROM analysts a WHERE competition_id = $1 AND baseline <= $2 AND " +
+              NoWorker(),
+          {competition_id, int64_t{baselines_count}}));
   return rows[0][0].integer;
 }
 

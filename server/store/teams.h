@@ -14,8 +14,10 @@
 
 namespace holdout {
 
-// No team can have this name.
+// A scorer and a runner are stored as teams are, under names that no team can have.
 inline constexpr const char* kScorerName = " scorer";
+
+inline constexpr const char* kRunnerPrefix = " runner ";
 
 struct TeamRecord {
   int64_t id = 0;

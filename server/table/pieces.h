@@ -44,6 +44,14 @@ inline absl::StatusOr<std::string> Collect(const Pieces& pieces,
   return bytes;
 }
 
+// Reads to the end, for what that does on the way.
+inline absl::Status Drain(const Pieces& pieces) {
+  while (true) {
+    ASSIGN_OR_RETURN(const std::string piece, pieces());
+    if (piece.empty()) return absl::OkStatus();
+  }
+}
+
 // The same bytes in pieces of exactly `size`, but for a shorter one at the end.
 inline Pieces Evenly(Pieces pieces, size_t size) {
   return [pieces = std::move(pieces), size,

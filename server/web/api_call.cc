@@ -125,8 +125,9 @@ absl::Status ApiCall::Fill(google::protobuf::Message& message, bool is_a_file) c
   for (const auto& parameter : in_parameters ? request_.parameters : HttpFields())
     RETURN_IF_ERROR(SetParameter(parameter.first, parameter.second, message));
   if (name_.empty()) return absl::OkStatus();
-  RETURN_IF_ERROR(SetParameter("competition", name_, message));
-  return SetParameter("benchmark", name_, message);
+  for (const char* field : {"competition", "benchmark", "test_set"})
+    RETURN_IF_ERROR(SetParameter(field, name_, message));
+  return absl::OkStatus();
 }
 
 v1::FileOptions ApiCall::FileOptions() const {

@@ -23,6 +23,9 @@
 #include "server/competition/teams/team_changes.h"
 #include "server/competition/teams/teams.h"
 #include "server/competition/update.h"
+#include "server/runs/features.h"
+#include "server/runs/model_runs.h"
+#include "server/testset/packages.h"
 #include "server/web/api_call.h"
 #include "server/web/markdown.h"
 #include "server/wire/exports.h"
@@ -84,20 +87,19 @@ absl::StatusOr<HttpResponse> Join(ApiCall& call) {
   return call.Reply(JoinCompetition(call.context(), call.request().address, request));
 }
 
-// Whatever a file holds, a browser saves it and does not show it.
-absl::StatusOr<HttpResponse> Download(ApiCall& call) {
-  ASSIGN_OR_RETURN(v1::ReadFileRequest request, call.Read<v1::ReadFileRequest>());
+// Whatever a file holds, a browser saves it and does not show it. `first` is the reply to
+// `request`.
+template <auto kJob, typename Request, typename Page>
+absl::StatusOr<HttpResponse> Attachment(const ApiCall& call, const std::string& name,
+                                        Request request, Page first) {
+  if (!request.page_token().empty()) return Invalid("A download is the whole of a file.");
   std::string disposition = "attachment; filename*=UTF-8''";
-  for (const uint8_t byte : request.name().empty() ? "submission" : request.name())
-    absl::StrAppendFormat(&disposition, "%%%02X", byte);
-  ASSIGN_OR_RETURN(v1::ReadFileResponse first, ReadFile(call.context(), call.caller(), request));
-  if (!first.has_size() || !request.page_token().empty())
-    return Invalid("A download is the whole of a data file or of a submitted one.");
+  for (const uint8_t byte : name) absl::StrAppendFormat(&disposition, "%%%02X", byte);
   request.set_page_token(first.next_page_token());
   const Pieces rest = [&context = call.context(), caller = call.caller(),
                        request]() mutable -> absl::StatusOr<std::string> {
     if (request.page_token().empty()) return "";
-    ASSIGN_OR_RETURN(v1::ReadFileResponse page, ReadFile(context, caller, request));
+    ASSIGN_OR_RETURN(Page page, kJob(context, caller, request));
     request.set_page_token(page.next_page_token());
     return std::move(*page.mutable_data());
   };
@@ -108,6 +110,22 @@ absl::StatusOr<HttpResponse> Download(ApiCall& call) {
                       .size = first.size()};
 }
 
+absl::StatusOr<HttpResponse> Download(ApiCall& call) {
+  ASSIGN_OR_RETURN(const auto request, call.Read<v1::ReadFileRequest>());
+  ASSIGN_OR_RETURN(v1::ReadFileResponse first, ReadFile(call.context(), call.caller(), request));
+  if (!first.has_size()) return Invalid("A download is a data file or a submitted one.");
+  return Attachment<ReadFile>(call, request.name().empty() ? "submission" : request.name(), request,
+                              std::move(first));
+}
+
+absl::StatusOr<HttpResponse> DownloadSample(ApiCall& call) {
+  ASSIGN_OR_RETURN(auto request, call.Read<v1::ReadRunFileRequest>());
+  request.set_part(v1::RUN_FILE_SAMPLE);
+  ASSIGN_OR_RETURN(v1::ReadRunFileResponse first,
+                   ReadRunFile(call.context(), call.caller(), request));
+  return Attachment<ReadRunFile>(call, "sample", request, std::move(first));
+}
+
 absl::StatusOr<HttpResponse> Create(ApiCall& call) {
   ASSIGN_OR_RETURN(const auto request, call.Read<v1::CreateCompetitionRequest>(true));
   RETURN_IF_ERROR(CheckNewCompetition(call.context(), request).status());
@@ -115,11 +133,11 @@ absl::StatusOr<HttpResponse> Create(ApiCall& call) {
   return call.Reply(CreateCompetition(call.context(), request, std::move(upload)));
 }
 
-absl::StatusOr<HttpResponse> AddFile(ApiCall& call) {
-  ASSIGN_OR_RETURN(auto request, call.Read<v1::AddDataFileRequest>(true));
+template <typename Request, auto kJob, int64_t kMaxBytes>
+absl::StatusOr<HttpResponse> WithAStream(ApiCall& call) {
+  ASSIGN_OR_RETURN(Request request, call.Read<Request>(/*is_a_file=*/true));
   *request.mutable_file() = call.FileOptions();
-  return call.Reply(
-      AddDataFile(call.context(), call.caller(), request, call.Body(kMaxDatasetBytes)));
+  return call.Reply(kJob(call.context(), call.caller(), request, call.Body(kMaxBytes)));
 }
 
 std::vector<Route> PublicRoutes() {
@@ -145,6 +163,15 @@ std::vector<Route> PublicRoutes() {
       {"Submit", kTeam, "POST", competitions + "/*/submissions", SubmitBody},
       {"ChooseFinals", kTeam, "PUT", competitions + "/*/finals",
        Plain<v1::ChooseFinalsRequest, ChooseFinals>},
+      {"SendPackage", kTeam, "POST", competitions + "/*/runs",
+       WithAStream<v1::SendPackageRequest, SendPackage, kMaxPackageBytes>},
+      {"ListModelRuns", kTeam, "GET", competitions + "/*/runs",
+       Plain<v1::ListModelRunsRequest, ListModelRuns>},
+      {"GetModelRun", kTeam, "GET", competitions + "/*/run",
+       Plain<v1::GetModelRunRequest, GetModelRun>},
+      {"UpdateModelRun", kTeam, "PUT", competitions + "/*/run",
+       Plain<v1::UpdateModelRunRequest, UpdateModelRun>},
+      {"ReadRunFile", kTeam, "GET", competitions + "/*/sample-features", DownloadSample},
       {"ListBenchmarks", kAnyone, "GET", benchmarks,
        Plain<v1::ListBenchmarksRequest, ListPublicBenchmarks>},
       {"GetBoard", kAnyone, "GET", benchmarks + "/*/board",
@@ -161,40 +188,46 @@ Route HostRoute(const char* name, absl::StatusOr<HttpResponse> (*answer)(ApiCall
 #define HOLDOUT_HOST_ROUTE(Method) HostRoute(#Method, Plain<v1::Method##Request, Method>)
 
 std::vector<Route> WithTheHosts(std::vector<Route> routes) {
-  routes.insert(routes.end(),
-                {HostRoute("CreateCompetition", Create),
-                 HostRoute("AddDataFile", AddFile),
-                 HostRoute("Submit", SubmitBody),
-                 HostRoute("MendSolution",
-                           WithAFile<v1::MendSolutionRequest, MendSolution, kMaxDatasetBytes>),
-                 HostRoute("ReadFile", Download),
-                 HostRoute("PreviewDescription", PreviewDescription),
-                 HostRoute("GetBoardCsv", WholeAsCsv<v1::GetBoardRequest, GetBoard, BoardCsv>),
-                 HostRoute("ExportSubmissions",
-                           WholeAsCsv<v1::ListSubmissionsRequest, ListSubmissions, SubmissionsCsv>),
-                 HOLDOUT_HOST_ROUTE(ListCompetitions),
-                 HOLDOUT_HOST_ROUTE(GetCompetition),
-                 HOLDOUT_HOST_ROUTE(GetLeaderboard),
-                 HOLDOUT_HOST_ROUTE(GetSampleSubmission),
-                 HOLDOUT_HOST_ROUTE(ListChanges),
-                 HOLDOUT_HOST_ROUTE(ListSubmissions),
-                 HOLDOUT_HOST_ROUTE(UpdateCompetition),
-                 HOLDOUT_HOST_ROUTE(ListTeams),
-                 HOLDOUT_HOST_ROUTE(AddTeams),
-                 HOLDOUT_HOST_ROUTE(UpdateTeam),
-                 HOLDOUT_HOST_ROUTE(MergeTeams),
-                 HOLDOUT_HOST_ROUTE(ReplaceToken),
-                 HOLDOUT_HOST_ROUTE(AddScorer),
-                 HOLDOUT_HOST_ROUTE(Rescore),
-                 HOLDOUT_HOST_ROUTE(ListSimilar),
-                 HOLDOUT_HOST_ROUTE(GetGrades),
-                 HOLDOUT_HOST_ROUTE(ListDatasets),
-                 HOLDOUT_HOST_ROUTE(ListSessions),
-                 HOLDOUT_HOST_ROUTE(ListBenchmarks),
-                 HOLDOUT_HOST_ROUTE(GetBenchmark),
-                 HOLDOUT_HOST_ROUTE(GetBoard),
-                 HOLDOUT_HOST_ROUTE(CloseCompetition),
-                 HOLDOUT_HOST_ROUTE(DeleteCompetition)});
+  routes.insert(
+      routes.end(),
+      {HostRoute("CreateCompetition", Create),
+       HostRoute("AddDataFile", WithAStream<v1::AddDataFileRequest, AddDataFile, kMaxDatasetBytes>),
+       HostRoute("SetFeatures", WithAStream<v1::SetFeaturesRequest, SetFeatures, kMaxDatasetBytes>),
+       HOLDOUT_HOST_ROUTE(SetRunner),
+       HOLDOUT_HOST_ROUTE(ListModelRuns),
+       HOLDOUT_HOST_ROUTE(GetModelRun),
+       HOLDOUT_HOST_ROUTE(UpdateModelRun),
+       HostRoute("Submit", SubmitBody),
+       HostRoute("MendSolution",
+                 WithAFile<v1::MendSolutionRequest, MendSolution, kMaxDatasetBytes>),
+       HostRoute("ReadFile", Download),
+       HostRoute("PreviewDescription", PreviewDescription),
+       HostRoute("GetBoardCsv", WholeAsCsv<v1::GetBoardRequest, GetBoard, BoardCsv>),
+       HostRoute("ExportSubmissions",
+                 WholeAsCsv<v1::ListSubmissionsRequest, ListSubmissions, SubmissionsCsv>),
+       HOLDOUT_HOST_ROUTE(ListCompetitions),
+       HOLDOUT_HOST_ROUTE(GetCompetition),
+       HOLDOUT_HOST_ROUTE(GetLeaderboard),
+       HOLDOUT_HOST_ROUTE(GetSampleSubmission),
+       HOLDOUT_HOST_ROUTE(ListChanges),
+       HOLDOUT_HOST_ROUTE(ListSubmissions),
+       HOLDOUT_HOST_ROUTE(UpdateCompetition),
+       HOLDOUT_HOST_ROUTE(ListTeams),
+       HOLDOUT_HOST_ROUTE(AddTeams),
+       HOLDOUT_HOST_ROUTE(UpdateTeam),
+       HOLDOUT_HOST_ROUTE(MergeTeams),
+       HOLDOUT_HOST_ROUTE(ReplaceToken),
+       HOLDOUT_HOST_ROUTE(AddScorer),
+       HOLDOUT_HOST_ROUTE(Rescore),
+       HOLDOUT_HOST_ROUTE(ListSimilar),
+       HOLDOUT_HOST_ROUTE(GetGrades),
+       HOLDOUT_HOST_ROUTE(ListDatasets),
+       HOLDOUT_HOST_ROUTE(ListSessions),
+       HOLDOUT_HOST_ROUTE(ListBenchmarks),
+       HOLDOUT_HOST_ROUTE(GetBenchmark),
+       HOLDOUT_HOST_ROUTE(GetBoard),
+       HOLDOUT_HOST_ROUTE(CloseCompetition),
+       HOLDOUT_HOST_ROUTE(DeleteCompetition)});
   return routes;
 }
 

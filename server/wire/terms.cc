@@ -29,6 +29,7 @@ std::string OnTheCommandLine(absl::string_view term) {
       {"ListDatasets", "dataset list"},
       {"ListIds", "dataset ids"},
       {"ListItems", "benchmark ids"},
+      {"ListModelRuns", "runs list"},
       {"ListSessions", "session list"},
       {"ListTeams", "team list"},
       {"Login", "login"},
@@ -38,6 +39,7 @@ std::string OnTheCommandLine(absl::string_view term) {
       {"ReviseBenchmark", "benchmark revise"},
       {"RankModels", "benchmark rank"},
       {"Run", "run"},
+      {"SetRunner", "runner add"},
       {"UpdateCompetition", "competition update"},
       {"TestSubmission", "competition test"}};
   const std::pair<absl::string_view, absl::string_view> call = absl::StrSplit(term, ':');

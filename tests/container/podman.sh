@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154
-# Sets podman up for run.sh, with all of its files in $work. It needs root, but no registry and no
+# Sets podman up for a script, with all of its files in $work. It needs root, but no registry and no
 # daemon: the base image is bootstrapped from the mirror that apt uses.
 
 deploy/install-packages.sh container
@@ -22,6 +22,7 @@ graphroot = "$work/storage"
 runroot = "$work/run"
 END
 
-mmdebstrap --quiet --variant=minbase bookworm "$work/base.tar" "$(tests/support/debian-mirror.sh)"
+mmdebstrap --quiet --variant=minbase --include="${BASE_PACKAGES:-}" bookworm "$work/base.tar" \
+  "$(tests/support/debian-mirror.sh)"
 podman import --quiet --change 'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin' \
   "$work/base.tar" docker.io/library/debian:bookworm-slim

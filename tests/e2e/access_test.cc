@@ -13,6 +13,7 @@
 #include "holdout/benchmarks.h"
 #include "holdout/competitions.h"
 #include "holdout/owner.h"
+#include "holdout/v1/model_run_service.pb.h"
 #include "server/table/text.h"
 #include "server/web/routes.h"
 #include "tests/e2e/raw_calls.h"
@@ -25,8 +26,9 @@ using google::protobuf::MethodDescriptor;
 
 std::vector<const MethodDescriptor*> AllMethods() {
   std::vector<const MethodDescriptor*> methods;
-  for (const auto* message : {v1::QueryRequest::descriptor(), v1::SubmitRequest::descriptor(),
-                              v1::NewDataset::descriptor(), v1::CompareRequest::descriptor()}) {
+  for (const auto* message :
+       {v1::QueryRequest::descriptor(), v1::SubmitRequest::descriptor(),
+        v1::NewDataset::descriptor(), v1::CompareRequest::descriptor(), v1::Lease::descriptor()}) {
     const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
     for (int i = 0; i < service.method_count(); ++i) methods.push_back(service.method(i));
   }
@@ -45,6 +47,7 @@ void Aim(const std::string& session, google::protobuf::Message& request) {
                                                      {"dataset", "'d'"},
                                                      {"competition", "'c'"},
                                                      {"benchmark", "'b'"},
+                                                     {"test_set", "'c'"},
                                                      {"name", "'nobody'"},
                                                      {"expressions", "{ text: 'x > 0' }"},
                                                      {"chunk", predictions}};
@@ -194,6 +197,16 @@ TEST_F(Access, EachRpcLetsInJustTheseRoles) {
                                                        {"Compare", "AO"},
                                                        {"RankModels", "AO"},
                                                        {"GetBoard", "AO"},
+                                                       {"SetFeatures", "O"},
+                                                       {"SetRunner", "O"},
+                                                       {"SendPackage", "TO"},
+                                                       {"GetModelRun", "TO"},
+                                                       {"ListModelRuns", "TO"},
+                                                       {"UpdateModelRun", "BUTAO"},
+                                                       {"ReadRunFile", "TO"},
+                                                       {"CheckIn", ""},
+                                                       {"TakeRun", ""},
+                                                       {"ReportRun", ""},
                                                        {"MakePlan", "O"},
                                                        {"AddDataset", "O"},
                                                        {"DeleteDataset", "O"},
@@ -233,6 +246,11 @@ TEST_F(Access, EachRouteLetsInJustTheseRoles) {
                                                        {"ListSubmissions", "T"},
                                                        {"GetSampleSubmission", "T"},
                                                        {"Submit", "T"},
+                                                       {"SendPackage", "T"},
+                                                       {"ListModelRuns", "T"},
+                                                       {"GetModelRun", "T"},
+                                                       {"UpdateModelRun", "UT"},
+                                                       {"ReadRunFile", "T"},
                                                        {"ChooseFinals", "T"}};
   std::map<std::string, std::string> admitted;
   for (const Route& route : Routes()) {

@@ -1,5 +1,6 @@
 """Runs what the README and the guides show, on made-up files, and compares what they print."""
 
+import contextlib
 import json
 import re
 import socket
@@ -13,6 +14,7 @@ import pytest
 
 import holdout
 from support.programs import BUILD, ROOT, customers, run
+from support.runs import Runner
 
 # Each is a test of its own.
 ELSEWHERE = ("deploy/quickstart.sh", "tests/run.sh")
@@ -229,6 +231,24 @@ def test_the_private_benchmark(owner):
         "my-model",
         "agent-v1",
     ]
+
+
+def test_the_page_on_secret_features(owner):
+    rows = customers(10_000)
+    rows[["id", "churned"]].rename(columns={"churned": "y"}).to_csv("labels.csv", index=False)
+    rows.drop(columns="churned").to_csv("features.csv", index=False)
+    customers(50, seed=2).drop(columns="churned").to_csv("sample.csv", index=False)
+    printed = ""
+    with contextlib.ExitStack() as running:
+        for _, command, shown in steps("docs/model-runs.md"):
+            tokens = re.findall(TOKEN, printed)
+            if command.startswith("holdout runner work"):
+                running.enter_context(Runner(owner, tokens[1], "--engine", "bubblewrap"))
+                continue
+            token = tokens[0] if tokens and "runs list" not in command else owner.token
+            printed += run("bash", "-ec", command, HOLDOUT_TOKEN=token).stdout
+            assert all(shape(line) in shape(printed) for line in shown)
+    assert "at most 32 bytes" in printed
 
 
 def test_the_python_page(owner):

@@ -31,6 +31,7 @@ from holdout.errors import (
 )
 from holdout.files import File, Table
 from holdout.hosting import Rescoring
+from holdout.model_runs import ModelRuns, RunList
 from holdout.owner import Owner
 from holdout.policies import Plan, Policy
 from holdout.rules import CompetitionInfo, Rules
@@ -50,12 +51,14 @@ from holdout.v1.records_pb2 import (
     DataFile,
     DatasetTotal,
     Expression,
+    Features,
     Grant,
     HostedAnalyst,
     LeaderboardEntry,
     LedgerEntry,
     LinearSystem,
     Model,
+    ModelRun,
     RankMove,
     Regression,
     Round,
@@ -108,6 +111,10 @@ __all__ = [
     "LinearSystem",
     "LocalServer",
     "Model",
+    "ModelRun",
+    "ModelRuns",
+    "Features",
+    "RunList",
     "NotAllowed",
     "Owner",
     "Plan",

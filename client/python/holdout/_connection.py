@@ -24,6 +24,7 @@ from holdout.v1 import (
     benchmark_service_pb2,
     competition_pb2,
     competition_service_pb2,
+    model_run_service_pb2,
     owner_service_pb2,
     types_pb2,
 )
@@ -38,6 +39,7 @@ _PATHS = {
         analyst_service_pb2,
         benchmark_service_pb2,
         competition_service_pb2,
+        model_run_service_pb2,
         owner_service_pb2,
     )
     for service in module.DESCRIPTOR.services_by_name.values()
@@ -88,6 +90,8 @@ class Connection:
         self._metadata.append(("holdout-terms", "marked"))
         self._channels = [_open(part.strip(), settings) for part in settings.server.split(",")]
         self._current = random.SystemRandom().randrange(len(self._channels))
+        # Is called while a model run is awaited, with the name of its benchmark or competition.
+        self.need_runner: Callable[[str], None] = lambda name: None
 
     def close(self) -> None:
         for channel in self._channels:

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 from typing import Any, overload
 
@@ -17,7 +18,7 @@ from holdout.client import Client
 from holdout.policies import Plan, Policy
 
 _HOW_TO_GET = (
-    "This needs the program holdoutd, which is neither in this package nor on the PATH. On Linux, "
+    "This needs the program {}, which is neither in this package nor on the PATH. On Linux, "
     "install the wheel for your platform or the conda package, which have it inside. "
     "docs/install.md says how, and how to build it. For a server elsewhere, use holdout.connect()."
 )
@@ -34,14 +35,57 @@ def _memory() -> Path:
     return folder / "rows.db"
 
 
+def _program(name: str) -> str:
+    places = Path(__file__).parent / "bin", Path(sys.prefix, "bin"), os.environ.get("PATH", "")
+    if program := shutil.which(name, path=os.pathsep.join(map(str, places))):
+        return program
+    raise Unavailable(_HOW_TO_GET.format(name))
+
+
+def _environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if not name.startswith("HOLDOUT_")}
+
+
+class _Runner:
+    """A runner with this Python as its environment. It stops when its input is closed."""
+
+    def __init__(self, address: str, token: str) -> None:
+        self.log = tempfile.TemporaryFile("w+")  # noqa: SIM115
+        script = 'exec 3<&0; (read -r _ <&3; kill $$) 2>/dev/null & exec "$@"'
+        self.process = subprocess.Popen(
+            [
+                "/bin/sh",
+                "-c",
+                script,
+                "sh",
+                _program("holdout"),
+                "runner",
+                "work",
+                "--python",
+                sys.executable,
+            ],
+            stdin=subprocess.PIPE,
+            stdout=self.log,
+            stderr=self.log,
+            env=_environment() | {"HOLDOUT_SERVER": address, "HOLDOUT_TOKEN": token},
+            start_new_session=True,
+        )
+
+    def stop(self) -> str:
+        """Returns all that it said."""
+        self.process.communicate()
+        with self.log:
+            self.log.seek(0)
+            return self.log.read().strip()
+
+
 class LocalServer(Client):
     """The owner's client of a server that stops with it. `address` and `token` reach that too."""
 
     def __init__(self, folder: str | os.PathLike[str] | None, *, remember: bool = True) -> None:
-        places = Path(__file__).parent / "bin", Path(sys.prefix, "bin"), os.environ.get("PATH", "")
-        program = shutil.which("holdoutd", path=os.pathsep.join(map(str, places)))
-        if program is None:
-            raise Unavailable(_HOW_TO_GET)
+        program = _program("holdoutd")
+        self._runners: dict[str, _Runner] = {}
+        self._starting = threading.Lock()
         state = Path(tempfile.mkdtemp(prefix="holdout-") if folder is None else folder)
         command = [program, "--state", str(state.expanduser()), "--listen", "127.0.0.1:0"]
         command += ["--log-level", "error", "--drain-timeout", "1", "--stop-with-input"]
@@ -55,7 +99,7 @@ class LocalServer(Client):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env={name: v for name, v in os.environ.items() if not name.startswith("HOLDOUT_")},
+                env=_environment(),
                 start_new_session=True,  # Interrupting a notebook's cell must not stop it.
                 text=True,
             )
@@ -75,6 +119,8 @@ class LocalServer(Client):
 
     def close(self) -> None:
         """Stops the server, and removes its folder unless you named one."""
+        while self._runners:
+            self._runners.popitem()[1].stop()
         super().close()
         if self._process.stdin is not None and not self._process.stdin.closed:
             self._process.communicate("\n")
@@ -83,7 +129,21 @@ class LocalServer(Client):
         return self
 
     def _connection_for(self, token: str) -> Connection:
-        return Connection(Settings(self.address, token, tls=False, tls_ca=""), 86_400, 3)
+        connection = Connection(Settings(self.address, token, tls=False, tls_ca=""), 86_400, 3)
+        connection.need_runner = self._need_runner
+        return connection
+
+    def _need_runner(self, name: str) -> None:
+        with self._starting:
+            if name in self._runners and self._runners[name].process.poll() is not None:
+                said = self._runners.pop(name).stop()
+                if (
+                    "Working for" not in said
+                ):  # Otherwise its benchmark was deleted, and made again.
+                    raise Unavailable(f"The runner did not start. {said}")
+            if name not in self._runners:
+                token = self.benchmark(name).runs.add_runner("local")
+                self._runners[name] = _Runner(self.address, token)
 
 
 def local(folder: str | os.PathLike[str] | None = None) -> LocalServer:
@@ -92,6 +152,8 @@ def local(folder: str | os.PathLike[str] | None = None) -> LocalServer:
     With a folder, it keeps everything there, and a later call goes on from it. Without one, no row
     and no model is kept. Either way, a benchmark's rows keep their split and their debt from one
     call to the next, in ~/.local/state/holdout.
+
+    Where features are secret, it starts a runner when one is needed, which takes bubblewrap.
 
     This guards against your own overfitting. It does not guard against someone who reads the
     folder, or the rows that you put in.

@@ -10,9 +10,11 @@ from holdout import _score_files
 from holdout._connection import Connection
 from holdout._errors import InvalidInput
 from holdout._estimators import in_sorted_order, is_estimator, predicted
+from holdout._packages import is_package
 from holdout._record import filled
 from holdout.benchmark_info import BenchmarkInfo
 from holdout.files import Source, Table, Upload, as_source, to_upload
+from holdout.model_runs import ModelRuns
 from holdout.scores import Board, Comparison, Evaluation, Final, Ranking, Revision
 from holdout.v1 import benchmark_service_pb2 as api
 from holdout.v1.records_pb2 import BenchmarkGrant, Model
@@ -36,6 +38,11 @@ class Benchmark:
 
     def _repr_html_(self) -> str:
         return self.info()._repr_html_()
+
+    @property
+    def runs(self) -> ModelRuns:
+        """Its model runs, if its features are secret."""
+        return ModelRuns(self._connection, self.name, lambda: ["prediction"])
 
     def info(self) -> BenchmarkInfo:
         """Its rules, the half-widths to expect, and what has been spent."""
@@ -71,6 +78,7 @@ class Benchmark:
         """Stores a model and certifies its scores, or raises Refused at your limit.
 
         model: its predictions, or a fitted scikit-learn estimator with the rows' `features`.
+            Where those are secret it is a package, as `runs` says, and this waits for its run.
         ids: those of the rows in order, unless they are a column, an index or a dict's keys.
         by: a column, on whose segments each metric is given too.
         open_only: give only the open scores, which is free. Without a `name`, nothing is then
@@ -94,6 +102,19 @@ class Benchmark:
             threshold=threshold,
             prediction_columns=listed(prediction_columns),
         )
+        if features is None and is_package(model, lambda: info.features is not None):
+            for_files = {field.name for field, _ in first.ListFields()} - {
+                "benchmark",
+                "name",
+                "replace",
+            }
+            if for_files or scores or filter or ids is not None:
+                raise InvalidInput(
+                    "A package is scored by the owner's rules, and takes only name= and replace=."
+                )
+            reply = self.runs._scored(self.runs.send(model, name, replace=replace))
+            reply.evaluation.run.CopyFrom(reply.run)
+            return Evaluation._from_proto(reply.evaluation)
         if is_estimator(model):
             model, ids = predicted(model, features, ids)
         elif features is not None:
@@ -189,7 +210,8 @@ class Benchmark:
     ) -> str:
         """Registers an analyst with a grant, and returns the only copy of its token.
 
-        role: "analyst", "writer", which sees no score, or "reader", which sends no model.
+        role: "analyst", "writer", which sees no score, "reader", which sends no model, or
+            "submitter", which sees only its own. That is the default where the features are secret.
         surprises: its own limit, in place of the benchmark's.
         """
         return self._grant(name, True, role, surprises).token

@@ -1,11 +1,13 @@
 """A team's work."""
 
 import io
+import math
 import os
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -13,9 +15,11 @@ from numpy.typing import ArrayLike
 from holdout._connection import naming, or_random
 from holdout._errors import InvalidInput, warn
 from holdout._estimators import in_sorted_order
+from holdout._packages import is_package
 from holdout._record import filled
-from holdout.files import Table, Upload, to_upload
+from holdout.files import Table, Upload, save_pages, to_upload
 from holdout.hosting import Hosting
+from holdout.model_runs import ModelRuns
 from holdout.rules import CompetitionInfo
 from holdout.standings import Allowance, ExactScores, Leaderboard, Submission
 from holdout.v1 import competition_service_pb2 as api
@@ -32,6 +36,11 @@ class Competition(Hosting):
 
     def _repr_html_(self) -> str:
         return self.info()._repr_html_()
+
+    @property
+    def runs(self) -> ModelRuns:
+        """Its model runs, if its features are secret."""
+        return ModelRuns(self._connection, self.name, lambda: self.info().prediction_columns)
 
     def info(self) -> CompetitionInfo:
         """Its rules, and the columns of a submission."""
@@ -71,32 +80,33 @@ class Competition(Hosting):
 
     def submit(
         self,
-        predictions: Table,
+        predictions: Table | Any,
         *,
         ids: ArrayLike | None = None,
         description: str = "",
         request_id: str | None = None,
-        wait: float = 60,
+        wait: float | None = None,
     ) -> Submission:
         """Scores the predictions, or raises AllowanceExhausted. Those sent before are free.
 
+        predictions: where the features are secret, a package, as `runs` describes it.
         ids: those of the rows in order, unless they are a column or a named index. The columns of
             an array are in the order of `info().prediction_columns`, or are predict_proba's two.
-        wait: the seconds to wait for the owner's own scorer, if it has one. After that the result
-            is PENDING. If the scorer fails, this raises InvalidInput, and counts as a submission.
+        wait: the seconds to wait for the owner's own scorer, by default 60, after which the result
+            is PENDING, or for a package's run. If either fails, this raises InvalidInput.
         """
-        first = api.SubmitRequest(
-            competition=self.name, description=description, request_id=or_random(request_id)
-        )
-        file = self._file(predictions, ids)
-        with naming(first.request_id):
-            reply = self._connection.upload(first, file, api.SubmitResponse)
+        if is_package(predictions, lambda: self.info().features is not None):
+            run = self.runs.send(predictions, description=description, request_id=request_id)
+            reply = self.runs._scored(run, math.inf if wait is None else wait).submitted
+        else:
+            reply = self._send(predictions, ids, description, or_random(request_id))
+        with naming(reply.submission.request_id):
             if reply.replayed:
                 warn([f"This is submission {reply.submission.number} again, so it is free."])
             if reply.submission.no_improvement:
                 warn(["No significant improvement: `score` is your earlier best, not this one's."])
         sent = Submission._from_proto(reply.submission)
-        until = time.monotonic() + wait
+        until = time.monotonic() + (60 if wait is None else wait)
         while sent.state == "PENDING" and time.monotonic() < until:
             time.sleep(0.3)
             same = sent.time, sent.request_id
@@ -142,19 +152,20 @@ class Competition(Hosting):
         warn(reply.leaderboard.warnings)
         return Leaderboard._from_proto(reply.leaderboard)
 
+    def _send(
+        self, predictions: Table, ids: ArrayLike | None, description: str, request_id: str
+    ) -> api.SubmitResponse:
+        first = api.SubmitRequest(
+            competition=self.name, description=description, request_id=request_id
+        )
+        file = self._file(predictions, ids)
+        with naming(request_id):
+            return self._connection.upload(first, file, api.SubmitResponse)
+
     def _save(self, folder: Path, name: str, request: api.ReadFileRequest) -> Path:
         request.competition = self.name
-        path = folder.expanduser() / re.sub(r"^\.|[/\\]", "_", name)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_name(f".{path.name}.partial")  # No saved file starts with a dot.
-        try:
-            with partial.open("wb") as file:
-                file.writelines(
-                    page.data for page in self._connection.pages(request, api.ReadFileResponse)
-                )
-            return partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+        pages = self._connection.pages(request, api.ReadFileResponse)
+        return save_pages(folder / re.sub(r"^\.|[/\\]", "_", name), pages)
 
     def _pages(self) -> Iterator[api.ListSubmissionsResponse]:
         request = api.ListSubmissionsRequest(competition=self.name)

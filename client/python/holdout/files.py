@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
@@ -145,6 +145,19 @@ def to_upload(
         size=size,
     )
     return Upload(options, source.open)
+
+
+def save_pages(path: Path, pages: Iterable[Any]) -> Path:
+    """The file has its name only once it is whole."""
+    path = path.expanduser()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.partial")  # No saved data file starts with a dot.
+    try:
+        with partial.open("wb") as file:
+            file.writelines(page.data for page in pages)
+        return partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _declared(types: Mapping[str, str]) -> list[dict[str, str]]:

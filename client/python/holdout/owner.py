@@ -1,6 +1,7 @@
 """The owner's work."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from holdout._connection import Connection
 from holdout._errors import warn
@@ -9,13 +10,14 @@ from holdout.benchmark import Benchmark, Names, listed
 from holdout.benchmark_info import BenchmarkPlan
 from holdout.datasets import Dataset
 from holdout.files import Table, to_upload
+from holdout.model_runs import ModelRuns
 from holdout.policies import Plan, Policy
 from holdout.rules import CompetitionInfo, Rules
 from holdout.standings import Leaderboard
 from holdout.v1 import benchmark_service_pb2 as benchmarks
 from holdout.v1 import competition_service_pb2 as competitions
 from holdout.v1 import owner_service_pb2 as api
-from holdout.v1.records_pb2 import Analyst, Grant, LedgerEntry, Team
+from holdout.v1.records_pb2 import Analyst, Features, Grant, LedgerEntry, Team
 
 
 class Owner:
@@ -156,6 +158,8 @@ class Owner:
         id: str | None = None,
         target: str | None = None,
         cluster: str | None = None,
+        features: Table | None = None,
+        sample: Table | None = None,
         **rules: object,
     ) -> Benchmark:
         """Stores a table of ids, usually a target, and any columns of segments.
@@ -164,6 +168,7 @@ class Owner:
 
         id, target: found by their names if they are left out. A list of items needs no target.
         cluster: a column whose equal values mark rows that are alike, such as one person's.
+        features, sample: as in `runs.set_features`, which also sets the limits.
         rules: any other field of BenchmarkRules in benchmark.proto, such as `confidence`,
             `surprises`, `open_fraction`, `labels`, `weight_column` or `publish_board`.
         """
@@ -174,7 +179,9 @@ class Owner:
         filled(first.rules, **rules)
         file = to_upload(table, id_column=id)
         self._connection.upload(first, file, benchmarks.CreateBenchmarkResponse, once=True)
-        return Benchmark(self._connection, name)
+        benchmark = Benchmark(self._connection, name)
+        _keep_secret(benchmark.runs, features, sample, self.delete_benchmark)
+        return benchmark
 
     def delete_benchmark(self, name: str) -> None:
         """Erases the rows and the models for good. The ledger keeps its entries."""
@@ -182,15 +189,27 @@ class Owner:
         self._connection.call(request, benchmarks.DeleteBenchmarkResponse, once=True)
 
     def create_competition(
-        self, name: str, solution: Table, rules: Rules, *, id: str | None = None
+        self,
+        name: str,
+        solution: Table,
+        rules: Rules,
+        *,
+        id: str | None = None,
+        features: Table | None = None,
+        sample: Table | None = None,
     ) -> CompetitionInfo:
-        """`solution` has ids, a target and optionally a Usage of Public, Private or Ignored."""
+        """`solution` has ids, a target and optionally a Usage of Public, Private or Ignored.
+
+        features, sample: as in `runs.set_features`, which also sets the limits.
+        """
         first = filled(competitions.CreateCompetitionRequest(name=name), rules=rules)
         file = to_upload(solution, id_column=id)
         reply = self._connection.upload(
             first, file, competitions.CreateCompetitionResponse, once=True
         )
-        return CompetitionInfo._from_proto(reply.competition)
+        runs = ModelRuns(self._connection, name, tuple)
+        stored = _keep_secret(runs, features, sample, self.delete_competition)
+        return replace(CompetitionInfo._from_proto(reply.competition), features=stored)
 
     def add_teams(self, competition: str, names: Iterable[str]) -> dict[str, str]:
         """Adds all or none, and returns the only copy of their tokens, by name."""
@@ -217,3 +236,16 @@ class Owner:
         """Erases the solution and takes the leaderboard down. The ledger keeps its entries."""
         request = competitions.DeleteCompetitionRequest(competition=name)
         self._connection.call(request, competitions.DeleteCompetitionResponse, once=True)
+
+
+def _keep_secret(
+    runs: ModelRuns, features: Table | None, sample: Table | None, delete: Callable[[str], None]
+) -> Features | None:
+    """If they are refused, what was just made is deleted, so that the call can be repeated."""
+    if features is None and sample is None:
+        return None
+    try:
+        return runs.set_features(features, sample=sample)
+    except Exception:
+        delete(runs.name)
+        raise

@@ -8,29 +8,24 @@ and the ids are text. It returns a number or, if the competition has a `range`, 
 
 A team sees the message of a ParticipantVisibleError. Any other error is for the owner alone. Either
 way it counts as one of the team's submissions. The token is the scorer's, from
-`holdout competition add-scorer`.
+`holdout competition add-scorer`. `holdout runner work --scorer metric.py` does this in a sandbox.
 """
 
 import argparse
 import io
 import logging
-import runpy
 import time
-import traceback
-from collections.abc import Callable
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
+from holdout._record import filled
+from holdout._sandboxed import scoring
 from holdout.client import connect
 from holdout.competition import Competition
 from holdout.errors import HoldoutError, Throttled, Unavailable
 from holdout.files import to_upload
 from holdout.v1 import competition_service_pb2 as api
 from holdout.v1 import hosting_pb2 as jobs
-
-Metric = Callable[[pd.DataFrame, pd.DataFrame, str], Any]
 
 _log = logging.getLogger("holdout.scorer")
 
@@ -42,7 +37,7 @@ class ParticipantVisibleError(Exception):
 class Scorer:
     """Scores one competition's submissions, one at a time. Several may run at once."""
 
-    def __init__(self, competition: Competition, score: Metric) -> None:
+    def __init__(self, competition: Competition, score: scoring.Metric) -> None:
         self._competition = competition
         self._connection = competition._connection
         self._score = score
@@ -84,9 +79,7 @@ class Scorer:
     def _read(self, request: api.ReadFileRequest) -> pd.DataFrame:
         request.competition = self._info.name
         csv = b"".join(page.data for page in self._connection.pages(request, api.ReadFileResponse))
-        return pd.read_csv(
-            io.BytesIO(csv), converters={0: str}, low_memory=False, float_precision="round_trip"
-        )
+        return scoring.read(io.BytesIO(csv))
 
     def _report(
         self, job: jobs.TakeJobResponse, solution: pd.DataFrame, submission: pd.DataFrame
@@ -94,36 +87,9 @@ class Scorer:
         report = jobs.ReportJobRequest(
             competition=self._info.name, job=job.job, solution_version=job.solution_version
         )
-        values = np.zeros(len(submission))
-        try:
-            for usage in "Public", "Private":
-                part = solution[solution.iloc[:, -1] == usage].iloc[:, :-1]
-                rows = submission.iloc[:, 0].isin(part.iloc[:, 0]).to_numpy()
-                if rows.any():
-                    values[rows] = self._values(part, submission[rows])
-        except Exception as error:
-            _log.warning("Job %d failed.", job.job, exc_info=True)
-            report.owner_error = _sendable("".join(traceback.format_exception(error, limit=-1)))
-            if any(kind.__name__ == "ParticipantVisibleError" for kind in type(error).__mro__):
-                report.team_error = _sendable(str(error)) or "The submission is not valid."
-        table = pd.DataFrame({"id": submission.iloc[:, 0], "score": values})
-        self._connection.upload(report, to_upload(table), jobs.ReportJobResponse)
-
-    def _values(self, solution: pd.DataFrame, submission: pd.DataFrame) -> Any:
-        frames = (frame.reset_index(drop=True).copy() for frame in (solution, submission))
-        values = np.asarray(
-            self._score(next(frames), next(frames), self._info.id_column), dtype=float
-        )
-        if values.shape != ((len(submission),) if self._info.rules.range else ()):
-            wanted = "a value for each id" if self._info.rules.range else "one number"
-            raise TypeError(f"The function must return {wanted}, not the shape {values.shape}.")
-        if not np.all(np.abs(values) <= 1e60):
-            raise ValueError("The function returned a value that is missing or infinite.")
-        return values
-
-
-def _sendable(text: str) -> str:
-    return " ".join(text.split())[-1000:].encode(errors="replace").decode()
+        by_row = self._info.rules.range is not None
+        values, errors = scoring.scored(self._score, solution, submission, by_row)
+        self._connection.upload(filled(report, **errors), to_upload(values), jobs.ReportJobResponse)
 
 
 def _main() -> None:
@@ -138,10 +104,7 @@ def _main() -> None:
     given = parser.parse_args()
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     try:
-        defined = runpy.run_path(given.file)
-        if not callable(defined.get("score")):
-            parser.error(f"{given.file} defines no function `score`.")
-        scorer = Scorer(connect().competition(given.competition), defined["score"])
+        scorer = Scorer(connect().competition(given.competition), scoring.load(given.file))
         _log.info("Scoring %s.", given.competition)
         scorer.drain() if given.once else scorer.serve()
     except (HoldoutError, OSError) as error:

@@ -217,6 +217,9 @@ class Rescorer {
     RETURN_IF_ERROR(RequireNoneLeftOut());
     ASSIGN_OR_RETURN(const int64_t answers, Price(transaction, record));
     TakeFacts(rescoring, record.description);
+    if (record.description.has_features())
+      record.description.mutable_features()->set_rescorings(
+          record.description.features().rescorings() + 1);
     RETURN_IF_ERROR(SaveToppedUp(transaction, answers, record));
     RETURN_IF_ERROR(ReplaceRows(transaction, record.id, rescoring.version, rescoring.table));
     for (const auto& entry : teams_)

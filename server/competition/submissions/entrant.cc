@@ -93,7 +93,8 @@ std::optional<size_t> Entrant::FindRequest(const std::string& request_id) const 
 }
 
 std::optional<size_t> Entrant::FindRepeat(const std::string& digest) const {
-  for (size_t i = 0; i < submissions.size(); ++i) {
+  // Whether two packages wrote the same would tell of the secret features, and for free.
+  for (size_t i = 0; !description().has_features() && i < submissions.size(); ++i) {
     const v1::Submission& each = submissions[i].submission;
     if (submissions[i].digest == digest && !submissions[i].HasFailed() && !each.stale() &&
         (!each.late() || IsLate()))

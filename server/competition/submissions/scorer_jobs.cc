@@ -141,7 +141,8 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
     record.submission.set_state(v1::SUBMISSION_STATE_PENDING);
     record.submission.set_team(entrant.team.details.name());
     RETURN_IF_ERROR(SaveSubmissions(transaction, {entrant.submissions.emplace_back(record)}));
-    return SaveJob(transaction, seat.competition.id, {record.job});
+    RETURN_IF_ERROR(SaveJob(transaction, seat.competition.id, {record.job}));
+    return caller.end_run ? caller.end_run(transaction) : absl::OkStatus();
   });
   RETURN_IF_ERROR(RecordIfRefused(
       context, NewEntry(context, v1::EVENT_REFUSED, competition.name(), seat.team.details.name()),

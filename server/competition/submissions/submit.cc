@@ -99,6 +99,11 @@ absl::StatusOr<v1::SubmitResponse> Submit(const Context& context, const Caller& 
   ASSIGN_OR_RETURN(const TeamSeat seat, context.store.Read([&](Transaction& transaction) {
     return RequireSeat(transaction, caller, request.competition());
   }));
+  if (seat.competition.description.has_features() && !caller.end_run)
+    return Invalid(
+        "The features of %s are secret, so it takes no file of predictions. Send the model itself, "
+        "as a package.",
+        request.competition());
   return SubmitFor(context, caller, seat, request, std::move(stream));
 }
 

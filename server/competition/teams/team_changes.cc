@@ -5,6 +5,7 @@
 #include "server/competition/changes.h"
 #include "server/competition/teams/teams.h"
 #include "server/privacy/composition.h"
+#include "server/store/model_runs.h"
 #include "server/store/sessions.h"
 #include "server/table/text.h"
 #include "server/team_guard/team_guard.h"
@@ -117,6 +118,7 @@ absl::StatusOr<v1::MergeTeamsResponse> MergeTeams(const Context& context,
     int64_t number = std::ssize(into.submissions);
     for (const SubmissionRecord& each : from.submissions)
       RETURN_IF_ERROR(MoveSubmission(transaction, each, into.team.id, ++number));
+    RETURN_IF_ERROR(MoveRuns(transaction, record.id, from.team.id, into.team.id));
     v1::Team& details = into.team.details;
     details.add_former_names(from.team.details.name());
     details.mutable_former_names()->MergeFrom(from.team.details.former_names());

@@ -5,6 +5,7 @@ import { named, note, save, section, table } from './lib/dom.js';
 import { bytes } from './lib/format.js';
 import { button } from './lib/forms.js';
 import { stateOf } from './lib/words.js';
+import { sampleFeaturesLink } from './runs.js';
 
 /** @param {(page_token: string) => Promise<unknown>} fetchPage */
 export const sampleLink = (fetchPage) => button('Download a sample submission', async () => {
@@ -26,5 +27,5 @@ export async function dataView(visit) {
     files.length === 0 ? note('The host has put no data file here.') : table('Data files', [
       ['File', (file) => visit.own && !early ? link(file.name) : named(file.name), 'text'],
       ['Size', (file) => bytes(file.size)]], files),
-    visit.own && teamsSampleLink(visit));
+    visit.own && [teamsSampleLink(visit), visit.competition.features && sampleFeaturesLink(visit)]);
 }

@@ -32,6 +32,7 @@ export function overview(competition, description, changes) {
       ['Start', rules.start_time && moment(rules.start_time)],
       ['Deadline', rules.deadline ? moment(rules.deadline) : 'None'],
       ['Submissions', `${whole(rules.max_submissions)} for each team${daily}. A refused file does not count.`],
+      ['Runs', competition.features && `The test rows are secret, so each team sends up to ${count(competition.features.limits.runs, 'model')} to be run on them.`],
       ['Final ranking', `Each team has ${count(rules.max_finals, 'final submission')}, and the best of those counts.`]])),
     changes.length > 0 && section('Changes by the host', table('Changes', [
       ['Time', (change) => when(change.time), 'text'],

@@ -7,6 +7,7 @@ import { h, named, note, save, section, show, table, tag } from './lib/dom.js';
 import { count, interval, moment, score, when } from './lib/format.js';
 import { button, cautions, complaint, field, form, picked, statusLine } from './lib/forms.js';
 import { bounded, stateOf } from './lib/words.js';
+import { runsView } from './runs.js';
 
 /** @typedef {import('./visit.js').Visit} Visit */
 
@@ -128,7 +129,8 @@ export async function submissionsView(visit) {
   draw();
   const takesFiles = !own.disqualified && (phase === 'open' || (phase === 'over' && competition.rules.late_submissions));
   const view = h('div', {},
-    takesFiles && section(phase === 'open' ? 'Submit' : 'Submit late', left, uploadForm(visit, refresh), teamsSampleLink(visit)),
+    competition.features ? await runsView(visit, takesFiles, refresh)
+      : takesFiles && section(phase === 'open' ? 'Submit' : 'Submit late', left, uploadForm(visit, refresh), teamsSampleLink(visit)),
     section('My submissions', stale, list));
   const timer = setInterval(() => {
     if (!view.isConnected) return clearInterval(timer);

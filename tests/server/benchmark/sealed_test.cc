@@ -34,8 +34,8 @@ class OneBenchmark {
  public:
   OneBenchmark(const std::string& rules, const std::string& csv)
       : created(Must(CreateBenchmark(
-            core.context(), Parse<v1::CreateBenchmarkRequest>("name: 'b' rules {" + rules + "}"),
-            OnePiece(csv)))) {
+            core.context(), {.is_owner = true},
+            Parse<v1::CreateBenchmarkRequest>("name: 'b' rules {" + rules + "}"), OnePiece(csv)))) {
     owner.token_hash = HashToken("owner");
     Must(core.context().store.Write(
         [&](Transaction& each) { return SetOwnerTokenHash(each, owner.token_hash); }));

@@ -1,5 +1,6 @@
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from holdout.v1 import competition_pb2 as _competition_pb2
+from holdout.v1 import model_run_pb2 as _model_run_pb2
 from holdout.v1 import types_pb2 as _types_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -24,6 +25,7 @@ MODEL_INPUT_SCORES: ModelInput
 MODEL_INPUT_UNSPECIFIED: ModelInput
 ROLE_ANALYST: Role
 ROLE_READER: Role
+ROLE_SUBMITTER: Role
 ROLE_UNSPECIFIED: Role
 ROLE_WRITER: Role
 TARGET_KIND_ANSWERS: TargetKind
@@ -33,12 +35,13 @@ TARGET_KIND_NUMBERS: TargetKind
 TARGET_KIND_UNSPECIFIED: TargetKind
 
 class Benchmark(_message.Message):
-    __slots__ = ["accepts_other_labels", "columns", "continues", "create_time", "edition", "forecasts", "grants", "id_column", "labels_unordered", "largest_cluster", "name", "note", "open_clusters", "open_rows", "purse", "rules", "sealed_clusters", "sealed_rows", "sealed_weight", "target_kind"]
+    __slots__ = ["accepts_other_labels", "columns", "continues", "create_time", "edition", "features", "forecasts", "grants", "id_column", "labels_unordered", "largest_cluster", "name", "note", "open_clusters", "open_rows", "purse", "rules", "sealed_clusters", "sealed_rows", "sealed_weight", "target_kind"]
     ACCEPTS_OTHER_LABELS_FIELD_NUMBER: _ClassVar[int]
     COLUMNS_FIELD_NUMBER: _ClassVar[int]
     CONTINUES_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
     EDITION_FIELD_NUMBER: _ClassVar[int]
+    FEATURES_FIELD_NUMBER: _ClassVar[int]
     FORECASTS_FIELD_NUMBER: _ClassVar[int]
     GRANTS_FIELD_NUMBER: _ClassVar[int]
     ID_COLUMN_FIELD_NUMBER: _ClassVar[int]
@@ -59,6 +62,7 @@ class Benchmark(_message.Message):
     continues: str
     create_time: _timestamp_pb2.Timestamp
     edition: int
+    features: _model_run_pb2.Features
     forecasts: _containers.RepeatedCompositeFieldContainer[WidthForecast]
     grants: _containers.RepeatedCompositeFieldContainer[BenchmarkGrant]
     id_column: str
@@ -74,7 +78,7 @@ class Benchmark(_message.Message):
     sealed_rows: int
     sealed_weight: float
     target_kind: TargetKind
-    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[BenchmarkRules, _Mapping]] = ..., open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., open_clusters: _Optional[int] = ..., sealed_clusters: _Optional[int] = ..., largest_cluster: _Optional[int] = ..., id_column: _Optional[str] = ..., target_kind: _Optional[_Union[TargetKind, str]] = ..., accepts_other_labels: bool = ..., columns: _Optional[_Iterable[_Union[SegmentColumn, _Mapping]]] = ..., forecasts: _Optional[_Iterable[_Union[WidthForecast, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., purse: _Optional[_Union[Purse, _Mapping]] = ..., grants: _Optional[_Iterable[_Union[BenchmarkGrant, _Mapping]]] = ..., note: _Optional[str] = ..., labels_unordered: bool = ..., sealed_weight: _Optional[float] = ..., continues: _Optional[str] = ..., edition: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[BenchmarkRules, _Mapping]] = ..., open_rows: _Optional[int] = ..., sealed_rows: _Optional[int] = ..., open_clusters: _Optional[int] = ..., sealed_clusters: _Optional[int] = ..., largest_cluster: _Optional[int] = ..., id_column: _Optional[str] = ..., target_kind: _Optional[_Union[TargetKind, str]] = ..., accepts_other_labels: bool = ..., columns: _Optional[_Iterable[_Union[SegmentColumn, _Mapping]]] = ..., forecasts: _Optional[_Iterable[_Union[WidthForecast, _Mapping]]] = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., purse: _Optional[_Union[Purse, _Mapping]] = ..., grants: _Optional[_Iterable[_Union[BenchmarkGrant, _Mapping]]] = ..., note: _Optional[str] = ..., labels_unordered: bool = ..., sealed_weight: _Optional[float] = ..., continues: _Optional[str] = ..., edition: _Optional[int] = ..., features: _Optional[_Union[_model_run_pb2.Features, _Mapping]] = ...) -> None: ...
 
 class BenchmarkGrant(_message.Message):
     __slots__ = ["analyst", "debt", "looks", "max_debt", "max_surprises", "models", "role", "surprises"]

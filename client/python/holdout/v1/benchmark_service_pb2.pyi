@@ -1,5 +1,6 @@
 from holdout.v1 import benchmark_pb2 as _benchmark_pb2
 from holdout.v1 import file_pb2 as _file_pb2
+from holdout.v1 import model_run_pb2 as _model_run_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -120,11 +121,12 @@ class EvaluateRequest(_message.Message):
     def __init__(self, benchmark: _Optional[str] = ..., name: _Optional[str] = ..., metrics: _Optional[_Iterable[str]] = ..., by: _Optional[str] = ..., open_only: bool = ..., replace: bool = ..., threshold: _Optional[float] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., scores: _Optional[str] = ..., missing_as: _Optional[float] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ..., precise: bool = ...) -> None: ...
 
 class EvaluateResponse(_message.Message):
-    __slots__ = ["grant", "looks", "model", "note", "scores", "summary", "unanswered", "warnings"]
+    __slots__ = ["grant", "looks", "model", "note", "run", "scores", "summary", "unanswered", "warnings"]
     GRANT_FIELD_NUMBER: _ClassVar[int]
     LOOKS_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
     UNANSWERED_FIELD_NUMBER: _ClassVar[int]
@@ -133,11 +135,12 @@ class EvaluateResponse(_message.Message):
     looks: int
     model: _benchmark_pb2.Model
     note: str
+    run: _model_run_pb2.ModelRun
     scores: _containers.RepeatedCompositeFieldContainer[_benchmark_pb2.Score]
     summary: str
     unanswered: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, summary: _Optional[str] = ..., scores: _Optional[_Iterable[_Union[_benchmark_pb2.Score, _Mapping]]] = ..., model: _Optional[_Union[_benchmark_pb2.Model, _Mapping]] = ..., looks: _Optional[int] = ..., unanswered: _Optional[int] = ..., grant: _Optional[_Union[_benchmark_pb2.BenchmarkGrant, _Mapping]] = ..., note: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, summary: _Optional[str] = ..., scores: _Optional[_Iterable[_Union[_benchmark_pb2.Score, _Mapping]]] = ..., model: _Optional[_Union[_benchmark_pb2.Model, _Mapping]] = ..., looks: _Optional[int] = ..., unanswered: _Optional[int] = ..., grant: _Optional[_Union[_benchmark_pb2.BenchmarkGrant, _Mapping]] = ..., note: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ..., run: _Optional[_Union[_model_run_pb2.ModelRun, _Mapping]] = ...) -> None: ...
 
 class GetBenchmarkRequest(_message.Message):
     __slots__ = ["benchmark"]

@@ -1,5 +1,6 @@
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from holdout.v1 import file_pb2 as _file_pb2
+from holdout.v1 import model_run_pb2 as _model_run_pb2
 from holdout.v1 import types_pb2 as _types_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -57,11 +58,12 @@ class Change(_message.Message):
     def __init__(self, time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., text: _Optional[str] = ...) -> None: ...
 
 class Competition(_message.Message):
-    __slots__ = ["bound", "can_join", "closed", "create_time", "files", "forecast", "guarantee", "guard_note", "higher_is_better", "id_column", "name", "note", "one_hot", "prediction_columns", "prediction_type", "private_rows", "public_rows", "refuses_slips", "rules", "rules_version", "solution_columns", "solution_version", "takes_probabilities", "total"]
+    __slots__ = ["bound", "can_join", "closed", "create_time", "features", "files", "forecast", "guarantee", "guard_note", "higher_is_better", "id_column", "name", "note", "one_hot", "prediction_columns", "prediction_type", "private_rows", "public_rows", "refuses_slips", "rules", "rules_version", "solution_columns", "solution_version", "takes_probabilities", "total"]
     BOUND_FIELD_NUMBER: _ClassVar[int]
     CAN_JOIN_FIELD_NUMBER: _ClassVar[int]
     CLOSED_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_FIELD_NUMBER: _ClassVar[int]
+    FEATURES_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     FORECAST_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
@@ -86,6 +88,7 @@ class Competition(_message.Message):
     can_join: bool
     closed: bool
     create_time: _timestamp_pb2.Timestamp
+    features: _model_run_pb2.Features
     files: _containers.RepeatedCompositeFieldContainer[DataFile]
     forecast: Forecast
     guarantee: _types_pb2.Guarantee
@@ -106,7 +109,7 @@ class Competition(_message.Message):
     solution_version: int
     takes_probabilities: bool
     total: _types_pb2.DatasetTotal
-    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., public_rows: _Optional[int] = ..., private_rows: _Optional[int] = ..., id_column: _Optional[str] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., prediction_type: _Optional[_Union[_types_pb2.ColumnType, str]] = ..., higher_is_better: bool = ..., closed: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forecast: _Optional[_Union[Forecast, _Mapping]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., note: _Optional[str] = ..., bound: _Optional[str] = ..., total: _Optional[_Union[_types_pb2.DatasetTotal, _Mapping]] = ..., refuses_slips: bool = ..., files: _Optional[_Iterable[_Union[DataFile, _Mapping]]] = ..., can_join: bool = ..., one_hot: bool = ..., takes_probabilities: bool = ..., solution_version: _Optional[int] = ..., solution_columns: _Optional[_Iterable[str]] = ..., rules_version: _Optional[int] = ..., guard_note: _Optional[str] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rules: _Optional[_Union[Rules, _Mapping]] = ..., public_rows: _Optional[int] = ..., private_rows: _Optional[int] = ..., id_column: _Optional[str] = ..., prediction_columns: _Optional[_Iterable[str]] = ..., prediction_type: _Optional[_Union[_types_pb2.ColumnType, str]] = ..., higher_is_better: bool = ..., closed: bool = ..., create_time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., forecast: _Optional[_Union[Forecast, _Mapping]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., note: _Optional[str] = ..., bound: _Optional[str] = ..., total: _Optional[_Union[_types_pb2.DatasetTotal, _Mapping]] = ..., refuses_slips: bool = ..., files: _Optional[_Iterable[_Union[DataFile, _Mapping]]] = ..., can_join: bool = ..., one_hot: bool = ..., takes_probabilities: bool = ..., solution_version: _Optional[int] = ..., solution_columns: _Optional[_Iterable[str]] = ..., rules_version: _Optional[int] = ..., guard_note: _Optional[str] = ..., features: _Optional[_Union[_model_run_pb2.Features, _Mapping]] = ...) -> None: ...
 
 class DataFile(_message.Message):
     __slots__ = ["name", "number", "size"]

@@ -1,6 +1,7 @@
 from holdout.v1 import competition_pb2 as _competition_pb2
 from holdout.v1 import file_pb2 as _file_pb2
 from holdout.v1 import hosting_pb2 as _hosting_pb2
+from holdout.v1 import model_run_pb2 as _model_run_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -269,16 +270,18 @@ class SubmitRequest(_message.Message):
     def __init__(self, competition: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ..., baseline: _Optional[str] = ...) -> None: ...
 
 class SubmitResponse(_message.Message):
-    __slots__ = ["allowance", "replayed", "submission", "warnings"]
+    __slots__ = ["allowance", "replayed", "run", "submission", "warnings"]
     ALLOWANCE_FIELD_NUMBER: _ClassVar[int]
     REPLAYED_FIELD_NUMBER: _ClassVar[int]
+    RUN_FIELD_NUMBER: _ClassVar[int]
     SUBMISSION_FIELD_NUMBER: _ClassVar[int]
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     allowance: _competition_pb2.Allowance
     replayed: bool
+    run: _model_run_pb2.ModelRun
     submission: _competition_pb2.Submission
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, submission: _Optional[_Union[_competition_pb2.Submission, _Mapping]] = ..., replayed: bool = ..., allowance: _Optional[_Union[_competition_pb2.Allowance, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, submission: _Optional[_Union[_competition_pb2.Submission, _Mapping]] = ..., replayed: bool = ..., allowance: _Optional[_Union[_competition_pb2.Allowance, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ..., run: _Optional[_Union[_model_run_pb2.ModelRun, _Mapping]] = ...) -> None: ...
 
 class TestSubmissionRequest(_message.Message):
     __slots__ = ["chunk", "competition", "file"]

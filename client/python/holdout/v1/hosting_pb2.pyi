@@ -204,12 +204,14 @@ class TakeJobRequest(_message.Message):
     def __init__(self, competition: _Optional[str] = ...) -> None: ...
 
 class TakeJobResponse(_message.Message):
-    __slots__ = ["job", "solution_version"]
+    __slots__ = ["attempt", "job", "solution_version"]
+    ATTEMPT_FIELD_NUMBER: _ClassVar[int]
     JOB_FIELD_NUMBER: _ClassVar[int]
     SOLUTION_VERSION_FIELD_NUMBER: _ClassVar[int]
+    attempt: int
     job: int
     solution_version: int
-    def __init__(self, job: _Optional[int] = ..., solution_version: _Optional[int] = ...) -> None: ...
+    def __init__(self, job: _Optional[int] = ..., solution_version: _Optional[int] = ..., attempt: _Optional[int] = ...) -> None: ...
 
 class UpdateCompetitionRequest(_message.Message):
     __slots__ = ["competition", "fields", "remove_files", "rules", "validate_only"]

@@ -277,6 +277,111 @@ class FileChunk(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class RunLimits(Record):
+    """The owner's choices. In a reply all of them are filled in.
+       runs: The real runs that each submitter has. Default 20.
+       run_seconds: For each trial and each real run. The defaults are 600 seconds, 2 GB, 256 processes and threads,
+    and 256 MB of predictions. Files in /tmp count as memory, and may take half of it.
+    """
+    _message = "RunLimits"
+    runs: int | None = None
+    run_seconds: int | None = None
+    run_memory: int | None = None
+    run_processes: int | None = None
+    run_output: int | None = None
+
+
+@dataclass(frozen=True, repr=False)
+class Features(Record):
+    """What anyone may know of the secret features of a benchmark or a competition.
+       is_archive: They are a folder of files, and not a table.
+       edition: The edition of the benchmark that they are for, or 1 for a competition.
+       made_up_sample: The sample was made up from the names and types of the columns.
+       file: The numbers of the two stored files. The second is 0 until an archive has its sample.
+       ids_have_extensions: In an archive, a file's whole name is its id. Otherwise the id is the name without its extension.
+       rescorings: How often a competition's solution has been mended since. Each time tells new scores.
+       sample_size: In bytes.
+    """
+    _message = "Features"
+    limits: RunLimits = _FILLED
+    is_archive: bool = False
+    edition: int = 0
+    made_up_sample: bool = False
+    file: int = 0
+    sample_file: int = 0
+    ids_have_extensions: bool = False
+    rescorings: int = 0
+    sample_size: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class ModelRun(Record):
+    """One package on its way through a trial on the sample, and then through a real run on the features.
+       number: Counts the runs of the benchmark or the competition from 1.
+       submitter: Empty for the owner.
+       name: Of the model or the baseline.
+       time: When the package was sent.
+       check: Only the trial was asked for.
+       passed_trial: With it, the state and the outcome are those of the real run.
+       place: While it waits: its place in the queue, from 1.
+       charged: It counts against the submitter's runs.
+       rerun_of: The run whose package the owner had run again. That is not charged.
+       summary: Where it stands, in words.
+       log: Only in GetModelRun: the last mebibyte that the package printed in its trial. To the owner it
+    is that of the real run, once there is one.
+       problem: Why the output was refused. Of a real run, this and all that follows is for the owner alone.
+       attempts: How often the real run was started.
+    """
+    _message = "ModelRun"
+    number: int = 0
+    submitter: str = ""
+    name: str = ""
+    description: str = ""
+    file_name: str = ""
+    time: datetime = _FILLED
+    check: bool = False
+    passed_trial: bool = False
+    state: Literal['WAITING', 'RUNNING', 'ENDED'] = _FILLED
+    outcome: Literal['PENDING', 'DONE', 'CRASHED', 'OUT_OF_TIME', 'OUT_OF_MEMORY', 'BAD_OUTPUT', 'GIVEN_UP', 'CANCELLED', 'REFUSED'] = _FILLED
+    place: int = 0
+    charged: bool = False
+    given_back: bool = False
+    rerun_of: int = 0
+    edition: int = 0
+    summary: str = ""
+    log: str = ""
+    problem: str = ""
+    runner: str = ""
+    seconds: float = 0.0
+    attempts: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class Runner(Record):
+    """connected: It has checked in within the last minute.
+       environment: The version of Python and its installed packages, one a line.
+    """
+    _message = "Runner"
+    name: str = ""
+    connected: bool = False
+    engine: str = ""
+    environment: str = ""
+    revoked: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class RunAccount(Record):
+    """What one submitter has used.
+       leak_bytes: For the owner: the most bytes of the features that all replies about its runs can have carried.
+    """
+    _message = "RunAccount"
+    submitter: str = ""
+    runs_used: int = 0
+    runs_left: int = 0
+    leak_bytes: int = 0
+
+
+@dataclass(frozen=True, repr=False)
 class Rules(Record):
     """The owner's choices, all of them public but the join code. In a reply, whatever applies is filled
     in.
@@ -424,6 +529,7 @@ class Competition(Record):
        rules_version: Which of the rules that the owner does not choose it started under. From 1 on, a submission on
     which the scorer fails is charged, and under GAUSSIAN a team's latest is a final by default.
        guard_note: In words: what the guard does to a public score.
+       features: Set if they are secret. Teams then send packages, and are told only rounded scores.
     """
     _message = "Competition"
     name: str = ""
@@ -450,6 +556,7 @@ class Competition(Record):
     solution_columns: tuple[str, ...] = ()
     rules_version: int = 0
     guard_note: str = ""
+    features: Features | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -739,7 +846,7 @@ class BenchmarkGrant(Record):
     """
     _message = "BenchmarkGrant"
     analyst: str = ""
-    role: Literal['ANALYST', 'WRITER', 'READER'] | None = None
+    role: Literal['ANALYST', 'WRITER', 'READER', 'SUBMITTER'] | None = None
     max_surprises: int | None = None
     debt: float = 0.0
     max_debt: float | None = None
@@ -758,6 +865,7 @@ class Benchmark(Record):
        sealed_weight: The sum of the sealed rows' weights, in units of the largest weight. It is 0 without weights.
        continues: An earlier benchmark on the same rows, whose split it has kept and whose purse it shares.
        edition: It is 1 at first, and each revision adds 1.
+       features: Set if they are secret. Anyone but the owner then sends packages, and is told only rounded scores.
     """
     _message = "Benchmark"
     name: str = ""
@@ -780,6 +888,7 @@ class Benchmark(Record):
     sealed_weight: float = 0.0
     continues: str = ""
     edition: int = 0
+    features: Features | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -1110,7 +1219,7 @@ class LedgerEntry(Record):
     _message = "LedgerEntry"
     sequence: int = 0
     time: datetime = _FILLED
-    event: Literal['ANSWERED', 'REFUSED', 'SESSION_OPENED', 'DATASET_ADDED', 'DATASET_DELETED', 'GRANTED', 'SESSIONS_ADDED', 'TOKEN_ISSUED', 'TOKEN_REVOKED', 'FINALS_CHOSEN', 'COMPETITION_CLOSED', 'RESTORED', 'COMPETITION_CREATED', 'COMPETITION_DELETED', 'OWNER_TOKEN_REPLACED', 'BENCHMARK_CREATED', 'BENCHMARK_DELETED', 'EVALUATED', 'CHANGED', 'RESCORED', 'ABANDONED', 'KEY_ROTATED'] | None = None
+    event: Literal['ANSWERED', 'REFUSED', 'SESSION_OPENED', 'DATASET_ADDED', 'DATASET_DELETED', 'GRANTED', 'SESSIONS_ADDED', 'TOKEN_ISSUED', 'TOKEN_REVOKED', 'FINALS_CHOSEN', 'COMPETITION_CLOSED', 'RESTORED', 'COMPETITION_CREATED', 'COMPETITION_DELETED', 'OWNER_TOKEN_REPLACED', 'BENCHMARK_CREATED', 'BENCHMARK_DELETED', 'EVALUATED', 'CHANGED', 'RESCORED', 'ABANDONED', 'KEY_ROTATED', 'MODEL_RUN'] | None = None
     dataset: str = ""
     analyst: str = ""
     session_id: str = ""
@@ -1356,6 +1465,7 @@ class EvaluateResponse(Record):
        unanswered: How many of the scores are NONE because the analyst reached its limit on the way.
        grant: The caller's, after this request.
        note: In words: what the intervals promise.
+       run: The clients add it, if the model was sent as a package.
     """
     _message = "EvaluateResponse"
     summary: str = ""
@@ -1365,6 +1475,7 @@ class EvaluateResponse(Record):
     unanswered: int = 0
     grant: BenchmarkGrant = _FILLED
     note: str = ""
+    run: ModelRun = _FILLED
 
 
 @dataclass(frozen=True, repr=False)
@@ -1555,10 +1666,12 @@ class AddScorerResponse(Record):
 @dataclass(frozen=True, repr=False)
 class TakeJobResponse(Record):
     """job: It is 0 if nothing waits. ReadFile gives its submission, and that version of the solution.
+       attempt: With `job`, it names the lease.
     """
     _message = "TakeJobResponse"
     job: int = 0
     solution_version: int = 0
+    attempt: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -1672,11 +1785,13 @@ class GetSampleSubmissionResponse(Record):
 class SubmitResponse(Record):
     """replayed: This is an earlier submission of the team's with the same predictions or request id. It is
     free.
+       run: The clients add it, if a package was sent.
     """
     _message = "SubmitResponse"
     submission: holdout.standings.Submission = _FILLED
     replayed: bool = False
     allowance: holdout.standings.Allowance = _FILLED
+    run: ModelRun = _FILLED
 
 
 @dataclass(frozen=True, repr=False)
@@ -1714,6 +1829,134 @@ class GetLeaderboardResponse(Record):
     """
     _message = "GetLeaderboardResponse"
     leaderboard: holdout.standings.Leaderboard = _FILLED
+
+
+@dataclass(frozen=True, repr=False)
+class SetFeaturesResponse(Record):
+    """note: In words: the limits, and the most that a run can carry out.
+    """
+    _message = "SetFeaturesResponse"
+    features: Features | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class SetRunnerResponse(Record):
+    """
+    """
+    _message = "SetRunnerResponse"
+    token: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class SendPackageResponse(Record):
+    """
+    """
+    _message = "SendPackageResponse"
+    run: ModelRun = _FILLED
+
+
+@dataclass(frozen=True, repr=False)
+class GetModelRunResponse(Record):
+    """evaluation: Once a real run is done, one of these is what a file would have got. For anyone but the owner,
+    each figure has four significant digits.
+    """
+    _message = "GetModelRunResponse"
+    run: ModelRun = _FILLED
+    evaluation: holdout.scores.Evaluation = _FILLED
+    submitted: SubmitResponse = _FILLED
+
+
+@dataclass(frozen=True, repr=False)
+class ListModelRunsResponse(Record):
+    """features: These five are on the first page alone.
+       leak_bytes: For the owner: the sum over all submitters, who may pool what they learn.
+       next_page_token: Empty on the last page.
+    """
+    _message = "ListModelRunsResponse"
+    runs: tuple[ModelRun, ...] = ()
+    features: Features | None = None
+    runners: tuple[Runner, ...] = ()
+    accounts: tuple[RunAccount, ...] = ()
+    leak_bytes: int = 0
+    note: str = ""
+
+
+@dataclass(frozen=True, repr=False)
+class UpdateModelRunResponse(Record):
+    """runs: Those that were changed or made.
+    """
+    _message = "UpdateModelRunResponse"
+    runs: tuple[ModelRun, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class ReadRunFileResponse(Record):
+    """next_page_token: Empty on the last page.
+       size: Of the whole file, if it is the sample.
+    """
+    _message = "ReadRunFileResponse"
+    data: bytes = b""
+    size: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class Lease(Record):
+    """One runner's hold on a job.
+    """
+    _message = "Lease"
+    job: int = 0
+    attempt: int = 0
+
+
+@dataclass(frozen=True, repr=False)
+class CheckInResponse(Record):
+    """held: The lease has been renewed. If not, the work on it is of no use.
+    """
+    _message = "CheckInResponse"
+    test_set: str = ""
+    is_scorer: bool = False
+    held: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class TakeRunResponse(Record):
+    """lease: Unset if nothing waits.
+       labels: The test set's classes, in order, if it has published any.
+    """
+    _message = "TakeRunResponse"
+    lease: Lease = _FILLED
+    run: ModelRun = _FILLED
+    features: Features | None = None
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class ReportRunResponse(Record):
+    """
+    """
+    _message = "ReportRunResponse"
+    accepted: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class StoredRun(Record):
+    """The store keeps it, and no call returns it.
+       package_file: The numbers of its files, or 0.
+       scores: On a benchmark, unrounded.
+       features: The features that its latest attempt was given.
+    """
+    _message = "StoredRun"
+    run: ModelRun = _FILLED
+    request_id: str = ""
+    package_digest: bytes = b""
+    replace: bool = False
+    package_file: int = 0
+    trial_log_file: int = 0
+    log_file: int = 0
+    predictions_file: int = 0
+    scores: tuple[holdout.scores.Score, ...] = ()
+    features: Features | None = None
 
 
 @dataclass(frozen=True, repr=False)

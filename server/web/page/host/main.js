@@ -13,11 +13,13 @@ import { filesView } from './files.js';
 import { showBenchmark, showHome } from './home.js';
 import { rescoreView } from './rescore.js';
 import { resultsView } from './results.js';
+import { hostRunsView } from './runs.js';
 import { settingsView } from './settings.js';
 import { teamsView } from './teams.js';
 
 const TITLES = {
-  overview: 'Overview', settings: 'Settings', files: 'Files', teams: 'Teams', leaderboard: 'Leaderboard', rescore: 'Rescore', results: 'Results',
+  overview: 'Overview', settings: 'Settings', files: 'Files', runs: 'Runs', teams: 'Teams', leaderboard: 'Leaderboard',
+  rescore: 'Rescore', results: 'Results',
 };
 
 /** @type {Record<string, (competition: Competition) => Promise<Child>>} */
@@ -33,6 +35,7 @@ const VIEWS = {
   },
   settings: settingsView,
   files: filesView,
+  runs: hostRunsView,
   teams: teamsView,
   leaderboard: ({ name }) => leaderboardView((query) => call('GetLeaderboard', { competition: name, ...query })),
   rescore: rescoreView,

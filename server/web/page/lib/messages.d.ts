@@ -18,8 +18,18 @@ interface Competition {
   name: string; rules: Rules; public_rows: string; private_rows: string; id_column: string;
   prediction_columns: string[]; higher_is_better: boolean; closed: boolean; guarantee: string;
   note: string; bound: string; can_join: boolean; one_hot: boolean; takes_probabilities: boolean;
-  files: { name: string; size: string }[]; total?: Total;
+  files: { name: string; size: string }[]; total?: Total; features?: Features;
   forecast?: { noise: number; sampling_error: number };
+}
+interface Features { is_archive: boolean; limits: { runs: string; run_seconds: string; run_memory: string } }
+interface ModelRun {
+  number: string; submitter: string; file_name: string; time: string; state: string; summary: string;
+  charged: boolean; given_back: boolean; attempts: string; log: string;
+}
+interface Runner { name: string; connected: boolean; revoked: boolean; engine: string; environment: string }
+interface RunList {
+  runs: ModelRun[]; runners: Runner[]; note: string; leak_bytes: string;
+  accounts: { submitter: string; runs_used: string; runs_left: string; leak_bytes: string }[];
 }
 interface Interval { lower?: number; upper?: number }
 interface AlsoScore { metric: string; score?: number; private_score?: number }

@@ -1,0 +1,63 @@
+"""All that a fitted estimator says of some rows, in columns whose names tell what they are.
+
+In a package, this file is predict.py, and model.pkl lies beside it.
+"""
+
+import pickle
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+class UnsuitableError(ValueError):
+    """What the estimator returns cannot be scored."""
+
+
+def predictions(estimator: Any, features: Any) -> Any:
+    """A frame, or the array of an estimator that has no classes."""
+    values, classes = estimator.predict(features), getattr(estimator, "classes_", None)
+    if isinstance(values, pd.DataFrame) and not isinstance(values.columns, pd.RangeIndex):
+        return values.reset_index(drop=True)
+    values = np.asarray(values)
+    if classes is None:
+        return values
+    if values.size != len(values):
+        raise UnsuitableError("The estimator predicts several targets, and a benchmark has one.")
+    columns = {"prediction": values.ravel()}
+    margins = None
+    if hasattr(estimator, "predict_proba"):
+        probabilities = np.asarray(estimator.predict_proba(features)).T
+        if probabilities.shape != (len(classes), len(values)):
+            raise UnsuitableError("predict_proba must give a column for each of classes_.")
+        columns |= {
+            f"probability({each})": p for each, p in zip(classes, probabilities, strict=True)
+        }
+        margins = probabilities[-1]
+    if len(classes) == 2 and hasattr(estimator, "decision_function"):
+        margins = np.ravel(estimator.decision_function(features))
+    if len(classes) == 2 and margins is not None:
+        # scikit-learn ranks rows by the lead of the second class, whichever is positive here.
+        columns |= {
+            f"margin({classes[0]})": np.zeros(len(margins)),
+            f"margin({classes[1]})": margins,
+        }
+    return pd.DataFrame(columns)
+
+
+def _main(source: str, target: str) -> None:
+    estimator, columns = pickle.loads(Path("model.pkl").read_bytes())
+    table = pd.read_csv(source, converters={0: str}, low_memory=False, float_precision="round_trip")
+    names = getattr(estimator, "feature_names_in_", None)
+    features = table.iloc[:, 1:].to_numpy() if names is None else table[list(names)]
+    frame = predictions(estimator, features)
+    if not isinstance(frame, pd.DataFrame):
+        frame = pd.DataFrame(frame.reshape(len(table), -1), columns=columns)
+    frame.insert(0, str(table.columns[0]), table.iloc[:, 0])
+    frame.to_csv(target, index=False)
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])
