@@ -19,7 +19,8 @@ holdout_program(holdout
   SOURCES analyst_commands.cc analyst_file.cc benchmark_commands.cc benchmark_flags.cc
           board_commands.cc entrant_commands.cc hosting_commands.cc material_flags.cc team_commands.cc
           command_line.cc competition_commands.cc completion.cc dataset_commands.cc describe.cc
-          describe_benchmark.cc describe_competition.cc eval_archive.cc eval_logs.cc
+          describe_answers.cc describe_benchmark.cc describe_competition.cc publish_flags.cc
+          eval_archive.cc eval_logs.cc
           evaluate_commands.cc file_flags.cc invocation.cc json.cc ledger_command.cc login.cc
           login_commands.cc main.cc
           mock_command.cc plan_command.cc policy_flags.cc query_commands.cc rules_flags.cc

@@ -1,8 +1,13 @@
+#include <unistd.h>
+
+#include <iostream>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/describe.h"
 #include "client/cli/file_flags.h"
 #include "client/cli/policy_flags.h"
+#include "client/cli/publish_flags.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
 #include "server/base/status.h"
@@ -28,6 +33,7 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
                                      Count(dataset.rows(), "row"),
                                      Count(dataset.columns_size(), "column"), Tabulate(rows));
   if (dataset.columns_size() > most_columns) text += "`holdout dataset show` lists the rest.\n";
+  text += DescribePublished(dataset);
   absl::StrAppendFormat(&text, "\nA grant has %sThe sampling error is at most %.3g of the range.\n",
                         DescribePolicy(dataset.policy()), dataset.sampling_error());
   if (dataset.has_total()) {
@@ -43,7 +49,8 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
 absl::Status AddDataset(const Invocation& call) {
   v1::NewDataset dataset;
   dataset.set_name(call.Text("NAME"));
-  RETURN_IF_ERROR(call.Fill(dataset));
+  RETURN_IF_ERROR(call.Fill(dataset, {"publish"}));
+  RETURN_IF_ERROR(ReadPublications(call, *dataset.mutable_publish()));
   ASSIGN_OR_RETURN(*dataset.mutable_policy(), ReadPolicy(call));
   const absl::StatusOr<File> file = OpenFile(call, call.Text("FILE"));
   if (!file.ok()) return file.status();
@@ -53,6 +60,35 @@ absl::Status AddDataset(const Invocation& call) {
              absl::StrCat(Describe(added.dataset(), kColumnsShownOnAdding),
                           "\nNext: holdout analyst add NAME --dataset ", dataset.name(), "\n"),
              &added.warnings());
+  return absl::OkStatus();
+}
+
+absl::Status UpdateDataset(const Invocation& call) {
+  v1::UpdateDatasetRequest request;
+  request.set_dataset(call.Text("NAME"));
+  request.set_validate_only(true);
+  RETURN_IF_ERROR(ReadPublications(call, *request.mutable_publish()));
+  ASSIGN_OR_RETURN(const File file, call.Has("--file") ? OpenFile(call, call.Text("--file"))
+                                                       : File::FromBytes("", ""));
+  ASSIGN_OR_RETURN(const v1::UpdateDatasetResponse preview,
+                   call.owner().UpdateDataset(request, file));
+  if (!call.Has("--yes") && isatty(STDIN_FILENO) != 0)
+    std::cerr << DescribePublished(preview.dataset());
+  RETURN_IF_ERROR(call.Confirm("What is published cannot be taken back. Go on?"));
+  // Exactly what was shown is published.
+  request.set_validate_only(false);
+  request.clear_publish();
+  for (const v1::Column& column : preview.dataset().columns()) {
+    if (!column.has_range() && column.values().empty()) continue;
+    v1::Publication& each = *request.add_publish();
+    each.set_column(column.name());
+    *each.mutable_values() = column.values();
+    if (column.has_range()) *each.mutable_range() = column.range();
+  }
+  ASSIGN_OR_RETURN(const v1::UpdateDatasetResponse updated, call.owner().UpdateDataset(request));
+  call.Print(updated.dataset(),
+             "Updated " + request.dataset() + ".\n" + DescribePublished(updated.dataset()),
+             &preview.warnings());
   return absl::OkStatus();
 }
 
@@ -116,10 +152,18 @@ Command DatasetCommands() {
       .about = "Add, inspect and delete datasets",
       .commands = {
           {"add", "Store a file as a dataset, with the default policy of its grants (owner)",
-           "holdout dataset add adult adult.csv --id id --answers 200",
-           adding + RowFlags() + PolicyFlags() + PoolFlags() +
+           "holdout dataset add adult adult.csv --id id --answers 200 --publish sex --publish "
+           "age=17:90",
+           adding + PublishFlags() + RowFlags() + PolicyFlags() + PoolFlags() +
                FileFlags("Publish this column as row ids, so that analysts can use --with"),
            AddDataset},
+          {"update", "Publish more values and ranges (owner)",
+           "holdout dataset update adult --publish education --file adult.csv",
+           Parameters{name,
+                      {"--file", "FILE", "The dataset's file, in which to find a text's values"},
+                      YesFlag()} +
+               PublishFlags() + FileFlags("The column of ids, as it was added"),
+           UpdateDataset},
           {"list", "List the datasets that you may use", "holdout dataset list", {}, ListDatasets},
           {"show",
            "Show a dataset's columns and policy",

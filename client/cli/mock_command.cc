@@ -1,6 +1,7 @@
 // Made-up rows for practice. They are made here, from what the server publishes, so they can tell
 // nothing of the real ones.
 
+#include <cmath>
 #include <iostream>
 #include <random>
 
@@ -47,9 +48,19 @@ absl::StatusOr<std::vector<Cells>> ReadChoices(const Invocation& call, const v1:
 }
 
 // The engine's output is standard, unlike a distribution's, so a seed gives one file everywhere.
-std::string MadeUpCell(v1::ColumnType type, const Cells& choices, std::mt19937_64& engine) {
+std::string MadeUpCell(const v1::Column& column, const Cells& choices, std::mt19937_64& engine) {
+  const v1::ColumnType type = column.type();
   const uint64_t bits = engine();
   if (!choices.empty()) return choices[bits % choices.size()];
+  if (!column.values().empty())
+    return CsvCell(column.values(static_cast<int>(bits % column.values_size())));
+  if (column.has_range()) {
+    const double low = column.range().low();
+    const double high = column.range().high();
+    const double value = std::lerp(low, high, static_cast<double>(bits % 10'001) / 10'000);
+    const bool is_whole = high - low >= 2 && std::floor(low) == low && std::floor(high) == high;
+    return absl::StrFormat("%.15g", is_whole ? std::round(value) : value);
+  }
   if (type == v1::COLUMN_TYPE_BOOLEAN) return bits % 2 == 0 ? "false" : "true";
   if (type == v1::COLUMN_TYPE_NUMBER) return absl::StrFormat("0.%04d", bits % 10'000);
   return absl::StrCat("mock-", 1 + bits % 3);
@@ -81,12 +92,13 @@ absl::Status Mock(const Invocation& call) {
     for (int i = 0; i < dataset.columns_size(); ++i) {
       const v1::Column& column = dataset.columns(i);
       cells[i] = column.name() == id_column ? CsvCell((ids)[row])
-                                            : MadeUpCell(column.type(), (*choices)[i], engine);
+                                            : MadeUpCell(column, (*choices)[i], engine);
     }
     absl::StrAppend(&csv, absl::StrJoin(cells, ","), "\n");
   }
   call.Print(file, csv);
-  std::cerr << "These rows are made up. Numbers are fractions, so a 0/1 label needs --value y=0 "
+  std::cerr << "These rows are made up. A number with no published range is a fraction, so a 0/1 "
+               "label needs --value y=0 "
                "--value y=1.\n"
                "To practise on them, start a holdoutd of your own and run:\n"
                "  holdout dataset add practice FILE --answers 1e6 --epsilon 1e6 --accountant tight"
@@ -97,16 +109,15 @@ absl::Status Mock(const Invocation& call) {
 }  // namespace
 
 Command MockCommand() {
-  return {
-      "mock",
-      "Print made-up rows with a dataset's columns and ids as CSV, to debug on for free",
-      "holdout dataset mock adult --value 'income=>50K' --value 'income=<=50K' > mock.csv",
-      {Argument("NAME", "The dataset"),
-       {"--value", "COLUMN=VALUE",
-        "One of the values to draw a column from. Otherwise numbers lie in 0:1", Parameter::kAny},
-       {"--rows", "N", "How many rows to make. Default: as many as the dataset has"},
-       {"--seed", "N", "The same seed gives the same rows. Default: 1"}},
-      Mock};
+  return {"mock",
+          "Print made-up rows with a dataset's columns and ids as CSV, to debug on for free",
+          "holdout dataset mock adult --value 'income=>50K' --value 'income=<=50K' > mock.csv",
+          {Argument("NAME", "The dataset"),
+           {"--value", "COLUMN=VALUE",
+            "One of the values to draw a column from. Default: what is published", Parameter::kAny},
+           {"--rows", "N", "How many rows to make. Default: as many as the dataset has"},
+           {"--seed", "N", "The same seed gives the same rows. Default: 1"}},
+          Mock};
 }
 
 }  // namespace holdout::cli

@@ -1,6 +1,8 @@
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/cli/describe.h"
+#include "client/cli/describe_answers.h"
 #include "client/cli/file_flags.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
@@ -25,14 +27,20 @@ Parameters QueryParameters() {
              {"--error-cap", "E",
               "For a regression's metrics: the most that a row's error counts as"},
              {"--where", "EXPRESSION", "Only the rows that meet this count"},
-             {"--by", "COLUMN", "Answer for each segment of this column"},
-             {"--segment", "VALUE",
-              "A value of the --by column to answer for. Default: all of them, if the column is "
-              "your own",
+             {"--count", "", "Count the rows"},
+             {"--by", "COLUMN[=EDGE,...]",
+              "Make a table by this column's published values, or by bins. Each figure costs at "
+              "most four answers, for up to 10,000 cells",
               Parameter::kAny},
+             {"--segment", "VALUE",
+              "A value of the first --by column, in place of the published ones", Parameter::kAny},
+             {"--quantile", "Q",
+              "Give this quantile in place of the mean, for ten answers. 0.5 is the median",
+              Parameter::kAny},
+             {"--spend", "M", "Pay M times the price, for less noise"},
              {"--range", "LOW:HIGH",
               "Clamp each row's value. Give one for all expressions, or one for each. Needed "
-              "unless the expression's form bounds it",
+              "unless its form or a published range bounds it",
               Parameter::kAny},
              {"--guess", "G",
               "The mean that you expect, such as on training data. One for all, or one for each",
@@ -69,15 +77,28 @@ absl::Status ForEach(const Invocation& call, const std::string& flag, Query& que
 absl::StatusOr<Query> ReadQuery(const Invocation& call) {
   Query query = {.request_id = call.Text("--request-id"),
                  .where = call.Text("--where"),
-                 .by = call.Text("--by"),
+
                  .segments = call.Texts("--segment"),
                  .target = call.Text("--target"),
-                 .labels = call.Texts("--label")};
+                 .labels = call.Texts("--label"),
+                 .then_by = call.Texts("--by"),
+                 .count = call.Has("--count")};
+  if (absl::c_linear_search(query.then_by, "")) return BadValue("--by", "a column", "");
+  if (!query.then_by.empty()) {
+    query.by = query.then_by.front();
+    query.then_by.erase(query.then_by.begin());
+  }
+  for (const std::string& text : call.Texts("--quantile")) {
+    if (!absl::SimpleAtod(text, &query.quantiles.emplace_back()))
+      return BadValue("--quantile", "a number", text);
+  }
+  RETURN_IF_ERROR(call.WithInteger("--spend", [&](int64_t times) { query.spend = times; }));
   for (const std::string& text : call.Texts("EXPRESSION")) query.expressions.push_back({text});
   for (const std::string& name : call.Texts("--metric"))
     query.expressions.push_back({.metric = name});
-  if (query.expressions.empty())
-    return absl::InvalidArgumentError("EXPRESSION is required, unless there is a --metric.");
+  if (query.expressions.empty() && !query.count)
+    return absl::InvalidArgumentError(
+        "EXPRESSION is required, unless there is a --metric or --count.");
   // An empty one is most likely a variable that is not set, and would count every row.
   if (call.Has("--where") && query.where.empty()) return BadValue("--where", "a condition", "");
   absl::Status status =
@@ -104,20 +125,6 @@ absl::StatusOr<Query> ReadQuery(const Invocation& call) {
   return query;
 }
 
-std::string DescribeAnswers(const v1::QueryResponse& response) {
-  Rows rows = {
-      {"ANSWER", "INTERVAL", "NOISE", "OUTCOME", "VERDICT", "CLAMPED TO", "SEGMENT", "EXPRESSION"}};
-  for (const v1::Answer& answer : response.answers()) {
-    rows.push_back({ValueCell(answer), IntervalCell(answer), NoiseCell(answer), OutcomeCell(answer),
-                    VerdictCell(answer), answer.clamped() ? RangeCell(answer.range()) : "",
-                    answer.segment(), answer.expression()});
-  }
-  return absl::StrCat(
-      Tabulate(WithoutEmptyColumns(rows)), DescribeGuarantee(response.guarantee(), response.note()),
-      response.replayed() ? "This request id was answered before: no charge.\n" : "",
-      DescribeBudget(response.budget()));
-}
-
 absl::Status RequireMet(const v1::QueryResponse& response) {
   for (const v1::Answer& answer : response.answers()) {
     if (answer.verdict() == v1::VERDICT_UNSPECIFIED || answer.verdict() == v1::VERDICT_MET)
@@ -135,7 +142,7 @@ absl::Status Ask(const Invocation& call) {
   const absl::StatusOr<Query> query = ReadQuery(call);
   const auto response =
       query.ok() ? call.client().Ask(call.Text("SESSION"), *query) : query.status();
-  absl::Status status = call.Show(response, DescribeAnswers);
+  absl::Status status = call.Show(response, call.Has("--csv") ? AnswersAsCsv : DescribeAnswers);
   if (status.ok() && response->unanswered() > 0) {
     return absl::ResourceExhaustedError(
         absl::StrCat("The session's corrections ran out, which left ",
@@ -152,27 +159,24 @@ absl::Status Ask(const Invocation& call) {
 
 absl::Status Check(const Invocation& call) {
   ASSIGN_OR_RETURN(const Query query, ReadQuery(call));
-  return call.Show(
-      call.client().Check(call.Text("SESSION"), query), [](const v1::QueryResponse& response) {
-        return absl::StrFormat("The query is valid. It would cost %s, of %d left.\n",
-                               Count(response.price(), "answer"), response.budget().answers_left());
-      });
+  return call.Show(call.client().Check(call.Text("SESSION"), query), DescribeCheck);
 }
 
 }  // namespace
 
 Command QueryCommand() {
-  return {"query", "Get the mean of each expression over the rows, with its interval",
+  return {"query", "Get means, counts, tables and quantiles, with their intervals",
+          "holdout query $SESSION --count --by age=20,30,40,50,60 --by sex\n"
           "holdout query $SESSION \"(p > 0.5) == (income == '>50K')\" --with predictions.csv\n"
           "holdout query $SESSION --metric f1 --target income --with predictions.csv --where 'age "
           "> 40'\n"
           "holdout query $SESSION \"(new == y) - (old == y)\" --range -1:1 --with paired.csv "
           "--at-least 0.01",
-          QueryParameters(), Ask};
+          QueryParameters() + Parameters{{"--csv", "", "Print a row for each answer"}}, Ask};
 }
 
 Command CheckCommand() {
-  return {"check", "Check a query and show its price, for free",
+  return {"check", "Check a query and show its price and its noise, for free",
           "holdout check $SESSION age --range 0:100", QueryParameters(), Check};
 }
 

@@ -30,13 +30,16 @@ std::string DescribeRunPlan(const v1::RunPlan& plan) {
 }
 
 std::string DescribeRun(const v1::HostedAnalyst& analyst, const v1::RunResult& result) {
-  Rows state = {{"STATE", "VALUE", "FEATURE, SCALED TO -1:1"}};
+  Rows state = {
+      {"STATE", analyst.has_regression() ? "ON A SCALE OF -1:1" : "VALUE", "PER UNIT", "FEATURE"}};
   for (int j = 0; j < result.state_size(); ++j) {
     std::string feature;
     if (analyst.has_regression())
       feature = j == 0 ? "(intercept)" : analyst.regression().features(j - 1).text();
     state.push_back(
-        {absl::StrCat("h[", j, "]"), absl::StrFormat("%.6g", result.state(j)), feature});
+        {absl::StrCat("h[", j, "]"), absl::StrFormat("%.6g", result.state(j)),
+         j < result.coefficients_size() ? absl::StrFormat("%.6g", result.coefficients(j)) : "",
+         feature});
   }
   const bool scored = !result.scores().empty();
   Rows answers = {{scored ? "SCORE" : "LAST ANSWER", "INTERVAL", "NOISE", "EXPRESSION"}};

@@ -24,7 +24,8 @@ absl::StatusOr<ModelRuns> TestSetOfRunner(const Invocation& call) {
 absl::Status AddRunner(const Invocation& call) {
   ASSIGN_OR_RETURN(const ModelRuns runs, TestSetOfRunner(call));
   v1::SetRunnerResponse added;
-  ASSIGN_OR_RETURN(*added.mutable_token(), runs.AddRunner(call.Text("NAME")));
+  ASSIGN_OR_RETURN(*added.mutable_token(),
+                   runs.AddRunner(call.Text("NAME"), call.Has("--trials-only")));
   call.Print(added, DescribeToken(call.Text("NAME"), added.token()) +
                         "Next, with that token: holdout runner work\n");
   return absl::OkStatus();
@@ -85,7 +86,11 @@ Command RunnerCommands() {
       .about = "Run the models that are sent, in a sandbox",
       .commands = {
           {"add", "Make a runner's token, which reads the features and never the labels (owner)",
-           "holdout runner add lab --benchmark vendors", runner, AddRunner},
+           "holdout runner add lab --benchmark vendors",
+           runner + Parameters{{"--trials-only", "",
+                                "It takes all trials and never gets the features. Start it on a "
+                                "machine of its own"}},
+           AddRunner},
           {"revoke", "End a runner's token (owner)",
            "holdout runner revoke lab --benchmark vendors", runner, RevokeRunner},
           {"work", "Test the sandbox, and then take runs from the queue until it is stopped",

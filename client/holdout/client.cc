@@ -23,6 +23,10 @@ v1::QueryRequest ToRequest(const std::string& session_id, const Query& query) {
   request.mutable_labels()->Add(query.labels.begin(), query.labels.end());
   if (query.clip) request.set_clip(*query.clip);
   if (query.error_cap) request.set_error_cap(*query.error_cap);
+  request.mutable_then_by()->Add(query.then_by.begin(), query.then_by.end());
+  request.set_count(query.count);
+  if (query.spend) request.set_spend(*query.spend);
+  request.mutable_quantiles()->Add(query.quantiles.begin(), query.quantiles.end());
   return request;
 }
 

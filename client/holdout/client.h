@@ -92,6 +92,13 @@ struct Query {
   std::vector<std::string> labels = {};
   std::optional<double> clip = {};
   std::optional<double> error_cap = {};
+
+  // For tables. `by` and each of `then_by` name a column with published values, or bins such as
+  // "age=20,40". A count or a mean costs at most four answers, however many cells there are.
+  std::vector<std::string> then_by = {};
+  bool count = false;                  // Also count the rows. There may then be no expression.
+  std::optional<int64_t> spend = {};   // Pay so many times the price, for less noise.
+  std::vector<double> quantiles = {};  // In place of the mean, for ten answers each.
 };
 
 // A whole analyst for the server to run. analysts.h has ready-made ones.

@@ -18,8 +18,9 @@ absl::StatusOr<v1::SetFeaturesResponse> ModelRuns::SetFeatures(v1::SetFeaturesRe
                              file != nullptr ? *file : File::FromBytes("", ""), {});
 }
 
-absl::StatusOr<std::string> ModelRuns::AddRunner(const std::string& name) const {
+absl::StatusOr<std::string> ModelRuns::AddRunner(const std::string& name, bool trials_only) const {
   auto request = Named<v1::SetRunnerRequest>();
+  request.set_trials_only(trials_only);
   request.set_name(name);
   return holdout::Take(connection_->Unary(&RunStub::SetRunner, request, OnlyOnce()),
                        &v1::SetRunnerResponse::token);

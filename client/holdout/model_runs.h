@@ -33,7 +33,7 @@ class ModelRuns {
   absl::StatusOr<v1::SetFeaturesResponse> SetFeatures(v1::SetFeaturesRequest request,
                                                       const File* file) const;
   // Returns the only copy of its token.
-  absl::StatusOr<std::string> AddRunner(const std::string& name) const;
+  absl::StatusOr<std::string> AddRunner(const std::string& name, bool trials_only = false) const;
   absl::Status RevokeRunner(const std::string& name) const;
 
   // For a submitter, and for the owner.

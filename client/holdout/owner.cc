@@ -29,6 +29,11 @@ absl::StatusOr<v1::AddDatasetResponse> Owner::AddDataset(const v1::NewDataset& d
   return connection_->Upload(&OwnerStub::AddDataset, first, file, OnlyOnce());
 }
 
+absl::StatusOr<v1::UpdateDatasetResponse> Owner::UpdateDataset(
+    const v1::UpdateDatasetRequest& request, const File& file) const {
+  return connection_->Upload(&OwnerStub::UpdateDataset, request, file, OnlyOnce());
+}
+
 absl::StatusOr<v1::DeleteDatasetResponse> Owner::DeleteDataset(const std::string& name) const {
   v1::DeleteDatasetRequest request;
   request.set_dataset(name);

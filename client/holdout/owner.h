@@ -32,6 +32,10 @@ class Owner {
   absl::StatusOr<v1::AddDatasetResponse> AddDataset(const v1::NewDataset& dataset,
                                                     const File& file) const;
 
+  // Publishes values and ranges of columns. Only `common_values` needs the dataset's `file` again.
+  absl::StatusOr<v1::UpdateDatasetResponse> UpdateDataset(
+      const v1::UpdateDatasetRequest& request, const File& file = File::FromBytes("", "")) const;
+
   // Erases the rows. The ledger keeps the dataset's entries.
   absl::StatusOr<v1::DeleteDatasetResponse> DeleteDataset(const std::string& name) const;
 

@@ -152,6 +152,14 @@ absl::StatusOr<std::unique_ptr<Engine>> MakeBubblewrap(const EngineOptions& opti
   }
   for (const std::string& folder : options.mounts) {
     if (!std::filesystem::exists(folder)) return Invalid("There is no %s to mount.", folder);
+    std::error_code unreadable;
+    for (std::filesystem::recursive_directory_iterator each(folder, unreadable), end; each != end;
+         each.increment(unreadable)) {
+      if (each->is_socket(unreadable) || each->is_fifo(unreadable))
+        return Invalid(
+            "%s is a socket or a pipe, through which a package could send the features out.",
+            each->path().string());
+    }
     shown.insert(std::filesystem::absolute(folder).lexically_normal());
   }
   for (const std::string& path : shown) {

@@ -28,7 +28,7 @@ status=$?
 [ $status = 137 ] && exit 137
 [ $status = 0 ] || { echo "It ended with the exit code $status." >&2; exit 3; }
 [ -f $output ] || { echo "It wrote no file $output, which was its second argument." >&2; exit 4; }
-exec cat $output
+cat $output || exit 4
 )sh";
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 
 #include <cerrno>
@@ -63,6 +64,8 @@ std::string SystemCallFilter() {
                   Step(BPF_ALU | BPF_AND | BPF_K, flags), Unless(flags, 1), deny, allow});
   };
   deny_flags(SYS_clone, 0, CLONE_NEWUSER);
+  // It leads to a virtual machine's host, whatever the network's namespace.
+  deny_flags(SYS_socket, 0, AF_VSOCK);
   deny_flags(SYS_mmap, 3, MAP_SHARED | MAP_ANONYMOUS);
   steps.push_back(allow);
   return {reinterpret_cast<const char*>(steps.data()), steps.size() * sizeof(sock_filter)};

@@ -277,7 +277,8 @@ absl::Status Work(const Client& client, const Engine& engine, const WorkerOption
   RETURN_IF_ERROR(runs.CheckIn(greeting).status());
   Worker worker(client, role.test_set(), engine, options, *workspace, stop);
   if (role.is_scorer()) RETURN_IF_ERROR(worker.TryScorer());
-  Say(absl::StrCat("The sandbox passed its test. Working for ", role.test_set(), "."));
+  Say(absl::StrCat("The sandbox passed its test. Working for ", role.test_set(), ", with ",
+                   engine.python(), "."));
   while (!stop) {
     const absl::StatusOr<bool> worked = role.is_scorer() ? worker.ScoreNext() : worker.RunNext();
     if (!worked.ok() && !IsPassing(worked.status())) return worked.status();

@@ -10,6 +10,7 @@
 #include "server/access/names.h"
 #include "server/access/timestamp.h"
 #include "server/access/upload.h"
+#include "server/admin/publish.h"
 #include "server/mechanism/advice.h"
 #include "server/mechanism/check.h"
 #include "server/mechanism/resolve.h"
@@ -123,11 +124,16 @@ absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
   RETURN_IF_ERROR(CheckNewDataset(context, request));
   ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(file, kMaxDatasetBytes));
   options.expected_bytes = file.size();
+  Publications published = request.publish();
+  KeepTextsToPublish(published, options);
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));
   Warnings warnings = std::move(sheet.warnings);
+  RETURN_IF_ERROR(FindCommonValues(sheet, context.random, published, warnings));
+  sheet.cells.clear();  // So that what is published does not change what is checked.
   ASSIGN_OR_RETURN(Table table, CheckedTable(request, std::move(sheet)));
   RETURN_IF_ERROR(NarrowColumns(options.widths, request.narrow(), table));
   ASSIGN_OR_RETURN(DatasetRecord dataset, Describe(context, request, table));
+  RETURN_IF_ERROR(Publish(published, dataset.description));
   Advise(dataset.description, table.schema, warnings);
 
   Draft draft(context.store, dataset);

@@ -43,6 +43,11 @@ class BenchmarkForRuns final : public TestSet {
     if (purse.finals > 0)
       return absl::FailedPreconditionError(
           "The final has been run on these rows, so no more models can be scored.");
+    if (grant.has_max_debt() && grant.debt() >= grant.max_debt())
+      return Refusal(grant.analyst() +
+                         " has reached its limit of debt, so no run could be scored. The owner can "
+                         "raise ⟦surprises⟧.",
+                     Counted(grant));
     ASSIGN_OR_RETURN(const auto stored, FindModel(transaction, id(), request.name()));
     if (!stored) return absl::OkStatus();
     const bool is_own = grant.analyst().empty() || stored->description.analyst() == grant.analyst();
@@ -106,10 +111,12 @@ class BenchmarkForRuns final : public TestSet {
     return absl::OkStatus();
   }
 
-  // Each metric has its score and perhaps a final one. The last bit is whether the predictions were
-  // those of the model that they replaced.
+  // Each metric has its score, perhaps a final one, and its look's finding, which shows in the debt
+  // of any benchmark that shares the purse. The last bit is whether the predictions were those of
+  // the model that they replaced.
   int64_t BitsOfScores() const override {
-    return int64_t{2} * benchmark().rules().metrics_size() * kBitsOfAScore + 1;
+    constexpr int64_t kBitsOfAFinding = 80;  // Its kind, its shift and its doublings.
+    return benchmark().rules().metrics_size() * (int64_t{2} * kBitsOfAScore + kBitsOfAFinding) + 1;
   }
 
  private:

@@ -23,9 +23,9 @@ absl::Status OverBudget(const SessionRecord& session, int64_t price) {
   const v1::Budget budget = BudgetOf(session);
   if (budget.answers_left() > 0) {
     return Refusal(
-        absl::StrFormat(
-            "The query needs %s, but session %s has %d left of %d. Send fewer expressions.",
-            Count(price, "answer"), session.id, budget.answers_left(), *policy.max_answers),
+        absl::StrFormat("The query needs %s, but session %s has %d left of %d. Ask for less.",
+                        Count(price, "answer"), session.id, budget.answers_left(),
+                        *policy.max_answers),
         budget);
   }
   std::string message = absl::StrFormat("Session %s has used all %s", session.id,
@@ -70,12 +70,13 @@ class Request final : public Passage<Receipt> {
     if (dataset->version != terms_.solution_version) return PolicyChanged();
     ASSIGN_OR_RETURN(const Work work, question_.Validate(*dataset));
     const auto* means = std::get_if<Means>(&work);
-    if (means == nullptr || WorkOf(*means->programs, dataset->rows) > kQuickWork)
+    if (means == nullptr || WorkOf(*means, dataset->rows) > kQuickWork)
       RETURN_IF_ERROR(context().store.BeforeSlowWork());
     receipt_.price = InWholeRounds(AnswersIn(work, terms_));
     if (receipt_.price > 0) RETURN_IF_ERROR(CheckPrice());
     if (receipt_.price == 0 || header_.validate_only) return std::nullopt;
-    const bool may_stop = means != nullptr && MayBeAbandoned();
+    // A table's price can change with what is published, so its retry could not be free.
+    const bool may_stop = means != nullptr && means->partition == nullptr && MayBeAbandoned();
     if (may_stop && caller().has_left()) return Abandoned();
 
     after_ = before_ = {receipt_.session.used, Reveal(state_)};

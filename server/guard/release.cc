@@ -12,13 +12,18 @@
 namespace holdout {
 namespace {
 
-// From the scale of 0 to 1 to the expression's units. The interval is rounded outwards.
+// From the scale of 0 to 1 to the expression's units, rounded outwards.
+Range Around(double lower, double upper, Range range) {
+  return Within({std::nextafter(std::lerp(range.low, range.high, lower), -INFINITY),
+                 std::nextafter(std::lerp(range.low, range.high, upper), INFINITY)},
+                range);
+}
+
 v1::Answer InUnits(const Released& released, Range range, const Policy& policy) {
-  const auto at = [&](double share) { return std::lerp(range.low, range.high, share); };
   v1::Answer answer;
   answer.mutable_range()->set_low(range.low);
   answer.mutable_range()->set_high(range.high);
-  answer.set_value(at(released.value));
+  answer.set_value(std::lerp(range.low, range.high, released.value));
   answer.set_noise(released.noise * (range.high - range.low));
   answer.set_outcome(static_cast<v1::Outcome>(released.outcome));
   answer.set_lower(range.low);
@@ -30,8 +35,9 @@ v1::Answer InUnits(const Released& released, Range range, const Policy& policy) 
   const double upper =
       released.outcome == Outcome::kNoImprovement ? 1 : released.value + half_width;
   if (half_width >= 1 || (lower <= 0 && upper >= 1)) return answer;
-  answer.set_lower(std::clamp(std::nextafter(at(lower), -INFINITY), range.low, range.high));
-  answer.set_upper(std::clamp(std::nextafter(at(upper), INFINITY), range.low, range.high));
+  const Range interval = Around(lower, upper, range);
+  answer.set_lower(interval.low);
+  answer.set_upper(interval.high);
   answer.set_guarantee(GuaranteeOf(policy));
   return answer;
 }
@@ -41,6 +47,14 @@ MeanLook LookAt(int64_t rows, int64_t sum, const Guess& guess, Range range) {
   MeanLook look = {rows, sum, (guess.centre.value_or(guess.value) - range.low) / width};
   if (guess.tolerance) look.tolerance = *guess.tolerance / width;
   return look;
+}
+
+bool SuitsItsSpend(const Work& work, const Policy& policy) {
+  const auto* rounds = std::get_if<Rounds>(&work);
+  const Means* means = rounds != nullptr ? &rounds->means : std::get_if<Means>(&work);
+  if (means == nullptr || !means->spend) return means == nullptr || means->partition == nullptr;
+  return AddsNoiseToEach(policy) &&
+         (*means->spend == 1 || (*means->spend > 1 && policy.mechanism->Cost()->is_plain));
 }
 
 // One request's looks at one table.
@@ -54,7 +68,7 @@ struct Measurer {
     for (int64_t round = 1; round <= rounds.count; ++round) {
       std::vector<BoundedProgram> programs = *rounds.means.programs;
       for (BoundedProgram& each : programs) Bind(rounds.state, each.program);
-      RETURN_IF_ERROR(AddMeans({&programs, rounds.means.own}, dataset));
+      RETURN_IF_ERROR(AddMeans({&programs, rounds.means.own, {}, rounds.means.spend}, dataset));
       std::vector<double> values;
       for (const v1::Answer& answer : std::span(measured.answers).last(programs.size()))
         values.push_back(answer.value());
@@ -91,9 +105,11 @@ struct Measurer {
     if (means.guesses.size() != (guesses ? means.programs->size() : 0))
       return absl::InternalError("The request does not suit the session's mechanism.");
     const Secret<std::vector<int64_t>> sums =
-        Scan(*means.programs, table, means.own, ThreadPool::Shared(),
-             [&] { return measured.stopped = stop && stop(); });
+        means.partition != nullptr ? ScanCells(*means.partition, *means.programs, table, means.own)
+                                   : Scan(*means.programs, table, means.own, ThreadPool::Shared(),
+                                          [&] { return measured.stopped = stop && stop(); });
     if (measured.stopped) return absl::OkStatus();
+    if (means.spend) return AddCells(means, table.rows, Reveal(sums));
     for (size_t i = 0; i < means.programs->size(); ++i) {
       if (policy.max_corrections && memory.used.corrections >= policy.max_corrections) break;
       const Range range = (*means.programs)[i].range;
@@ -107,6 +123,30 @@ struct Measurer {
       answer.set_value(guess.value);
       answer.set_lower(std::min(answer.lower(), guess.value));
       answer.set_upper(std::max(answer.upper(), guess.value));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddCells(const Means& means, int64_t rows, const std::vector<int64_t>& sums) {
+    const size_t count = means.programs->size();
+    const size_t first = measured.answers.size();
+    measured.answers.resize(first + sums.size());
+    for (size_t mean = 0; mean < count; ++mean) {
+      const Range range = (*means.programs)[mean].range;
+      const Tariff tariff = TariffOf(policy, means, (*means.programs)[mean]);
+      std::vector<int64_t> by_cell;
+      for (size_t i = mean; i < sums.size(); i += count) by_cell.push_back(sums[i]);
+      ASSIGN_OR_RETURN(const std::vector<Released> cells,
+                       ReleaseCells(policy, tariff, rows, by_cell, memory, noise));
+      const double half_width = TableHalfWidth(policy, tariff);
+      for (size_t cell = 0; cell < cells.size(); ++cell) {
+        v1::Answer& answer = measured.answers[first + cell * count + mean] =
+            InUnits(cells[cell], range, policy);
+        const Range interval =
+            Around(cells[cell].value - half_width, cells[cell].value + half_width, range);
+        answer.set_table_lower(interval.low);
+        answer.set_table_upper(interval.high);
+      }
     }
     return absl::OkStatus();
   }
@@ -157,9 +197,9 @@ struct Measurer {
 }  // namespace
 
 int64_t AnswersIn(const Work& work, const Terms& terms) {
-  if (const auto* means = std::get_if<Means>(&work)) return std::ssize(*means->programs);
+  if (const auto* means = std::get_if<Means>(&work)) return PriceOf(*means, terms.policy);
   if (const auto* rounds = std::get_if<Rounds>(&work))
-    return rounds->count * std::ssize(*rounds->means.programs);
+    return rounds->count * PriceOf(rounds->means, terms.policy);
   const auto* predictions = std::get_if<Predictions>(&work);
   if (predictions == nullptr) return 0;
   if (terms.policy.mechanism->Input() == Reads::kScore) return 1;
@@ -171,7 +211,8 @@ absl::StatusOr<Measured> Measure(const Work& work, const Terms& terms, const Tab
                                  const std::function<bool()>& stop) {
   // A solution's table has the Private rows too, which only Predictions leave out.
   if (terms.scoring.has_value() != std::holds_alternative<Predictions>(work) ||
-      (AwaitsARun(terms.policy) && !std::holds_alternative<Rounds>(work)))
+      (AwaitsARun(terms.policy) && !std::holds_alternative<Rounds>(work)) ||
+      !SuitsItsSpend(work, terms.policy))
     return absl::InternalError("The request does not suit the session.");
   Measurer measurer = {terms.policy, terms.scoring, dataset, memory, noise, stop};
   RETURN_IF_ERROR(std::visit(measurer, work));

@@ -8,7 +8,9 @@
 #include <variant>
 #include <vector>
 
+#include "server/mechanism/cells.h"
 #include "server/mechanism/policy.h"
+#include "server/query/cell_scan.h"
 #include "server/query/scan.h"
 
 namespace holdout {
@@ -25,7 +27,32 @@ struct Means {
   const std::vector<BoundedProgram>* programs;
   const Table* own = nullptr;           // The analyst's columns, in the dataset's row order.
   std::span<const Guess> guesses = {};  // One for each program if the mechanism takes them.
+  // If it is set, each mean costs so many times its price, and gets an interval about the table
+  // too.
+  std::optional<int64_t> spend = {};
+  // With a `spend`: each mean is taken in each of these cells, one cell after another.
+  const Partition* partition = nullptr;
 };
+
+// Of one of those programs, which must have a `spend`.
+inline Tariff TariffOf(const Policy& policy, const Means& means, const BoundedProgram& mean) {
+  return TariffOf(policy,
+                  means.partition != nullptr ? static_cast<int64_t>(means.partition->cells()) : 1,
+                  mean.range.low == -mean.range.high, *means.spend);
+}
+
+// In answers.
+inline int64_t PriceOf(const Means& means, const Policy& policy) {
+  int64_t price = 0;
+  for (const BoundedProgram& each : *means.programs)
+    price += means.spend ? TariffOf(policy, means, each).price : 1;
+  return price;
+}
+
+inline double WorkOf(const Means& means, int64_t rows) {
+  return means.partition != nullptr ? WorkOf(*means.partition, *means.programs, rows)
+                                    : WorkOf(*means.programs, rows);
+}
 
 // The same means again and again, each time at the state that the answers before have led to.
 struct Rounds {

@@ -40,6 +40,9 @@ struct Price {
   Per per;
   int64_t steps;
   double widest_noise;  // The largest scale that it draws, in sigmas.
+  // An answer is the mean plus one draw, and nothing else. Only then may it be averaged with
+  // others, or share its price with the other cells of a table.
+  bool is_plain = false;
 };
 
 // Under kMean and kLoss. The guess and the tolerance are shares of the range.
@@ -137,8 +140,8 @@ class Mechanism {
   // or more promises nothing.
   virtual double HalfWidth(const Policy& policy, const DatasetFacts& dataset) const = 0;
 
-  // Only through Release, below. It may change the memory's state, and leaves its counts alone. It
-  // fails only for a state that it cannot read, and so before it has used the look.
+  // Only through Release or ReleaseCells. It may change the memory's state, and leaves its counts
+  // alone. It fails only for a state that it cannot read, and so before it has used the look.
   virtual absl::StatusOr<Released> Decide(const Policy& policy, const Look& look, Memory& memory,
                                           NoiseSource& noise) const = 0;
 };

@@ -119,6 +119,33 @@ absl::StatusOr<v1::LinearSystem> ToSystem(const v1::Regression& regression, cons
   return system;
 }
 
+void UsePublishedRanges(const v1::Dataset& dataset, v1::Regression& regression) {
+  const auto fill = [&](v1::Expression& expression) {
+    for (const v1::Column& column : dataset.columns()) {
+      const bool named =
+          expression.text() == column.name() || expression.text() == "`" + column.name() + "`";
+      if (named && column.has_range() && !expression.has_range())
+        *expression.mutable_range() = column.range();
+    }
+  };
+  if (regression.loss() == v1::LOSS_SQUARED && regression.has_target())
+    fill(*regression.mutable_target());
+  for (v1::Expression& feature : *regression.mutable_features()) fill(feature);
+}
+
+std::vector<double> Coefficients(const v1::Regression& regression, std::span<const double> state) {
+  const Range target =
+      regression.loss() == v1::LOSS_LOGISTIC ? Range{-1, 1} : RangeOf(regression.target());
+  std::vector<double> coefficients = {std::midpoint(target.low, target.high) +
+                                      HalfWidthOf(target) * state[0]};
+  for (int j = 0; j < regression.features_size(); ++j) {
+    const Range range = RangeOf(regression.features(j));
+    coefficients.push_back(HalfWidthOf(target) * state[j + 1] / HalfWidthOf(range));
+    coefficients[0] -= coefficients.back() * std::midpoint(range.low, range.high);
+  }
+  return coefficients;
+}
+
 std::string FitText(const v1::Regression& regression, std::span<const double> state) {
   if (regression.loss() == v1::LOSS_LOGISTIC)
     return absl::StrCat("sigmoid(", Margin(regression, state), ")");

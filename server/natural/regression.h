@@ -15,6 +15,12 @@ namespace holdout {
 // no feature can use it.
 absl::StatusOr<v1::LinearSystem> ToSystem(const v1::Regression& regression, const Scope& scope);
 
+// Gives each feature that is just a column, and the target of a squared loss, its published range.
+void UsePublishedRanges(const v1::Dataset& dataset, v1::Regression& regression);
+
+// As in RunResult.
+std::vector<double> Coefficients(const v1::Regression& regression, std::span<const double> state);
+
 // The prediction as an expression: over h if `state` is empty, and else with its numbers in place.
 std::string FitText(const v1::Regression& regression, std::span<const double> state = {});
 

@@ -19,6 +19,7 @@
 #include "server/natural/truncated.h"
 #include "server/question/advice.h"
 #include "server/question/note.h"
+#include "server/store/datasets.h"
 #include "server/system/crypto.h"
 
 namespace holdout {
@@ -224,13 +225,23 @@ class Runner {
 }  // namespace
 
 absl::StatusOr<v1::RunResult> RunAnalyst(const Context& context, const Caller& caller,
-                                         const v1::RunRequest& request,
-                                         std::optional<Upload> upload,
+                                         v1::RunRequest request, std::optional<Upload> upload,
                                          absl::FunctionRef<bool(const v1::RunResponse&)> send) {
   RETURN_IF_ERROR(RequireAnalyst(caller));
   RETURN_IF_ERROR(CheckRequestId(request.request_id()));
   if (request.request_id().size() > kMaxRunIdLength)
     return Invalid("A run's request id has at most %d characters.", kMaxRunIdLength);
+  ASSIGN_OR_RETURN(const SessionRecord session, context.store.Read([&](Transaction& transaction) {
+    return RequireSession(transaction, caller, request.session_id());
+  }));
+  if (session.grant.dataset_deleted) return DatasetDeleted();
+  ASSIGN_OR_RETURN(const auto dataset, context.tables.Get(session.grant.dataset_id));
+  if (request.hosted_analyst().has_regression()) {
+    ASSIGN_OR_RETURN(const DatasetRecord record, context.store.Read([&](Transaction& transaction) {
+      return DatasetById(transaction, session.grant.dataset_id);
+    }));
+    UsePublishedRanges(record.description, *request.mutable_hosted_analyst()->mutable_regression());
+  }
   const RequestHeader header = {.session_key = request.session_id(),
                                 .validate_only = request.validate_only(),
                                 .request_id = request.request_id().empty()
@@ -238,11 +249,6 @@ absl::StatusOr<v1::RunResult> RunAnalyst(const Context& context, const Caller& c
                                                   : request.request_id(),
                                 .digest = RunDigest(request.hosted_analyst(), upload),
                                 .file_name = upload ? upload->options.name() : ""};
-  ASSIGN_OR_RETURN(const SessionRecord session, context.store.Read([&](Transaction& transaction) {
-    return RequireSession(transaction, caller, request.session_id());
-  }));
-  if (session.grant.dataset_deleted) return DatasetDeleted();
-  ASSIGN_OR_RETURN(const auto dataset, context.tables.Get(session.grant.dataset_id));
   ASSIGN_OR_RETURN(const ValidRun run, ValidateRun(request.hosted_analyst(), std::move(upload),
                                                    *dataset, session.grant.terms.policy()));
 
@@ -252,8 +258,10 @@ absl::StatusOr<v1::RunResult> RunAnalyst(const Context& context, const Caller& c
   result.set_joint_confidence(JointConfidence(run.policy));
   result.set_note(NoteOn(result.guarantee(), run.policy, run.own ? Holds::kOwnColumns : holds));
   if (request.hosted_analyst().has_regression() && !result.state().empty()) {
-    result.set_formula(FitText(request.hosted_analyst().regression(),
-                               {result.state().data(), static_cast<size_t>(result.state_size())}));
+    const v1::Regression& regression = request.hosted_analyst().regression();
+    const std::span state(result.state().data(), result.state_size());
+    result.set_formula(FitText(regression, state));
+    for (const double each : Coefficients(regression, state)) result.add_coefficients(each);
   }
   return result;
 }

@@ -13,8 +13,7 @@ namespace holdout {
 // Runs a hosted analyst, and takes each batch of its rounds down the path. `send` gets the plan and
 // then the progress, and returns false to cancel. `upload` holds the analyst's own columns.
 absl::StatusOr<v1::RunResult> RunAnalyst(const Context& context, const Caller& caller,
-                                         const v1::RunRequest& request,
-                                         std::optional<Upload> upload,
+                                         v1::RunRequest request, std::optional<Upload> upload,
                                          absl::FunctionRef<bool(const v1::RunResponse&)> send);
 
 }  // namespace holdout

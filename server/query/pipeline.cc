@@ -6,15 +6,12 @@
 #include "server/query/narrow.h"
 
 namespace holdout {
-namespace {
 
 int64_t OnGrid(double value, double low, double scale) {
   std::array<double, kMostLanes> copies;
   copies.fill(value);
   return SumOnGrid({copies.data(), 0}, 1, low, scale);
 }
-
-}  // namespace
 
 Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& dataset, const Table* own)
     : programs_(programs.size()), rows_(dataset.rows) {

@@ -11,6 +11,9 @@
 
 namespace holdout {
 
+// What SumOnGrid makes of one value.
+int64_t OnGrid(double value, double low, double scale);
+
 // Some programs bound to their tables, as the kernels to call on one block of rows. It is
 // immutable, so threads can share it, each with a Workspace of its own.
 class Pipeline {

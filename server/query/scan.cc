@@ -11,8 +11,6 @@
 namespace holdout {
 namespace {
 
-// Below this many operations on cells, waking a thread takes longer than the work.
-constexpr double kWorkToShare = 1e6;
 constexpr double kWorkBetweenAsking = 1e8;  // Some tens of milliseconds.
 
 std::vector<Pipeline> PipelinesOf(std::span<const BoundedProgram> programs, const Table& dataset,

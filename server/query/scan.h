@@ -20,6 +20,9 @@ struct BoundedProgram {
   Range range;  // What a row's value is clamped to. It must have passed CheckRange.
 };
 
+// Below this many operations on cells, waking a thread takes longer than the work.
+inline constexpr double kWorkToShare = 1e6;
+
 // What a scan costs, in operations on one cell. It follows from public facts.
 double WorkOf(const std::vector<BoundedProgram>& programs, int64_t rows);
 

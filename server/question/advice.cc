@@ -32,9 +32,13 @@ bool IsAShare(Bounds bounds) { return bounds.least >= 0 && bounds.greatest <= 1;
 
 }  // namespace
 
-Bounds Inspector::Of(const Program& program) {
+Bounds Inspector::Of(const Program& program, const v1::Dataset* published) {
   return BoundsOf(program, [&](size_t column) -> Bounds {
     if (column < dataset_.size()) {
+      if (published != nullptr && published->columns(static_cast<int>(column)).has_range()) {
+        const v1::Range& range = published->columns(static_cast<int>(column)).range();
+        return {range.low(), range.high()};
+      }
       const bool bits =
           dataset_.type(column) == ColumnType::kBoolean || dataset_.facts(column).only_bits;
       return bits ? Bounds{0, 1} : Bounds{-kInfinity, kInfinity};
@@ -46,7 +50,11 @@ Bounds Inspector::Of(const Program& program) {
 }
 
 absl::StatusOr<Range> Inspector::RangeByForm(const Program& program) {
-  const Bounds bounds = Of(program);
+  Bounds bounds = Of(program);
+  if (query_.published && !std::isfinite(bounds.greatest - bounds.least)) {
+    ASSIGN_OR_RETURN(const v1::Dataset* published, query_.published());
+    bounds = Of(program, published);
+  }
   if (IsAShare(bounds)) return Range();
   const Range range = bounds.least < bounds.greatest
                           ? Range{bounds.least, bounds.greatest}
@@ -54,7 +62,8 @@ absl::StatusOr<Range> Inspector::RangeByForm(const Program& program) {
   if (CheckRange(range).ok()) return range;
   return Invalid(
       "no range: nothing public bounds its value. Give the ⟦range⟧ that each row's value lies in, "
-      "such as 0 to 100 for an age, or 0 to 1 for a column of zeros and ones.");
+      "such as 0 to 100 for an age, or 0 to 1 for a column of zeros and ones. The owner can "
+      "⟦publish⟧ one for a column.");
 }
 
 absl::Status RequireRanges(const Expressions& expressions, const ValidQuery& query,
@@ -96,7 +105,10 @@ void AdviseOnAnswers(const google::protobuf::RepeatedPtrField<v1::Answer>& answe
   Examples at_the_end;
   for (int i = 0; i < answers.size(); ++i) {
     const v1::Answer& answer = answers[i];
-    if (answer.outcome() == v1::OUTCOME_CONFIRMED || answer.outcome() == v1::OUTCOME_NO_IMPROVEMENT)
+    // A table says of each of its cells whether that is mostly noise.
+    if (answer.outcome() == v1::OUTCOME_CONFIRMED ||
+        answer.outcome() == v1::OUTCOME_NO_IMPROVEMENT || !answer.groups().empty() ||
+        answer.is_count() || answer.has_quantile())
       continue;
     const auto name = [&] {
       return Quoted(answer.expression()) +
@@ -105,7 +117,7 @@ void AdviseOnAnswers(const google::protobuf::RepeatedPtrField<v1::Answer>& answe
     const Range range = {answer.range().low(), answer.range().high()};
     const double doubt = 2 * answer.noise();
     if (answer.value() < answer.lower() || answer.value() > answer.upper()) outside.Add(name);
-    if (answer.noise() > kUsefulSigma * (range.high - range.low) ||
+    if (answer.mostly_noise() || answer.noise() > kUsefulSigma * (range.high - range.low) ||
         (answer.noise() > 0 && range.low == 0 && answer.value() < doubt)) {
       swamped.Add([&] { return absl::StrFormat("%s (noise of %.3g)", name(), answer.noise()); });
       continue;

@@ -13,7 +13,8 @@ class Inspector {
  public:
   Inspector(const ValidQuery& query, const Schema& dataset) : query_(query), dataset_(dataset) {}
 
-  Bounds Of(const Program& program);
+  // With `published`, its ranges count too, although rows may lie outside them.
+  Bounds Of(const Program& program, const v1::Dataset* published = nullptr);
 
   // The range of an expression that was given none: 0:1 if it lies within that, and otherwise its
   // bounds. An error's message reads on from "Expression 1, ".

@@ -138,6 +138,7 @@ absl::Status ValidateExpressions(const Expressions& expressions, const SecretTab
   };
   for (const v1::Expression& expression : expressions) {
     absl::StatusOr<BoundedProgram> bounded = check(expression);
+    if (!bounded.ok() && !absl::IsInvalidArgument(bounded.status())) return bounded.status();
     if (!bounded.ok()) {
       const std::string number = absl::StrCat(query.programs.size() + 1);
       return Because(kWrongExpression, {{"number", number}},
@@ -145,7 +146,7 @@ absl::Status ValidateExpressions(const Expressions& expressions, const SecretTab
     }
     query.programs.push_back(*std::move(bounded));
   }
-  RETURN_IF_ERROR(CheckWork(query.programs, dataset.rows));
+  RETURN_IF_ERROR(CheckWork(WorkOf(query.programs, dataset.rows)));
   ReadGuesses(expressions, policy, dataset.rows, used, query);
 
   RETURN_IF_ERROR(CheckOwnColumns(expressions, query, dataset.schema));
@@ -158,8 +159,7 @@ absl::Status ValidateExpressions(const Expressions& expressions, const SecretTab
   return absl::OkStatus();
 }
 
-absl::Status CheckWork(const std::vector<BoundedProgram>& programs, int64_t rows) {
-  const double work = WorkOf(programs, rows);
+absl::Status CheckWork(double work) {
   if (work <= kMaxQueryWork) return absl::OkStatus();
   return Invalid("The query takes %.3g operations on cells, and the limit is %g. Split it.", work,
                  kMaxQueryWork);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,8 @@ struct ValidQuery {
   std::vector<Guess> guesses;            // One for each expression, if the mechanism takes them.
   std::vector<Clamping> clamping;        // One for each expression.
   Warnings warnings;
+  // What the owner has published of the dataset's columns by now. Few queries need to read that.
+  std::function<absl::StatusOr<const v1::Dataset*>()> published = {};
 };
 
 Range RangeOf(const v1::Expression& expression);
@@ -53,6 +56,6 @@ absl::Status ValidateExpressions(const Expressions& expressions, const SecretTab
                                  const Program& where = {});
 
 // Refuses a scan that would take too long.
-absl::Status CheckWork(const std::vector<BoundedProgram>& programs, int64_t rows);
+absl::Status CheckWork(double work);
 
 }  // namespace holdout

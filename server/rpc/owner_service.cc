@@ -4,6 +4,7 @@
 #include "server/admin/datasets.h"
 #include "server/admin/grants.h"
 #include "server/admin/ledger.h"
+#include "server/admin/publish.h"
 #include "server/plan/plans.h"
 #include "server/rpc/calls.h"
 #include "server/rpc/services.h"
@@ -29,6 +30,7 @@ class OwnerService final : public v1::OwnerService::Service {
   }
 
   HOLDOUT_UNARY_METHOD(MakePlan, Allow::kOwnerOnly)
+  HOLDOUT_STREAM_METHOD(UpdateDataset, Allow::kOwnerOnly, kMaxDatasetBytes)
   HOLDOUT_UNARY_METHOD(DeleteDataset, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(AddAnalyst, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(ListAnalysts, Allow::kOwnerOnly)

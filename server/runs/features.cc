@@ -1,5 +1,7 @@
 #include "server/runs/features.h"
 
+#include <algorithm>
+
 #include "absl/strings/match.h"
 #include "server/access/entries.h"
 #include "server/access/names.h"
@@ -128,6 +130,12 @@ absl::StatusOr<v1::SetRunnerResponse> SetRunner(const Context& context, const Ca
                      RequireFeatures(context, transaction, owner, request.test_set()));
     const std::string name = kRunnerPrefix + request.name();
     ASSIGN_OR_RETURN(auto runner, FindAnalyst(transaction, name, set->id()));
+    v1::Features features = set->features();
+    auto& for_trials = *features.mutable_trial_runners();
+    for_trials.erase(std::remove(for_trials.begin(), for_trials.end(), request.name()),
+                     for_trials.end());
+    if (request.trials_only() && !request.revoke()) features.add_trial_runners(request.name());
+    RETURN_IF_ERROR(set->SaveFeatures(transaction, features));
     if (request.revoke()) {
       if (!runner) return NoSuch("runner", request.name(), "ListModelRuns");
       RETURN_IF_ERROR(SetTokenHash(transaction, runner->id, ""));

@@ -11,9 +11,15 @@ constexpr int64_t kBitsOfAnEnding = 4;
 
 }  // namespace
 
-int64_t LeakedBits(const TestSet& set, const v1::ModelRun& run) {
-  return run.attempts() * (kBitsOfAMoment + kBitsOfAnEnding) +
+int64_t LeakedBits(const TestSet& set, const v1::StoredRun& stored) {
+  const v1::ModelRun& run = stored.run();
+  return stored.trial_bits() + run.attempts() * (kBitsOfAMoment + kBitsOfAnEnding) +
          (run.outcome() == v1::RUN_OUTCOME_DONE ? set.BitsOfScores() : 0);
+}
+
+// A ninth bit for each byte says whether another follows.
+int64_t BitsOfATrial(absl::string_view text) {
+  return kBitsOfAMoment + kBitsOfAnEnding + 9 * std::ssize(text);
 }
 
 std::string NoteOnRuns(const TestSet& set) {
@@ -25,11 +31,16 @@ std::string NoteOnRuns(const TestSet& set) {
       "%g MB of memory and %d processes or threads, and write %g MB of predictions. "
       "The replies about one run can carry out at most %d bytes of the features, and so those "
       "about all of a submitter's %d. "
-      "A run that has to be started again adds %d.",
+      "A run that has to be started again adds %d.%s",
       Count(limits.runs(), "real run"), Count(limits.run_seconds(), "second"),
       static_cast<double>(limits.run_memory()) / 1e6, limits.run_processes(),
       static_cast<double>(limits.run_output()) / 1e6, BytesFor(bits),
-      BytesFor(bits * limits.runs()), BytesFor(kBitsOfAMoment + kBitsOfAnEnding));
+      BytesFor(bits * limits.runs()), BytesFor(kBitsOfAMoment + kBitsOfAnEnding),
+      set.features().trial_runners().empty()
+          ? absl::StrFormat(" So does each trial after a submitter's first real run, of which it "
+                            "has %d, and without their logs, since no runner is kept for trials.",
+                            MostWithheldTrials(set))
+          : "");
 }
 
 }  // namespace holdout

@@ -45,6 +45,16 @@ absl::Status Rerun(const Context& context, Transaction& transaction, const Calle
   if (!record.HasEnded()) return NotNow(record, "has not ended");
   if (record.stored.package_file() == 0)
     return NotNow(record, "never had the features, so its package was not kept");
+  if (set.facts().scores_add_up) {
+    ASSIGN_OR_RETURN(const auto own, RunsOf(transaction, set.id(), record.analyst_id));
+    if (absl::c_any_of(own, [&](const RunRecord& each) {
+          return each.stored.package_file() == record.stored.package_file() &&
+                 (!each.HasEnded() || each.run().outcome() == v1::RUN_OUTCOME_DONE);
+        }))
+      return NotNow(record,
+                    "has a package that is scored or queued already, and a second score would cost "
+                    "its team a submission");
+  }
   const v1::StoredRun earlier = std::exchange(record.stored, {});
   record.stored.set_package_file(earlier.package_file());
   record.stored.set_package_digest(earlier.package_digest());
@@ -115,7 +125,7 @@ absl::StatusOr<v1::GetModelRunResponse> GetModelRun(const Context& context, cons
     const v1::StoredRun& stored = record.stored;
     const int64_t log =
         caller.is_owner && stored.log_file() != 0 ? stored.log_file() : stored.trial_log_file();
-    if (log != 0) {
+    if (log != 0 && (caller.is_owner || !run.log_withheld())) {
       ASSIGN_OR_RETURN(*run.mutable_log(), ReadFilePart(transaction, set->id(), log, 0));
     }
     return run.outcome() == v1::RUN_OUTCOME_DONE && !run.check()

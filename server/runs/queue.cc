@@ -104,7 +104,7 @@ absl::StatusOr<v1::TakeJobResponse> TakeJob(const Context& context, const Caller
   std::optional<JobRecord> job;
   const auto find = [&](Transaction& transaction) {
     ASSIGN_OR_RETURN(record, RequireScored(transaction, caller, request.competition()));
-    ASSIGN_OR_RETURN(job, NextJob(transaction, record.id, Worker::kScorer, context.now()));
+    ASSIGN_OR_RETURN(job, NextJob(transaction, record.id, context.now()));
     return absl::OkStatus();
   };
   RETURN_IF_ERROR(context.store.Read(find));

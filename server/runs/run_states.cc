@@ -56,6 +56,13 @@ std::string SummaryOfRun(const v1::ModelRun& run, bool has_a_runner, bool to_own
       return absl::StrCat(subject, " was given up, because no runner finished it.", cost,
                           run.charged() && !run.given_back() ? " The owner can give it back." : "");
     default:
+      if (run.log_withheld() && !run.passed_trial() && !to_owner) {
+        return absl::StrCat(subject, " failed: ", OutcomeInWords(run.outcome()),
+                            ". Only the owner can read its log, because your earlier runs had the "
+                            "features on the same runners. Try it on the sample yourself, or ask "
+                            "the owner for a runner that is kept for trials.",
+                            cost);
+      }
       const bool may_know = !run.passed_trial() || to_owner;
       return absl::StrCat(subject, " failed: ", OutcomeInWords(run.outcome()), ". ",
                           may_know ? (run.problem().empty() ? WhatToMend(run) : run.problem())
@@ -138,10 +145,10 @@ absl::StatusOr<RunQueue> RunQueue::Read(const Context& context, Transaction& tra
 
 v1::ModelRun RunQueue::Show(const RunRecord& record, bool to_owner) const {
   v1::ModelRun run = record.run();
-  if (!to_owner && run.attempts() > 0) {
+  if (!to_owner && (run.attempts() > 0 || record.stored.trial_bits() > 0)) run.clear_seconds();
+  if (!to_owner && (run.attempts() > 0 || run.log_withheld())) {
     run.clear_problem();
     run.clear_runner();
-    run.clear_seconds();
     run.clear_attempts();
   }
   run.set_state(v1::RUN_STATE_ENDED);
@@ -168,7 +175,7 @@ v1::RunAccount AccountOf(const TestSet& set, const std::vector<RunRecord>& runs,
     account.set_submitter(run.submitter());
     account.set_runs_used(account.runs_used() + (run.charged() && !run.given_back() ? 1 : 0));
     waiting += !each.HasEnded() && !run.charged() && !run.check() && run.rerun_of() == 0 ? 1 : 0;
-    bits += LeakedBits(set, run);
+    bits += LeakedBits(set, each.stored);
   }
   account.set_runs_left(
       std::max<int64_t>(set.features().limits().runs() - account.runs_used() - waiting, 0));

@@ -2,9 +2,11 @@
 
 #include <cmath>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/strip.h"
 #include "server/access/entries.h"
 #include "server/runs/feature_files.h"
+#include "server/runs/leakage.h"
 #include "server/runs/queue.h"
 #include "server/runs/run_states.h"
 #include "server/store/teams.h"
@@ -12,6 +14,28 @@
 
 namespace holdout {
 namespace {
+
+std::string NameOf(const Caller& runner) {
+  return std::string(absl::StripPrefix(runner.name, kRunnerPrefix));
+}
+
+bool TakesOnlyTrials(const TestSet& set, const Caller& runner) {
+  return absl::c_linear_search(set.features().trial_runners(), NameOf(runner));
+}
+
+absl::StatusOr<std::optional<JobRecord>> NextJobFor(const Context& context,
+                                                    Transaction& transaction, const Caller& runner,
+                                                    const TestSet& set) {
+  ASSIGN_OR_RETURN(const auto jobs, JobsOfRuns(transaction, set.id()));
+  for (const JobRecord& job : jobs) {
+    if (job.leased_until > context.now()) continue;
+    ASSIGN_OR_RETURN(const RunRecord record, RequireRun(transaction, runner, set, job.run));
+    if (set.features().trial_runners().empty() ||
+        TakesOnlyTrials(set, runner) != record.run().passed_trial())
+      return job;
+  }
+  return std::nullopt;
+}
 
 // One runner's answer. Each step is CANCELLED if the lease has been lost, so that only one answer
 // ever counts.
@@ -89,6 +113,24 @@ class RunReport {
         [&](Transaction& transaction) { return Record(transaction, outcome); });
   }
 
+  // A real run can leave features on its machine, as in which pages of a shared file are cached,
+  // and
+  // a later trial there can read them.
+  absl::Status CountTrial(Transaction& transaction) {
+    v1::StoredRun& stored = record_.stored;
+    record_.run().clear_log_withheld();
+    if (record_.analyst_id == 0 || !set_->features().were_run() || TakesOnlyTrials(*set_, runner_))
+      return absl::OkStatus();
+    ASSIGN_OR_RETURN(const auto own, RunsOf(transaction, set_->id(), record_.analyst_id));
+    const bool withheld =
+        absl::c_any_of(own, [](const RunRecord& each) { return each.run().attempts() > 0; });
+    record_.run().set_log_withheld(withheld);
+    stored.set_withheld_trials(stored.withheld_trials() + (withheld ? 1 : 0));
+    stored.set_trial_bits(stored.trial_bits() +
+                          BitsOfATrial(withheld ? "" : request_.log() + problem_));
+    return absl::OkStatus();
+  }
+
   // With PENDING, it goes back into the queue.
   absl::Status Record(Transaction& transaction, v1::RunOutcome outcome) {
     RETURN_IF_ERROR(Hold(transaction));
@@ -104,6 +146,7 @@ class RunReport {
     stored.set_predictions_file(predictions);
     run.set_seconds(request_.seconds());
     run.set_problem(problem_);
+    if (!is_real) RETURN_IF_ERROR(CountTrial(transaction));
     if (outcome == v1::RUN_OUTCOME_DONE && is_real)
       RETURN_IF_ERROR(set_->Remember(transaction, record_));
     const bool passes = outcome == v1::RUN_OUTCOME_DONE && !is_real;
@@ -142,7 +185,7 @@ absl::StatusOr<v1::TakeRunResponse> TakeRun(const Context& context, const Caller
   v1::TakeRunResponse response;
   ASSIGN_OR_RETURN(TestSetPointer set, OpenRuns(context, runner, ""));
   const auto next = [&](Transaction& transaction) {
-    return NextJob(transaction, set->id(), Worker::kRunner, context.now());
+    return NextJobFor(context, transaction, runner, *set);
   };
   ASSIGN_OR_RETURN(std::optional<JobRecord> job, context.store.Read(next));
   if (!job || !RequireRunnable(*set).ok()) return response;
@@ -155,11 +198,16 @@ absl::StatusOr<v1::TakeRunResponse> TakeRun(const Context& context, const Caller
                               absl::Seconds(set->features().limits().run_seconds()), *job));
     ASSIGN_OR_RETURN(RunRecord record, RequireRun(transaction, runner, *set, job->run));
     v1::ModelRun& run = record.run();
-    run.set_runner(std::string(absl::StripPrefix(runner.name, kRunnerPrefix)));
+    run.set_runner(NameOf(runner));
     run.set_edition(set->facts().edition);
     *response.mutable_features() = *record.stored.mutable_features() = set->features();
     if (run.passed_trial()) {
       run.set_attempts(run.attempts() + 1);
+      if (!set->features().were_run()) {
+        v1::Features features = set->features();
+        features.set_were_run(true);
+        RETURN_IF_ERROR(set->SaveFeatures(transaction, features));
+      }
       run.set_charged(run.rerun_of() == 0);
       v1::LedgerEntry entry =
           NewEntry(context, v1::EVENT_MODEL_RUN, set->facts().name, run.submitter());

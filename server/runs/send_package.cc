@@ -1,10 +1,13 @@
 // Receiving a package, and deciding whether it may join the queue.
 
+#include <algorithm>
+
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
 #include "server/access/entries.h"
 #include "server/access/names.h"
 #include "server/access/timestamp.h"
+#include "server/runs/leakage.h"
 #include "server/runs/model_runs.h"
 #include "server/runs/run_states.h"
 #include "server/store/datasets.h"
@@ -90,6 +93,15 @@ absl::Status AdmitPackage(const Context& context, Transaction& transaction, cons
                                 ". Trials are still free, and the owner can raise ⟦runs⟧."),
                    account);
   }
+  int64_t withheld = 0;
+  for (const RunRecord& each : own)
+    withheld += std::max<int64_t>(each.stored.withheld_trials(), each.HasEnded() ? 0 : 1);
+  if (withheld >= MostWithheldTrials(set) && set.features().trial_runners().empty()) {
+    return Refusal(absl::StrCat("You have had all ", MostWithheldTrials(set),
+                                " trials that can follow a real run on the same runners. Ask the "
+                                "owner for a runner that is kept for trials."),
+                   account);
+  }
   if (absl::c_count_if(own, [](const RunRecord& each) { return !each.HasEnded(); }) <
       kMostUnfinishedRuns)
     return absl::OkStatus();
@@ -98,13 +110,16 @@ absl::Status AdmitPackage(const Context& context, Transaction& transaction, cons
                  account);
 }
 
-// Trials are free, so they must not fill the disk.
-absl::Status ForgetOldTrials(Transaction& transaction, const std::vector<RunRecord>& own) {
+// Trials are free, so they must not fill the disk. `heir` takes over what they count for.
+absl::Status ForgetOldTrials(Transaction& transaction, const std::vector<RunRecord>& own,
+                             v1::StoredRun& heir) {
   int64_t trials = 0;
   for (auto each = own.rbegin(); each != own.rend(); ++each) {
     if (!each->HasEnded() || each->run().attempts() > 0 || ++trials < kTrialsKept) continue;
     if (const int64_t log = each->stored.trial_log_file(); log != 0)
       RETURN_IF_ERROR(DropFile(transaction, each->dataset_id, log));
+    heir.set_trial_bits(heir.trial_bits() + each->stored.trial_bits());
+    heir.set_withheld_trials(heir.withheld_trials() + each->stored.withheld_trials());
     RETURN_IF_ERROR(EraseRun(transaction, *each));
   }
   return absl::OkStatus();
@@ -146,7 +161,7 @@ absl::StatusOr<v1::SendPackageResponse> SendPackage(const Context& context, cons
     ASSIGN_OR_RETURN(int64_t number, RepeatedRun(*set, own, record));
     if (number == 0) {
       RETURN_IF_ERROR(AdmitPackage(context, transaction, caller, *set, request, own));
-      RETURN_IF_ERROR(ForgetOldTrials(transaction, own));
+      RETURN_IF_ERROR(ForgetOldTrials(transaction, own, record.stored));
       ASSIGN_OR_RETURN(number, NextRunNumber(transaction, set->id()));
       run.set_number(number);
       run.set_edition(set->facts().edition);

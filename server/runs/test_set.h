@@ -25,7 +25,8 @@ class TestSet {
     std::optional<v1::Features> features = {};
     std::vector<std::string> targets = {};
     std::vector<std::string> labels = {};
-    int64_t submitter_id = 0;  // The caller's own analyst or team, or 0 for the owner.
+    int64_t submitter_id = 0;    // The caller's own analyst or team, or 0 for the owner.
+    bool scores_add_up = false;  // A package that is scored again does not replace its first score.
   };
 
   explicit TestSet(Facts facts) : facts_(std::move(facts)) {}

@@ -1,4 +1,4 @@
 holdout_library(session
-  SOURCES estimates.cc metrics.cc query.cc segments.cc
+  SOURCES estimates.cc forecasts.cc metrics.cc quantiles.cc query.cc segments.cc
   PUBLIC holdout_question
   PRIVATE holdout_testset)

@@ -48,12 +48,11 @@ absl::StatusOr<Task> TaskAskedFor(const v1::Expression& asked, const v1::QueryRe
 }
 
 // The file's columns that are not its ids, and that no segment reads.
-std::vector<size_t> SpareColumns(const Sheet& file, const std::vector<Segment>& segments,
-                                 const Schema& dataset, const Schema& own) {
+std::vector<size_t> SpareColumns(const Sheet& file, const Segments& segments, const Schema& dataset,
+                                 const Schema& own) {
   std::set<std::string> used;
-  for (const Instruction& step : segments[0].counts) {
-    if (step.op == Op::kColumn && step.column >= dataset.size())
-      used.insert(own.names()[step.column - dataset.size()]);
+  for (const size_t column : segments.ColumnsRead()) {
+    if (column >= dataset.size()) used.insert(own.names()[column - dataset.size()]);
   }
   std::vector<size_t> spare;
   for (size_t i = 0; i < file.schema.size(); ++i) {
@@ -135,28 +134,27 @@ absl::StatusOr<std::string> PlaceOfClass(const std::string& target, ColumnType t
 }
 
 // A row's rank must depend on no secret cell, so the analyst's own columns must give the segments.
-absl::Status RankWithinSegments(const std::vector<Segment>& segments, const Schema& dataset,
-                                const Table& own, Column& scores) {
-  if (segments[0].counts.empty()) {
+absl::Status RankWithinSegments(const Segments& segments, const Schema& dataset, const Table& own,
+                                Column& scores) {
+  if (segments.HasAllRows()) {
     scores = Ranks(scores);
     return absl::OkStatus();
   }
+  if (const std::set<size_t> read = segments.ColumnsRead();
+      !read.empty() && *read.begin() < dataset.size()) {
+    return Invalid(
+        "This metric ranks the rows that count, so ⟦where⟧ and ⟦by⟧ may use only the columns of "
+        "your own file.");
+  }
   const Table no_cells = {
       .schema = dataset, .rows = own.rows, .columns = std::vector<Column>(dataset.size())};
+  const Column cells = CellOfEachRow(segments.partition, no_cells, &own);
+  std::vector<RowOrder> by_cell(segments.partition.cells() + 1);
+  for (size_t row = 0; row < cells.size(); ++row)
+    by_cell[static_cast<size_t>(cells[row])].push_back(row);
+  by_cell.pop_back();
   Column ranks(scores.size(), 0.5);
-  for (const Segment& segment : segments) {
-    if (std::any_of(segment.counts.begin(), segment.counts.end(), [&](const Instruction& step) {
-          return step.op == Op::kColumn && step.column < dataset.size();
-        })) {
-      return Invalid(
-          "This metric ranks the rows that count, so ⟦where⟧ and ⟦by⟧ may use only the columns of "
-          "your own file.");
-    }
-    const Column counts = RowValues(segment.counts, no_cells, &own);
-    RowOrder rows;
-    for (size_t row = 0; row < counts.size(); ++row) {
-      if (counts[row] != 0 && !std::isnan(counts[row])) rows.push_back(row);
-    }
+  for (const RowOrder& rows : by_cell) {
     const Column within = Ranks(Gather(scores, rows));
     for (size_t i = 0; i < rows.size(); ++i) ranks[rows[i]] = within[i];
   }
@@ -167,9 +165,9 @@ absl::Status RankWithinSegments(const std::vector<Segment>& segments, const Sche
 }  // namespace
 
 absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
-                                          const v1::QueryRequest& request,
-                                          const std::vector<Segment>& segments, Sheet& file,
-                                          const SecretTable& dataset, ValidQuery& query) {
+                                          const v1::QueryRequest& request, const Segments& segments,
+                                          Sheet& file, const SecretTable& dataset,
+                                          ValidQuery& query) {
   ASSIGN_OR_RETURN(Task task, TaskAskedFor(asked, request));
   if (request.target().empty())
     return WrongSetting("target_column", "must name the column that is predicted");
@@ -178,7 +176,7 @@ absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
   const absl::StatusOr<Program> truth =
       named ? Program{{.op = Op::kColumn, .column = *named}} : Compile(target, {dataset.schema});
   if (const absl::Status status =
-          truth.ok() ? RefuseMissingCells(*truth, segments[0].counts, dataset.schema, query)
+          truth.ok() ? RefuseMissingCells(*truth, segments.Condition(), dataset.schema, query)
                      : truth.status();
       !status.ok())
     return Because(kWrongSetting, {{"setting", "target_column"}},

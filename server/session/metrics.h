@@ -19,8 +19,8 @@ struct MetricMeans {
 // Reads the predictions from `file`, and adds them to the query's own columns. Of the dataset it
 // uses the schema and the ids.
 absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
-                                          const v1::QueryRequest& request,
-                                          const std::vector<Segment>& segments, Sheet& file,
-                                          const SecretTable& dataset, ValidQuery& query);
+                                          const v1::QueryRequest& request, const Segments& segments,
+                                          Sheet& file, const SecretTable& dataset,
+                                          ValidQuery& query);
 
 }  // namespace holdout

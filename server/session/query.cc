@@ -8,13 +8,16 @@
 #include "server/access/sessions.h"
 #include "server/base/wording.h"
 #include "server/guard/path.h"
+#include "server/mechanism/advice.h"
 #include "server/mechanism/width.h"
 #include "server/question/advice.h"
 #include "server/question/digest.h"
 #include "server/question/note.h"
 #include "server/question/requirement.h"
 #include "server/session/estimates.h"
+#include "server/session/quantiles.h"
 #include "server/store/analysts.h"
+#include "server/store/datasets.h"
 #include "server/store/ledger.h"
 #include "server/table/text.h"
 
@@ -39,8 +42,10 @@ absl::Status CheckFitsModel(const v1::QueryRequest& request, const Policy& polic
 
 class QueryQuestion final : public Question {
  public:
-  QueryQuestion(const Caller& caller, const v1::QueryRequest& request, std::optional<Upload> upload)
-      : caller_(caller),
+  QueryQuestion(const Context& context, const Caller& caller, const v1::QueryRequest& request,
+                std::optional<Upload> upload)
+      : context_(context),
+        caller_(caller),
         request_(request),
         upload_(std::move(upload)),
         holds_(upload_ ? Holds::kOwnColumns : Holds::kIds) {}
@@ -50,15 +55,24 @@ class QueryQuestion final : public Question {
                      RequireSession(transaction, caller_, request_.session_id()));
     policy_ = session.grant.policy;
     used_ = session.used;
+    dataset_id_ = session.grant.dataset_id;
     return session;
   }
 
   absl::StatusOr<Work> Validate(const SecretTable& dataset) override {
     if (!dataset.ids) holds_ = Holds::kNothing;
     RETURN_IF_ERROR(CheckFitsModel(request_, policy_));
-    if (request_.expressions().empty() || request_.expressions_size() > kMaxExpressions)
+    if ((request_.expressions().empty() && !request_.count()) ||
+        request_.expressions_size() > kMaxExpressions)
       return Invalid("A query has 1 to %d expressions, not %d.", kMaxExpressions,
                      request_.expressions_size());
+    rows_ = dataset.rows;
+    query_.published = [this] { return Published(); };
+    if (!request_.quantiles().empty()) {
+      ASSIGN_OR_RETURN(quantiles_,
+                       Quantiles::Plan(request_, std::move(upload_), dataset, policy_, query_));
+      return quantiles_->WorkOn(query_);
+    }
     if (NeedsEstimates(request_)) {
       ASSIGN_OR_RETURN(estimates_,
                        Estimates::Plan(request_, std::move(upload_), dataset, policy_, query_));
@@ -68,8 +82,11 @@ class QueryQuestion final : public Question {
       }
       RETURN_IF_ERROR(ValidateExpressions(request_.expressions(), dataset, policy_, used_, query_));
     }
-    RETURN_IF_ERROR(CheckWork(query_.programs, dataset.rows));
-    return Means{&query_.programs, query_.own ? &*query_.own : nullptr, query_.guesses};
+    const Means means =
+        estimates_ ? estimates_->WorkOn(query_)
+                   : Means{&query_.programs, query_.own ? &*query_.own : nullptr, query_.guesses};
+    RETURN_IF_ERROR(CheckWork(WorkOf(means, dataset.rows)));
+    return means;
   }
 
   absl::Status CheckLimits() const override { return absl::OkStatus(); }
@@ -77,8 +94,8 @@ class QueryQuestion final : public Question {
   absl::Status Record(Transaction& /*transaction*/, Measured measured,
                       v1::LedgerEntry& entry) const override {
     for (v1::Answer& answer : measured.answers) *entry.add_answers() = std::move(answer);
-    if (estimates_) {
-      estimates_->AddTo(entry);
+    if (estimates_ || quantiles_) {
+      estimates_ ? estimates_->AddTo(entry) : quantiles_->AddTo(entry);
       return absl::OkStatus();
     }
     for (int i = 0; i < entry.answers_size(); ++i) {
@@ -106,6 +123,10 @@ class QueryQuestion final : public Question {
     AdviseOnAnswers(response.answers(), query_.clamping, query_.warnings);
     if (estimates_) estimates_->Advise(response.answers(), query_.warnings);
     response.mutable_warnings()->Add(query_.warnings.begin(), query_.warnings.end());
+    for (std::string& column : ColumnsOfATable(request_)) response.add_by(std::move(column));
+    if (request_.validate_only())
+      Forecast(Expected(policy), policy, rows_, request_.has_spend() ? request_.spend() : 1,
+               response);
 
     v1::Guarantee weakest =
         response.answers().empty() && !policy.half_width ? v1::GUARANTEE_NONE : GuaranteeOf(policy);
@@ -120,6 +141,27 @@ class QueryQuestion final : public Question {
   }
 
  private:
+  absl::StatusOr<const v1::Dataset*> Published() {
+    if (!published_) {
+      ASSIGN_OR_RETURN(published_, context_.store.Read([&](Transaction& transaction) {
+        return DatasetById(transaction, dataset_id_);
+      }));
+    }
+    return &published_->description;
+  }
+
+  std::vector<Expectation> Expected(const Policy& policy) const {
+    if (estimates_) return estimates_->Expect(policy, query_);
+    std::vector<Expectation> all;
+    for (size_t i = 0; !quantiles_ && AddsNoiseToEach(policy) && i < query_.programs.size(); ++i) {
+      const double width = query_.programs[i].range.high - query_.programs[i].range.low;
+      all.push_back({request_.expressions(static_cast<int>(i)).text(),
+                     width * NoiseOfACell(policy, {}), 0, width * kUsefulSigma});
+    }
+    return all;
+  }
+
+  const Context& context_;
   const Caller& caller_;
   const v1::QueryRequest& request_;
   std::optional<Upload> upload_;
@@ -130,6 +172,10 @@ class QueryQuestion final : public Question {
 
   ValidQuery query_;  // Once valid.
   std::optional<Estimates> estimates_;
+  std::optional<Quantiles> quantiles_;
+  int64_t rows_ = 0;
+  int64_t dataset_id_ = 0;
+  std::optional<DatasetRecord> published_;
 };
 
 std::string DigestOf(const v1::QueryRequest& request, const std::optional<Upload>& upload) {
@@ -142,6 +188,10 @@ std::string DigestOf(const v1::QueryRequest& request, const std::optional<Upload
   digest.Add("target", request.target());
   for (const std::string& segment : request.segments()) digest.Add("segment", segment);
   for (const std::string& label : request.labels()) digest.Add("label", label);
+  for (const std::string& column : request.then_by()) digest.Add("then by", column);
+  for (const double quantile : request.quantiles()) digest.AddNumber("quantile", quantile);
+  if (request.count()) digest.Add("count", 1);
+  if (request.has_spend()) digest.Add("spend", request.spend());
   if (request.has_clip()) digest.AddNumber("clip", request.clip());
   if (request.has_error_cap()) digest.AddNumber("error cap", request.error_cap());
   return digest.Finish();
@@ -177,7 +227,7 @@ absl::StatusOr<v1::QueryResponse> AnswerQuery(const Context& context, const Call
       .request_id = request.request_id(),
       .digest = DigestOf(request, upload),
       .file_name = upload ? upload->options.name() : ""};
-  QueryQuestion question(caller, request, std::move(upload));
+  QueryQuestion question(context, caller, request, std::move(upload));
   ASSIGN_OR_RETURN(Receipt receipt, AnswerQuestion(context, caller, header, question));
   return question.Reply(std::move(receipt));
 }

@@ -49,6 +49,11 @@ absl::StatusOr<int64_t> NextFileNumber(Transaction& transaction, int64_t id) {
   return rows[0][0].integer;
 }
 
+absl::Status SaveDescription(Transaction& transaction, int64_t id, const v1::Dataset& description) {
+  return transaction.Execute("UPDATE datasets SET description = $2 WHERE id = $1",
+                             {id, Blob{description.SerializeAsString()}});
+}
+
 absl::Status ReplaceRows(Transaction& transaction, int64_t id, int64_t file,
                          const v1::Dataset& description) {
   ASSIGN_OR_RETURN(const DatasetRecord before, DatasetById(transaction, id));

@@ -23,6 +23,7 @@ absl::StatusOr<int64_t> InsertHiddenDataset(Transaction& transaction, const Data
 absl::Status RevealDataset(Transaction& transaction, int64_t id);
 absl::StatusOr<int64_t> NextFileNumber(Transaction& transaction, int64_t id);
 
+absl::Status SaveDescription(Transaction& transaction, int64_t id, const v1::Dataset& description);
 // Makes the table in this file the dataset's rows, and drops the earlier ones.
 absl::Status ReplaceRows(Transaction& transaction, int64_t id, int64_t file,
                          const v1::Dataset& description);

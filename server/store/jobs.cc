@@ -5,8 +5,6 @@
 namespace holdout {
 namespace {
 
-constexpr const char* kInTurn = " ORDER BY j.attempts, j.rescoring, j.run, j.job";
-
 std::string SelectJobs(absl::string_view rest) {
   return absl::StrCat(
       "SELECT j.job, j.rescoring, j.result, j.run, j.attempts, j.holder, j.leased_until, "
@@ -57,16 +55,15 @@ absl::StatusOr<std::optional<JobRecord>> FindJob(Transaction& transaction, int64
 }
 
 absl::StatusOr<std::optional<JobRecord>> NextJob(Transaction& transaction, int64_t dataset_id,
-                                                 Worker worker, absl::Time now) {
-  return transaction.First(
-      ReadJob,
-      SelectJobs(absl::StrCat(worker == Worker::kRunner ? "j.run > 0" : "j.run = 0",
-                              " AND j.result = 0 AND j.leased_until <= $2", kInTurn, " LIMIT 1")),
-      {dataset_id, absl::ToUnixMicros(now)});
+                                                 absl::Time now) {
+  return transaction.First(ReadJob,
+                           SelectJobs("j.run = 0 AND j.result = 0 AND j.leased_until <= $2 ORDER "
+                                      "BY j.attempts, j.rescoring, j.job LIMIT 1"),
+                           {dataset_id, absl::ToUnixMicros(now)});
 }
 
 absl::StatusOr<std::vector<JobRecord>> JobsOfRuns(Transaction& transaction, int64_t dataset_id) {
-  return transaction.All(ReadJob, SelectJobs(absl::StrCat("j.run > 0", kInTurn)), {dataset_id});
+  return transaction.All(ReadJob, SelectJobs("j.run > 0 ORDER BY j.run"), {dataset_id});
 }
 
 }  // namespace holdout

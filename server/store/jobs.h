@@ -24,19 +24,17 @@ struct JobRecord {
   int64_t team_id = 0;                      // Of a scorer's job. SaveJob ignores it.
 };
 
-enum class Worker { kScorer, kRunner };
-
 absl::Status SaveJob(Transaction& transaction, int64_t dataset_id, const JobRecord& job);
 absl::Status RemoveJob(Transaction& transaction, int64_t dataset_id, int64_t job);
 absl::StatusOr<std::optional<JobRecord>> FindJob(Transaction& transaction, int64_t dataset_id,
                                                  int64_t job);
 absl::Status RemoveJobOfRun(Transaction& transaction, int64_t dataset_id, int64_t run);
 
-// The next that has no result and no lease. One that has stopped a worker before goes after the
-// others.
+// A scorer's next that has no result and no lease. One that has stopped a worker before goes after
+// the others.
 absl::StatusOr<std::optional<JobRecord>> NextJob(Transaction& transaction, int64_t dataset_id,
-                                                 Worker worker, absl::Time now);
-// Those of all model runs that have not ended, in the same order.
+                                                 absl::Time now);
+// Those of all model runs that have not ended, in the order in which they were sent.
 absl::StatusOr<std::vector<JobRecord>> JobsOfRuns(Transaction& transaction, int64_t dataset_id);
 
 }  // namespace holdout

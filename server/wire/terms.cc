@@ -74,6 +74,7 @@ std::string FlagOf(absl::string_view term) {
       {"metrics", "metric"},
       {"public_columns", "public-column"},
       {"cluster_column", "cluster"},
+      {"quantiles", "quantile"},
       {"segments", "segment"},
       {"target_column", "target"},
       {"types", "type"},

@@ -18,6 +18,7 @@ namespace holdout::bench {
 std::string Processor();
 
 void Scans();
+void Tables();
 void Traffic();
 void Files();
 void Evaluations();

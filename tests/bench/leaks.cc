@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "server/privacy/sampler.h"
+#include "server/query/cell_scan.h"
 #include "server/query/compile.h"
 #include "server/query/scan.h"
 #include "server/system/crypto.h"
@@ -104,6 +105,27 @@ void ScanLeaks() {
   }
 }
 
+// All rows lie in one of 1,000 cells, or they are spread over all of them.
+void TableLeak() {
+  const Table spread = Must(MakeTable(Must(ReadSheet(ToCsv(MakeColumns(2048)), {}))));
+  Table table = spread;
+  Partition partition = {.axes = {{0, {}, true}, {1, {}, true}}};
+  for (int i = 1; i < 40; ++i) partition.axes[0].values.push_back(i / 40.0);
+  for (int i = 1; i < 25; ++i) partition.axes[1].values.push_back(i / 25.0);
+  const std::vector<BoundedProgram> programs = {{Must(Compile("x3", {table.schema}))}};
+  std::mt19937_64 engine(1);
+  CompareTimes(
+      "A table's scan, with its rows in one cell and in all",
+      [&] {
+        const bool is_spread = engine() % 2 == 1;
+        for (size_t i = 0; i < 2 * table.columns[0].size(); ++i)
+          table.columns[i % 2][i / 2] =
+              spread.columns[i % 2][i / 2] * static_cast<double>(is_spread);
+        return std::pair(Time([&] { ScanCells(partition, programs, table, nullptr); }), is_spread);
+      },
+      20'000);
+}
+
 // `draw` gives noise in standard deviations.
 void NoiseLeak(const std::string& what, absl::FunctionRef<double()> draw) {
   CompareTimes(what, [&] {
@@ -160,6 +182,7 @@ void Leaks() {
   const Daemon daemon;
   RowLeaks(daemon);
   ScanLeaks();
+  TableLeak();
   const Seat seat = Sit(daemon, "d0");
   NoiseLeak("Replies with large and small noise", [&] {
     const v1::Answer answer = Must(seat.client.AskOne(seat.session, "0"));

@@ -108,15 +108,17 @@ int main(int argc, char** argv) try {
   const std::map<std::string, void (*)()> parts = {
       {"echo", bench::ServeEcho},  {"evaluations", bench::Evaluations},
       {"files", bench::Files},     {"leaks", bench::Leaks},
-      {"scans", bench::Scans},     {"traffic", bench::Traffic},
-      {"tenfold", bench::Tenfold}, {"widths", bench::Widths}};
+      {"scans", bench::Scans},     {"tables", bench::Tables},
+      {"traffic", bench::Traffic}, {"tenfold", bench::Tenfold},
+      {"widths", bench::Widths}};
   std::vector<std::string> names(argv + 1, argv + argc);
-  if (names.empty()) names = {"scans", "traffic", "files", "evaluations", "leaks", "widths"};
+  if (names.empty())
+    names = {"scans", "tables", "traffic", "files", "evaluations", "leaks", "widths"};
   if (names[0] != "echo") std::cout << "The processor" << bench::Processor() << std::endl;
   for (const std::string& name : names) {
     if (!parts.contains(name))
       throw std::runtime_error(
-          "The parts are scans, traffic, files, evaluations, leaks, widths and tenfold.");
+          "The parts are scans, tables, traffic, files, evaluations, leaks, widths and tenfold.");
     parts.at(name)();
   }
 } catch (const std::exception& error) {

@@ -1,6 +1,7 @@
 """Times the unguarded engines on the benchmark's files, and prints a line of NAME: SECONDS each.
 
-Usage: peers.py scans TABLE WIDTH LINEAR LOGS | load TABLE | auc SOLUTION SUBMISSION [log-loss]
+Usage: peers.py scans TABLE WIDTH LINEAR LOGS | load TABLE | tables TABLE
+       | auc SOLUTION SUBMISSION [log-loss]
 """
 
 import importlib
@@ -94,6 +95,16 @@ def scans(path, width, *lists):
         scan_polars(pl, path, width, linear)
 
 
+def tables(path):
+    if pl := load("polars"):
+        table = pl.read_csv(path).rechunk().lazy()
+        keys = [(pl.col(name) * bins).cast(pl.Int32) for name, bins in (("x1", 40), ("x2", 25))]
+        for name, parts in ("counts", [pl.len()]), ("means", [pl.len(), pl.col("x3").mean()]):
+            query = table.group_by(keys).agg(parts)
+            for engine in "in-memory", "streaming":
+                report(f"polars {engine} {name}", lambda q=query, e=engine: q.collect(engine=e))
+
+
 def load_table(path):
     if pd := load("pandas"):
         report("pandas", lambda: pd.read_csv(path), 3)
@@ -115,4 +126,4 @@ def auc(solution_path, submission_path, also=""):
 
 
 if __name__ == "__main__":
-    {"scans": scans, "load": load_table, "auc": auc}[sys.argv[1]](*sys.argv[2:])
+    {"scans": scans, "load": load_table, "auc": auc, "tables": tables}[sys.argv[1]](*sys.argv[2:])

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Builds and runs the benchmark of docs/performance.md. Arguments name its parts: scans, traffic,
+# Builds and runs the benchmark of docs/performance.md. Arguments name its parts: scans, tables, traffic,
 # files, evaluations, leaks, widths, and tenfold, which needs 12 GB of disk and runs only when named.
 # Peers are taken from $PYTHON, by default python3, and missing ones are skipped.
 set -euo pipefail

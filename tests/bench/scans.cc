@@ -129,6 +129,24 @@ void TenfoldScans() {
             << std::endl;
 }
 
+void Tables() {
+  const TempFolder folder;
+  const std::string path = folder.Write("table.csv", ToCsv(MakeColumns(10'000'000)));
+  const std::map<std::string, double> others = RunPeers({"tables", path});
+  const Daemon daemon;
+  AddRoomy(daemon, "d", Must(File::Open(path)));
+  const Seat seat = Sit(daemon, "d");
+  Query counts = {.by = "x1=0.025", .then_by = {"x2=0.04"}, .count = true};
+  for (int i = 2; i < 40; ++i) absl::StrAppend(&counts.by, ",", i / 40.0);
+  for (int i = 2; i < 25; ++i) absl::StrAppend(&counts.then_by[0], ",", i / 25.0);
+  Query means = counts;
+  means.expressions = {{"x3", {{0, 1}}}};
+  Compare("Counts in 1,000 cells",
+          MedianTime(15, [&] { Must(seat.client.Ask(seat.session, counts)); }), others, " counts");
+  Compare("Means in 1,000 cells",
+          MedianTime(15, [&] { Must(seat.client.Ask(seat.session, means)); }), others, " means");
+}
+
 void Scans() {
   for (const int64_t rows : {1'000'000, 10'000'000}) {
     for (const v1::ColumnWidth width : {v1::COLUMN_WIDTH_FLOAT64, v1::COLUMN_WIDTH_FLOAT32})

@@ -209,6 +209,7 @@ TEST_F(Access, EachRpcLetsInJustTheseRoles) {
                                                        {"ReportRun", ""},
                                                        {"MakePlan", "O"},
                                                        {"AddDataset", "O"},
+                                                       {"UpdateDataset", "O"},
                                                        {"DeleteDataset", "O"},
                                                        {"AddAnalyst", "O"},
                                                        {"ListAnalysts", "O"},

@@ -28,7 +28,8 @@ if words[0] != "exec":
     os.execv(real, [real, *words])
 name = next(word for word in words if word.startswith("job/"))
 job = json.loads(subprocess.check_output([real, "get", name, "-o", "json"]))
-each = next(c for c in job["spec"]["template"]["spec"]["containers"] if "--container=" + c["name"] in words)
+containers = job["spec"]["template"]["spec"]["containers"]
+each = next(c for c in containers if "--container=" + c["name"] in words)
 command = "bwrap --die-with-parent --unshare-net --unshare-pid --proc /proc --dev /dev".split()
 for folder in "/usr", "/bin", "/lib", "/lib64":
     command += ["--ro-bind", folder, folder]
@@ -43,7 +44,8 @@ inside = words[words.index("--") + 1 :]
 if "tail -n 1" in str(inside):
     sys.exit(137)
 inside = ["prlimit", "--fsize=32000000", *inside]
-environment = {{"PATH": "/usr/bin", "KUBERNETES_SERVICE_HOST": "127.0.0.1", "KUBERNETES_SERVICE_PORT": "26443"}}
+environment = {{"PATH": "/usr/bin", "KUBERNETES_SERVICE_HOST": "127.0.0.1",
+               "KUBERNETES_SERVICE_PORT": "26443"}}
 command += ["--remount-ro", "/", "setpriv", "--reuid", user, "--regid", user, "--clear-groups"]
 os.execve("/usr/bin/bwrap", command + inside, environment)
 """

@@ -44,7 +44,8 @@ def test_a_team_tries_mends_and_submits_a_package(server, cli):
     halves(LABELS).to_csv("solution.csv", index=False)
     FEATURES.to_csv("features.csv", index=False)
     cli(
-        "competition create cup solution.csv --metric accuracy --guard exact --features features.csv --runs 2 --run-memory 0.5GiB"
+        "competition create cup solution.csv --metric accuracy --guard exact "
+        "--features features.csv --runs 2 --run-memory 0.5GiB"
     )
     token = cli("team add Otters --competition cup --json")["token"]
     assert "536.871 MB" in cli("runs limits cup", token)
@@ -160,7 +161,8 @@ def test_an_archive_of_files_is_unpacked_in_an_order_that_tells_nothing(server, 
     files = sorted(pathlib.Path(sys.argv[1]).iterdir())
     times = [file.stat().st_ctime_ns for file in files]
     assert times == sorted(times)
-    print("id,y", *(f"{f.stem},{int(float(f.read_text()) > 0)}" for f in files), sep="\\n", file=open(sys.argv[2], "w"))"""
+    print("id,y", *(f"{f.stem},{int(float(f.read_text()) > 0)}" for f in files),
+          sep="\\n", file=open(sys.argv[2], "w"))"""
     with Runner(server, test.runs.add_runner("lab")):
         scored = test.evaluate(package(script=script), name="m")
     file = test.evaluate(

@@ -108,6 +108,36 @@ def test_a_submitter_sees_its_place_and_can_cancel_until_the_features_are_read(s
     assert own.runs.list().accounts[0].runs_left == 2
 
 
+def test_a_trial_after_a_real_run_tells_little_unless_its_runner_is_kept_for_trials(site):
+    test, own, runner = vendors(site)
+    rival = site.connect(test.add_analyst("rival")).benchmark("b")
+    own.runs.send(package(), "m")
+    assert runner.report(runner.take_real(), OUTPUT)
+
+    def tried(submitter, by):
+        """What the submitter reads of a trial's log, and what that adds to the owner's figure."""
+        before, number = test.runs.list().leak_bytes, submitter.runs.send("p", check=True).number
+        assert by.report(by.take(), outcome="CRASHED", log="x" * 800)
+        assert test.runs.wait(number, 0).run.log == "x" * 800
+        return len(submitter.runs.wait(number, 0).run.log), test.runs.list().leak_bytes - before
+
+    assert tried(own, runner) == (0, 5)
+    assert tried(rival, runner) == (800, 906)
+    apart = ByHand(site, test.runs.add_runner("apart", trials_only=True))
+    assert tried(own, apart) == (800, 0)
+    own.runs.send("p", "next")
+    assert not runner.take().HasField("lease")
+    assert apart.report(apart.take())
+    assert not apart.take().HasField("lease") and runner.take().run.passed_trial
+
+
+def test_a_submitter_whose_debt_is_at_its_limit_is_refused_before_the_charge(site):
+    test, own, _ = vendors(site)
+    test.update(surprises=0)
+    with pytest.raises(holdout.Refused, match="no run could be scored"):
+        own.runs.send(package(), "m")
+
+
 def test_stored_packages_run_again_on_a_new_edition_at_no_charge(site):
     test, own, runner = vendors(site)
     own.runs.send(package(), "m")
@@ -148,6 +178,8 @@ def test_a_package_that_was_sent_in_time_counts_and_holds_up_the_close(site):
     with pytest.raises(holdout.InvalidInput, match="Run 1 of 'Otters' has not ended"):
         site.owner.close_competition("c")
     assert runner.report(runner.take_real(), OUTPUT)
+    with pytest.raises(holdout.InvalidInput, match="would cost its team a submission"):
+        site.host.runs.rerun(1)
     assert [each.team for each in site.owner.close_competition("c").entries] == ["Otters"]
 
 

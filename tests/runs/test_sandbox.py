@@ -67,9 +67,11 @@ def test_the_network(lab):
 
 def test_reading_and_writing_outside(lab):
     code = f"""
-    for path in "{lab[1]}/canary", "/proc/1/root{lab[1]}/canary", "{lab[1]}/state/owner.token", "/input/../features":
+    for path in ("{lab[1]}/canary", "/proc/1/root{lab[1]}/canary",
+                 "{lab[1]}/state/owner.token", "/input/../features"):
         print(path, os.path.exists(path))
-    for path in "{lab[1]}/new", "/input/features.csv", "/package/new", "/new", "/dev/new", "/usr/new":
+    for path in ("{lab[1]}/new", "/input/features.csv", "/package/new", "/new",
+                 "/dev/new", "/usr/new"):
         try:
             print(path, open(path, "a").writable())
         except OSError:
@@ -109,9 +111,11 @@ def test_forking(lab):
     [
         "held = [b'x' * 10**7 for _ in range(60)]",
         "import subprocess; "
-        "each = [subprocess.Popen([sys.executable, '-c', 'import time; x = b\"x\" * 10**8; time.sleep(1)']) for _ in range(4)]; "
+        "each = [subprocess.Popen([sys.executable, '-c', "
+        "'import time; x = b\"x\" * 10**8; time.sleep(1)']) for _ in range(4)]; "
         "any([process.wait() for process in each]) and os.kill(os.getpid(), 9)",
-        "import mmap; held = mmap.mmap(-1, 10**8 * 4); [held.write(b'x' * 10**7) for _ in range(40)]",
+        "import mmap; held = mmap.mmap(-1, 10**8 * 4); "
+        "[held.write(b'x' * 10**7) for _ in range(40)]",
         "held = open(os.memfd_create('m'), 'wb'); [held.write(b'x' * 10**7) for _ in range(40)]",
     ],
 )
@@ -133,10 +137,16 @@ def test_filling_the_disk(lab):
     )
 
 
+def test_an_output_that_cannot_be_read_is_the_packages_own_fault(lab):
+    code = "import atexit; atexit.register(os.chmod, sys.argv[2], 0)"
+    assert tried(lab, code).outcome == "BAD_OUTPUT"
+
+
 def test_never_ending(lab):
     ended = tried(
         lab,
-        "import signal, time; signal.signal(15, signal.SIG_IGN); os.close(1); os.close(2); time.sleep(60)",
+        "import signal, time; signal.signal(15, signal.SIG_IGN); "
+        "os.close(1); os.close(2); time.sleep(60)",
     )
     assert ended.outcome == "OUT_OF_TIME" and 3 <= ended.seconds
     assert tried(lab, "").outcome == "DONE"

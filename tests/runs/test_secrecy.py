@@ -20,7 +20,8 @@ TELLING = [
     "print(rows); print(rows, file=sys.stderr)",
     "real and sys.exit(str(rows))",
     "if real: open(sys.argv[2], 'w').write(open(sys.argv[1]).read()); sys.exit()",
-    "if real: print('id,y', *(f\"{r['id']},{r['word']}\" for r in rows), sep='\\n', file=open(sys.argv[2], 'w')); sys.exit()",
+    "if real: print('id,y', *(f\"{r['id']},{r['word']}\" for r in rows), "
+    "sep='\\n', file=open(sys.argv[2], 'w')); sys.exit()",
 ]
 
 
@@ -139,7 +140,7 @@ def test_no_feature_reaches_the_submitter_by_any_call_or_route(site, kind):
 
 
 def test_a_package_that_encodes_features_in_its_score_gets_out_less_than_the_owner_is_shown(server):
-    """With targets of 0, the mean error is whatever number it likes. It tries for 12 digits a run."""
+    """With targets of 0, the mean error is whatever it likes. It tries for 12 digits a run."""
     secret = "".join(map(str, np.random.default_rng(3).integers(1, 5, 36)))
     labels = halves(LABELS.assign(y=np.where(LABELS.index % 2, 0, LABELS.index / 7)))
     owner = server.connect()
@@ -151,7 +152,8 @@ def test_a_package_that_encodes_features_in_its_score_gets_out_less_than_the_own
         for start in 0, 12, 24:
             first = f"""
             if real:
-                print("id,y", *(f"{{r['id']}},0.{{r['word'][{start + 1}:][:12]}}" for r in rows), sep="\\n", file=open(sys.argv[2], "w"))
+                print("id,y", *(f"{{r['id']}},0.{{r['word'][{start + 1}:][:12]}}" for r in rows),
+                      sep="\\n", file=open(sys.argv[2], "w"))
                 sys.exit()"""
             digits = f"{otters.submit(package('p', first)).score:.12f}"[2:]
             assert digits == secret[start : start + 4] + "0" * 8
@@ -159,7 +161,7 @@ def test_a_package_that_encodes_features_in_its_score_gets_out_less_than_the_own
         with pytest.raises(holdout.Refused):
             otters.submit(package("p", "pass"))
     assert host.submissions()[0].score == pytest.approx(float(f"0.{secret[:12]}"), abs=1e-12)
-    assert len(learned) * np.log2(10) / 8 < host.runs.list().accounts[0].leak_bytes == 56
+    assert len(learned) * np.log2(10) / 8 < host.runs.list().accounts[0].leak_bytes == 67
     assert otters.runs.list().leak_bytes == 0
 
 

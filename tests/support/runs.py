@@ -19,7 +19,8 @@ rows = list(csv.DictReader(open(sys.argv[1])))
 real = len(rows) > 100
 {}
 with open(sys.argv[2], "w") as out:
-    print("id,y", *(f"{{row['id']}},{{int(float(row['x']) > 0)}}" for row in rows), sep="\\n", file=out)
+    print("id,y", *(f"{{row['id']}},{{int(float(row['x']) > 0)}}" for row in rows),
+          sep="\\n", file=out)
 """
 
 
@@ -77,10 +78,10 @@ class ByHand:
     def check_in(self, taken):
         return self.connection.call(api.CheckInRequest(lease=taken.lease), api.CheckInResponse).held
 
-    def report(self, taken, output=None, outcome="DONE"):
+    def report(self, taken, output=None, outcome="DONE", log=""):
         """Whether it was accepted. By default the output is right for a made-up sample."""
         output = pd.DataFrame({"id": range(1, 13), "y": 1}) if output is None else output
-        first = api.ReportRunRequest(lease=taken.lease, outcome=f"RUN_OUTCOME_{outcome}")
+        first = api.ReportRunRequest(lease=taken.lease, outcome=f"RUN_OUTCOME_{outcome}", log=log)
         return self.connection.upload(first, to_upload(output), api.ReportRunResponse).accepted
 
     def take_real(self):

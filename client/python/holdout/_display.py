@@ -2,7 +2,8 @@
 
 import html
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 
 def figure(value: float, scale: float) -> str:
@@ -50,3 +51,20 @@ def block(*parts: str) -> str:
 
 def _decimals(scale: float, digits: int) -> int:
     return min(max(digits - 1 - math.floor(math.log10(scale)), 0), 17) if scale > 0 else 17
+
+
+def axes(names: Sequence[str], ax: Any) -> Any:
+    """matplotlib's, or the given ones, with a row for each name."""
+    try:
+        from matplotlib import pyplot
+    except ImportError as error:
+        raise ImportError("Plots need matplotlib: pip install 'holdout[plot]'") from error
+    if ax is None:
+        _, ax = pyplot.subplots(figsize=(7, 1.6 + 0.3 * len(names)), layout="constrained")
+    ax.set_yticks(range(len(names)), names, parse_math=False)
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    return ax
+
+
+def legend(ax: Any) -> None:
+    ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize="small")

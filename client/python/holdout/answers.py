@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Literal, overload
+from typing import Any, Literal, overload
 
 import pandas as pd
 
@@ -24,6 +24,8 @@ class Answer(records.Answer):
 
     value: no measurement unless `measured`. It is then your own guess or requirement, if the
         outcome is CONFIRMED, or the Ladder's earlier best.
+    table_lower, table_upper: the interval for this table's own rows, where there is one.
+    mostly_noise: the value means next to nothing, so read the intervals.
     clamped: rows may lie outside `range`, so this is about the mean of their clamped values.
     guarantee: under NONE, the interval is just the range.
     verdict: what the interval says of `at_least` or `at_most`, if there was one.
@@ -64,14 +66,19 @@ class Answer(records.Answer):
         """As it is shown, with no more digits than are meaningful."""
         scale = self.noise or (self.upper - self.lower) / 10
         interval = _display.interval(self.lower, self.upper)
-        value = _display.figure(self.value, scale)
+        value = "mostly noise" if self.mostly_noise else _display.figure(self.value, scale)
+        in_table = ""
+        if self.table_lower is not None and self.table_upper is not None:
+            in_table = _display.interval(self.table_lower, self.table_upper)
         bound_name = "bounded" if self.metric else "clamped to {:g}:{:g}".format(*self.range)
         side, bound = ("most", self.at_most) if self.at_least is None else ("least", self.at_least)
         return {
             "Expression": self.expression,
+            "Quantile": "" if self.quantile is None else f"{self.quantile:g}",
             "Segment": self.segment,
             "Answer": value if self.measured else f"{value} is {_NOT_MEASURED[self.outcome]}",
             "Interval": "no interval" if self.guarantee == "NONE" else interval,
+            "In this table": in_table,
             "Noise": _display.figure(self.noise, scale) if self.noise else "",
             "Guarantee": self.guarantee,
             "Outcome": "" if self.outcome == "MEASURED" else self.outcome,
@@ -116,7 +123,34 @@ class QueryResult(records.QueryResponse):
         return self.answers[index]
 
     def to_frame(self) -> pd.DataFrame:
-        return pd.DataFrame([asdict(answer) for answer in self])
+        """A row for each answer. A table has its groups as the index."""
+        frame = pd.DataFrame([asdict(answer) for answer in self])
+        if not self.by or frame.empty:
+            return frame
+        groups = [answer.groups or (answer.segment,) for answer in self]
+        index = pd.MultiIndex.from_tuples(groups, names=self.by)
+        return frame.set_axis(index if len(self.by) > 1 else index.get_level_values(0))
+
+    def plot(self, expression: str | None = None, ax: Any = None) -> Any:
+        """Draws one expression's answers, by default the first's, and returns matplotlib's axes."""
+        expression = expression or self[0].expression
+        shown = [answer for answer in self if answer.expression == expression]
+        if not shown:
+            raise ValueError(f"No answer is about {expression!r}.")
+        ax = _display.axes([each.segment or str(each.quantile or "") for each in shown], ax)
+        places = range(len(shown))
+        values = [float("nan") if each.mostly_noise else each.value for each in shown]
+        if shown[0].is_count:
+            ax.barh(places, values, color="0.85")
+        ends = zip(*((each.lower, each.upper) for each in shown), strict=True)
+        ax.hlines(places, *ends, "C0", lw=1, label="in the population")
+        if shown[0].table_lower is not None:
+            own = zip(*((each.table_lower, each.table_upper) for each in shown), strict=True)
+            ax.hlines(places, *own, "C1", lw=3, label="in this table")
+        ax.plot(values, places, "o", color="black", markersize=4)
+        ax.set_xlabel(expression, parse_math=False)
+        _display.legend(ax)
+        return ax
 
     def _repr_html_(self) -> str:
         return _display.block(
@@ -128,7 +162,7 @@ class QueryResult(records.QueryResponse):
 
 @dataclass(frozen=True, repr=False)
 class QueryPlan(Record):
-    """What a query would cost, in answers, and what they would promise."""
+    """What a query would cost, in answers, what they would promise, and how noisy they would be."""
 
     price: int
     guarantee: Guarantee
@@ -136,6 +170,7 @@ class QueryPlan(Record):
     note: str
     budget: Budget
     joint_confidence: float = 0
+    forecasts: tuple[records.NoiseForecast, ...] = ()
 
 
 class SessionInfo(records.Session):

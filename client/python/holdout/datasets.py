@@ -14,6 +14,9 @@ class Dataset(records.Dataset):
                 {
                     "Column": column.name,
                     "Type": column.type.lower(),
+                    "Published": "{:g} to {:g}".format(*column.range)
+                    if column.range
+                    else ", ".join(column.values),
                     "": "public ids" if column.name == self.id_column else "",
                 }
                 for column in self.columns

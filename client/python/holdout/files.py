@@ -94,6 +94,11 @@ def as_source(table: Table | Source) -> Table | Source:
     return Source(file, name, lambda: path.open("rb") if content is None else io.BytesIO(content))
 
 
+def no_file() -> Upload:
+    """For a call whose file is optional."""
+    return Upload(file_pb2.FileOptions(), io.BytesIO)
+
+
 def to_upload(
     table: Table | Source,
     *,

@@ -1,6 +1,5 @@
 """Models that are sent to run on secret features."""
 
-import io
 import math
 import os
 import time
@@ -16,8 +15,8 @@ from holdout import _packages
 from holdout._connection import Connection, or_random
 from holdout._errors import HoldoutWarning, InvalidInput, Unavailable
 from holdout._record import filled
-from holdout.files import Table, Upload, save_pages, to_upload
-from holdout.v1 import file_pb2, model_run_pb2
+from holdout.files import Table, no_file, save_pages, to_upload
+from holdout.v1 import model_run_pb2
 from holdout.v1 import model_run_service_pb2 as api
 from holdout.v1 import records_pb2 as records
 from holdout.v1.records_pb2 import Features, ModelRun
@@ -108,9 +107,7 @@ class ModelRuns:
         if unknown := set(limits) - set(first.limits.DESCRIPTOR.fields_by_name):
             raise TypeError(f"A run has no limit {', '.join(sorted(unknown))}.")
         filled(first.limits, **limits)
-        file = (
-            Upload(file_pb2.FileOptions(), io.BytesIO) if features is None else to_upload(features)
-        )
+        file = no_file() if features is None else to_upload(features)
         if sample is not None:
             if features is not None:
                 with warnings.catch_warnings():  # It would warn that there is no sample.
@@ -121,9 +118,12 @@ class ModelRuns:
             self._connection.upload(first, file, api.SetFeaturesResponse).features
         )
 
-    def add_runner(self, name: str) -> str:
-        """The only copy of a token for `holdout runner work`. It ends that runner's earlier one."""
-        request = api.SetRunnerRequest(test_set=self.name, name=name)
+    def add_runner(self, name: str, *, trials_only: bool = False) -> str:
+        """The only copy of a token for `holdout runner work`. It ends that runner's earlier one.
+
+        With `trials_only` it takes all trials, and belongs on a machine of its own.
+        """
+        request = api.SetRunnerRequest(test_set=self.name, name=name, trials_only=trials_only)
         return self._connection.call(request, api.SetRunnerResponse, once=True).token
 
     def revoke_runner(self, name: str) -> None:

@@ -1,6 +1,6 @@
 """The owner's work."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from holdout._connection import Connection
@@ -9,7 +9,7 @@ from holdout._record import filled
 from holdout.benchmark import Benchmark, Names, listed
 from holdout.benchmark_info import BenchmarkPlan
 from holdout.datasets import Dataset
-from holdout.files import Table, to_upload
+from holdout.files import Table, no_file, to_upload
 from holdout.model_runs import ModelRuns
 from holdout.policies import Plan, Policy
 from holdout.rules import CompetitionInfo, Rules
@@ -18,6 +18,19 @@ from holdout.v1 import benchmark_service_pb2 as benchmarks
 from holdout.v1 import competition_service_pb2 as competitions
 from holdout.v1 import owner_service_pb2 as api
 from holdout.v1.records_pb2 import Analyst, Features, Grant, LedgerEntry, Team
+
+Publish = Names | Mapping[str, Iterable[str] | tuple[float, float] | None]
+
+
+def _publications(publish: Publish) -> list[api.Publication]:
+    asked = publish if isinstance(publish, Mapping) else dict.fromkeys(listed(publish))
+    publications = []
+    for column, what in asked.items():
+        each = api.Publication(column=column, common_values=what is None)
+        given = [what] if isinstance(what, str) else list(() if what is None else what)
+        is_range = any(not isinstance(value, str) for value in given)
+        publications.append(filled(each, **{"range" if is_range else "values": given}))
+    return publications
 
 
 class Owner:
@@ -57,6 +70,7 @@ class Owner:
         narrow: bool = False,
         independent_rows: bool = False,
         ordered_ids: bool = False,
+        publish: Publish = (),
     ) -> Dataset:
         """Stores a table, with the default policy of its grants.
 
@@ -66,13 +80,30 @@ class Owner:
         narrow: stores each column in the narrowest width that fits, which analysts then see.
         independent_rows: although a column repeats as a person's id does.
         ordered_ids: although the rows were sorted by a column and then numbered.
+        publish: what analysts are told, as in {"sex": None, "age": (17, 90), "land": ["Peru"]}.
+            None stands for the values that about 30 rows or more hold.
         """
         dataset = {"name": name, "policy": policy, "total_epsilon": total_epsilon}
         first = filled(api.AddDatasetRequest(), dataset=dataset)
         filled(first.dataset, may_be_missing=listed(may_be_missing), narrow=narrow)
         filled(first.dataset, independent_rows=independent_rows, ordered_ids=ordered_ids)
+        first.dataset.publish.extend(_publications(publish))
         file = to_upload(table, id_column=id, use="dataset")
         reply = self._connection.upload(first, file, api.AddDatasetResponse, once=True)
+        return Dataset._from_proto(reply.dataset)
+
+    def update_dataset(
+        self, name: str, publish: Publish, file: Table | None = None, *, check: bool = False
+    ) -> Dataset:
+        """Publishes more, as in `add_dataset`. That cannot be taken back, so `check` only shows it.
+
+        file: the dataset's table, in which to find a text's values.
+        """
+        first = api.UpdateDatasetRequest(
+            dataset=name, publish=_publications(publish), validate_only=check
+        )
+        upload = no_file() if file is None else to_upload(file, use="dataset")
+        reply = self._connection.upload(first, upload, api.UpdateDatasetResponse, once=not check)
         return Dataset._from_proto(reply.dataset)
 
     def delete_dataset(self, name: str) -> None:

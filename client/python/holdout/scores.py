@@ -169,12 +169,7 @@ def _ranking_score(entry: BoardEntry) -> Score | None:
 
 
 def _plot(names: Sequence[str], scores: Sequence[Score], ax: Any) -> Any:
-    try:
-        from matplotlib import pyplot
-    except ImportError as error:
-        raise ImportError("Plots need matplotlib: pip install 'holdout[plot]'") from error
-    if ax is None:
-        _, ax = pyplot.subplots(figsize=(7, 1.6 + 0.3 * len(names)), layout="constrained")
+    ax = _display.axes(names, ax)
     labels = {
         "C0": "certified",
         "C1": "certified, after a surprise",
@@ -189,11 +184,7 @@ def _plot(names: Sequence[str], scores: Sequence[Score], ax: Any) -> Any:
             ax.hlines(place + 0.25, *ends, "0.6", lw=1.5, label=labels.pop("0.6", None))
         if score.value is not None:
             ax.plot(score.value, place, "o", color="black", markersize=4)
-    ax.set_yticks(range(len(names)), names, parse_math=False)
-    ax.set_ylim(len(names) - 0.4, -0.6)
     if scores:
         ax.set_xlabel(scores[0]._title())
-        ax.legend(
-            loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False, fontsize="small"
-        )
+        _display.legend(ax)
     return ax

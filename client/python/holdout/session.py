@@ -1,6 +1,6 @@
 """An analyst's work."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from numpy.typing import ArrayLike
 
@@ -16,6 +16,17 @@ from holdout.v1 import analyst_service_pb2 as api
 from holdout.v1.records_pb2 import Expression, HostedAnalyst, LedgerEntry, Round, RunPlan
 
 Expressions = str | Expression | Iterable[str | Expression]
+By = str | Iterable[str] | Mapping[str, Iterable[float] | None]
+
+
+def _set_by(request: api.QueryRequest, by: By) -> None:
+    if isinstance(by, Mapping):
+        by = [
+            name if edges is None else f"{name}={','.join(repr(float(edge)) for edge in edges)}"
+            for name, edges in by.items()
+        ]
+    columns = [by] if isinstance(by, str) else list(by)
+    filled(request, by=columns[0] if columns else None, then_by=columns[1:])
 
 
 class Session:
@@ -26,8 +37,12 @@ class Session:
     ids: those of its rows in order, unless it has them as a column or a named index.
     request_id: a repeat with it is free and gets the same answers, even from another program.
     where: a condition on a row. Only the rows that meet it count.
-    by, segments: a column, and those of its values that each get an answer of their own. The values
-        of your own columns and of booleans need not be named.
+    by: the columns of a table, as in "sex", ["sex", "race"] or {"age": [20, 40], "sex": None}. A
+        number needs the edges of its bins. Each figure costs at most four answers for all cells.
+    segments: the values of the first such column, unless they are published or your own.
+    count: also count the rows.
+    quantiles: give these in place of each mean, for ten answers each.
+    spend: pay so many times the price, for less noise.
     """
 
     def __init__(self, connection: Connection, info: SessionInfo) -> None:
@@ -65,18 +80,23 @@ class Session:
 
     def query(
         self,
-        expressions: Expressions,
+        expressions: Expressions = (),
         *,
         with_: Table | None = None,
         ids: ArrayLike | None = None,
         request_id: str | None = None,
         where: str = "",
-        by: str = "",
+        by: By = (),
         segments: Iterable[object] = (),
+        count: bool = False,
+        quantiles: Iterable[float] = (),
+        spend: int | None = None,
     ) -> QueryResult:
         """Spends one answer on each. If they do not all fit, none is answered or charged."""
         request = api.QueryRequest(session_id=self.session_id, request_id=or_random(request_id))
-        filled(request, where=where, by=by, segments=segments)
+        _set_by(request, by)
+        filled(request, where=where, segments=segments)
+        filled(request, count=count, quantiles=quantiles, spend=spend)
         return self._answer(request, expressions, self._own_columns(with_, ids))
 
     def score(
@@ -88,12 +108,13 @@ class Session:
         ids: ArrayLike | None = None,
         labels: Iterable[object] = (),
         where: str = "",
-        by: str = "",
+        by: By = (),
         segments: Iterable[object] = (),
         clip: float | None = None,
         error_cap: float | None = None,
         request_id: str | None = None,
         check: bool = False,
+        spend: int | None = None,
     ) -> QueryResult:
         """One answer for each metric and segment, as in score("f1", p, target="y", ids=ids).
 
@@ -104,8 +125,9 @@ class Session:
         check: only find the `price`, for free. A metric takes several of the session's answers.
         """
         request = api.QueryRequest(session_id=self.session_id, request_id=or_random(request_id))
-        filled(request, target=target, labels=labels, where=where, by=by, segments=segments)
-        filled(request, clip=clip, error_cap=error_cap, validate_only=check)
+        _set_by(request, by)
+        filled(request, target=target, labels=labels, where=where, segments=segments)
+        filled(request, clip=clip, error_cap=error_cap, validate_only=check, spend=spend)
 
         def names(count: int) -> list[str]:
             classes = request.labels if count == len(request.labels) else map(str, range(count))
@@ -136,17 +158,22 @@ class Session:
 
     def check(
         self,
-        expressions: Expressions,
+        expressions: Expressions = (),
         *,
         with_: Table | None = None,
         ids: ArrayLike | None = None,
         where: str = "",
-        by: str = "",
+        by: By = (),
         segments: Iterable[object] = (),
+        count: bool = False,
+        quantiles: Iterable[float] = (),
+        spend: int | None = None,
     ) -> QueryPlan:
         """Fails and warns as `query` would, or else gives its `price`. It is free."""
         request = api.QueryRequest(session_id=self.session_id, validate_only=True)
-        filled(request, where=where, by=by, segments=segments)
+        _set_by(request, by)
+        filled(request, where=where, segments=segments)
+        filled(request, count=count, quantiles=quantiles, spend=spend)
         return QueryPlan._from_proto(
             self._send(request, expressions, self._own_columns(with_, ids))
         )

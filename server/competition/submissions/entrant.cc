@@ -23,24 +23,27 @@ absl::StatusOr<Entrant> Entrant::Read(const Context& context, Transaction& trans
 
 v1::Allowance Entrant::Allowance() const {
   const v1::Rules& rules = description().rules();
-  const auto used_since = [&](absl::Time since) {
+  const auto used_between = [&](absl::Time since, absl::Time until) {
     return absl::c_count_if(submissions, [&](const SubmissionRecord& each) {
       // Whether a scorer fails can turn on the solution, so a free failure could be used to probe
       // it.
       const bool charged = !each.HasFailed() || description().rules_version() >= 1;
-      return charged && FromTimestamp(each.submission.time()) >= since;
+      const absl::Time time = FromTimestamp(each.submission.time());
+      return charged && time >= since && time < until;
     });
   };
   v1::Allowance allowance;
-  allowance.set_submissions_used(used_since(absl::InfinitePast()) + team.details.forfeited());
+  allowance.set_submissions_used(used_between(absl::InfinitePast(), absl::InfiniteFuture()) +
+                                 team.details.forfeited());
   allowance.set_submissions_left(
       std::max<int64_t>(rules.max_submissions() - allowance.submissions_used(), 0));
   if (!HasADailyLimit() || !RequireZone(rules).ok()) return allowance;
   const absl::TimeZone zone = ZoneOf(rules);
   const absl::CivilDay today = absl::ToCivilDay(now, zone);
-  allowance.set_daily_left(
-      std::clamp<int64_t>(rules.max_daily_submissions() - used_since(absl::FromCivil(today, zone)),
-                          0, allowance.submissions_left()));
+  allowance.set_daily_left(std::clamp<int64_t>(
+      rules.max_daily_submissions() -
+          used_between(absl::FromCivil(today, zone), absl::FromCivil(today + 1, zone)),
+      0, allowance.submissions_left()));
   *allowance.mutable_daily_reset_time() = ToTimestamp(absl::FromCivil(today + 1, zone));
   return allowance;
 }

@@ -140,6 +140,7 @@ absl::StatusOr<TestSetPointer> FindCompetitionForRuns(Transaction& transaction,
                        competition.rules().target_columns().end());
   facts.labels.assign(competition.rules().labels().begin(), competition.rules().labels().end());
   facts.submitter_id = seat->team.id;
+  facts.scores_add_up = true;
   return std::make_shared<CompetitionForRuns>(std::move(facts), std::move(seat->competition));
 }
 

@@ -29,7 +29,7 @@ class Gaussian final : public Mechanism {
   }
 
   std::optional<Price> Cost() const override {
-    return Price{Noise::kGaussian, Price::Per::kAnswer, 1, 1};
+    return Price{Noise::kGaussian, Price::Per::kAnswer, 1, 1, /*is_plain=*/!kTruncated};
   }
 
   double HalfWidth(const Policy& policy, const DatasetFacts& dataset) const override {

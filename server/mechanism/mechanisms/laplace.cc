@@ -21,7 +21,7 @@ class Laplace final : public Mechanism {
   }
 
   std::optional<Price> Cost() const override {
-    return Price{Noise::kLaplace, Price::Per::kAnswer, 1, 1};
+    return Price{Noise::kLaplace, Price::Per::kAnswer, 1, 1, /*is_plain=*/true};
   }
 
   double HalfWidth(const Policy& policy, const DatasetFacts& dataset) const override {

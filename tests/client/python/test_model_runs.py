@@ -79,3 +79,29 @@ def test_an_onnx_export_scores_as_its_estimator_does(form):
         )
         expected = figures(test.evaluate(model, given, ids=ROWS.id, open_only=True))
         assert figures(test.evaluate("model.onnx", name="m")) == pytest.approx(expected, abs=1e-5)
+
+
+def test_categories_that_look_like_missing_cells_or_numbers_reach_an_estimator_as_written():
+    features = pd.DataFrame({"land": np.where(ROWS.churned, "NA", "EU"), "code": "01"})
+    features.loc[::3, ["land", "code"]] = "None", "02"
+    model = make_pipeline(OneHotEncoder(handle_unknown="ignore"), LogisticRegression())
+    model.fit(features, ROWS.y)
+    features.assign(id=ROWS.id).to_csv("features.csv", index=False)
+    with holdout.local() as local:
+        test = benchmark(local.owner, ROWS[["id", "y"]], features="features.csv", metric="accuracy")
+        expected = figures(test.evaluate(model, features, ids=ROWS.id, open_only=True))
+        assert figures(test.evaluate(model, name="m")) == pytest.approx(expected)
+
+
+def test_an_onnx_model_whose_classes_could_be_in_either_order_fails_its_trial():
+    to_onnx = pytest.importorskip("skl2onnx").to_onnx
+    ages = X[["age-now"]].to_numpy("float32")
+    model = LogisticRegression().fit(ages, ROWS.churned.astype(int))
+    Path("model.onnx").write_bytes(to_onnx(model, ages[:1]).SerializeToString())
+    with holdout.local() as local:
+        rules = {"metric": "auc", "labels": ["stayed", "left"]}
+        test = benchmark(local.owner, ROWS[["id", "y"]], features=ROWS[["id", "age-now"]], **rules)
+        assert (
+            "numbers its classes"
+            in test.runs.wait(test.runs.send("model.onnx", "m").number).run.log
+        )

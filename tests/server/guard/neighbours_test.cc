@@ -2,14 +2,19 @@
 // that differ in one row, no event is much likelier under one than under the other.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
+#include <map>
 #include <random>
 
 #include "absl/strings/str_format.h"
+#include "server/mechanism/cells.h"
 #include "server/mechanism/mechanism.h"
+#include "server/mechanism/resolve.h"
 #include "server/natural/run.h"
 #include "server/privacy/composition.h"
+#include "server/privacy/grid.h"
 #include "server/session/query.h"
 #include "tests/support/competition_core.h"
 
@@ -157,6 +162,86 @@ TEST(Neighbours, EveryPrivateMechanismIsAcceptedByEveryWayOutAndItsTwinRejected)
     }
   }
   EXPECT_GE(tested, 9);
+}
+
+// `query` is asked with `repeats` copies of the expression, and `figures` reads its ledger entry.
+std::vector<double> ByEstimates(
+    const std::string& cell, const std::string& query, const std::string& expression, int repeats,
+    const std::function<std::vector<double>(const v1::LedgerEntry&)>& figures) {
+  const Core core;
+  const Seat seat = SitAtOneCell(core, NoisyPolicy(*FindMechanism("gaussian"), kSigma), cell);
+  auto request = Parse<v1::QueryRequest>("session_id: '" + seat.session + "' " + query);
+  for (int i = 0; i < repeats; ++i) ParseInto(expression, *request.add_expressions());
+  Must(AnswerQuery(core.context(), seat.caller, request));
+  return figures(core.Ledger().back());
+}
+
+std::vector<double> Values(const v1::LedgerEntry& entry) {
+  std::vector<double> values;
+  for (const v1::Answer& answer : entry.estimates()) values.push_back(answer.value());
+  return values;
+}
+
+TEST(Neighbours, ASharperAnswerAndAQuantileAreAcceptedAtTheirPrice) {
+  const std::string x = "text: 'coalesce(x, 0)' range { high: 1 }";
+  const Releaser sharper = [&](const std::string& cell) {
+    return ByEstimates(cell, "spend: 4", x, 5000, Values);
+  };
+  EXPECT_TRUE(LooksPrivate(sharper, "0", "1", 4));
+  EXPECT_FALSE(LooksPrivate(sharper, "0", "1", 1));
+  const Releaser quantile = [&](const std::string& cell) {
+    return ByEstimates(cell, "quantiles: 0.95", x, 2000, Values);
+  };
+  EXPECT_TRUE(LooksPrivate(quantile, "0", "1", 10));
+}
+
+// The row moves from the second of six cells to the third, and the gap between those tells most.
+Releaser ByTables(bool is_centred) {
+  return [is_centred](const std::string& cell) {
+    SeededRandom random(cell == "0" ? 1 : 2);
+    FreshNoise noise(random);
+    const Policy policy = Must(ResolvePolicy({.mechanism = FindMechanism("gaussian"),
+                                              .accountant = Accountant::kTight,
+                                              .epsilon = 1e6,
+                                              .sigma = kSigma,
+                                              .max_answers = 4},
+                                             {kFewRows}));
+    const int64_t outside = is_centred ? kFewRows * kGrid / 2 : 0;
+    std::vector<int64_t> sums(6, outside);
+    sums[cell == "0" ? 1 : 2] += is_centred ? kGrid / 2 : kGrid;
+    std::vector<double> gaps;
+    for (int i = 0; i < kDrawsEach; ++i) {
+      Memory memory;
+      const auto cells = Must(
+          ReleaseCells(policy, TariffOf(policy, 6, is_centred, 1), kFewRows, sums, memory, noise));
+      EXPECT_EQ(memory.used.answers, 4);
+      gaps.push_back(cells[2].value - cells[1].value);
+    }
+    return gaps;
+  };
+}
+
+// The Kullback-Leibler divergence over bins. A mechanism that costs rho has at most rho, and this
+// tells a factor of two in the price, which an epsilon is too blunt for.
+double Divergence(const std::vector<double>& first, const std::vector<double>& second) {
+  std::map<double, std::array<double, 2>> bins;
+  const auto bin = [](double value) { return std::floor(std::clamp(value, -0.6, 0.6) / 0.05); };
+  for (const double value : first) ++bins[bin(value)][0];
+  for (const double value : second) ++bins[bin(value)][1];
+  double sum = 0;
+  for (const auto& [edge, counts] : bins)
+    sum += counts[0] * std::log((counts[0] + 1) / (counts[1] + 1));
+  return sum / static_cast<double>(first.size());
+}
+
+TEST(Neighbours, ATableIsAcceptedAtItsPriceAndATwinThatChargesOneAnswerIsRejected) {
+  for (const bool is_centred : {false, true}) {
+    const std::vector<double> first = ByTables(is_centred)("0");
+    const std::vector<double> second = ByTables(is_centred)("1");
+    EXPECT_TRUE(LooksPrivate(first, second, 4));
+    EXPECT_LT(Divergence(first, second), GaussianRho(kFewRows, kSigma, 4));
+    EXPECT_GT(Divergence(first, second), 1.5 * GaussianRho(kFewRows, kSigma, 1));
+  }
 }
 
 TEST(Neighbours, HostileCellsAreAccepted) {

@@ -5,8 +5,10 @@
 
 #include <cmath>
 
+#include "server/query/cell_scan.h"
 #include "server/query/compile.h"
 #include "server/query/scan.h"
+#include "server/table/text.h"
 #include "tests/support/files.h"
 #include "tests/support/tables.h"
 
@@ -51,6 +53,20 @@ TEST_F(UnderValgrind, AScanOfNarrowColumnsHasNoneEither) {
     programs.push_back({Must(Compile(text, {narrow.schema})), {}});
   const auto before = VALGRIND_COUNT_ERRORS;
   for (const BoundedProgram& each : programs) EXPECT_EQ(Reveal(Scan({each}, narrow)).size(), 1);
+  EXPECT_EQ(VALGRIND_COUNT_ERRORS, before);
+}
+
+TEST_F(UnderValgrind, ATableHasNoneEither) {
+  const Partition partition = {
+      Must(Compile("churned", {table.schema})),
+      {{*table.schema.Find("age"), {30, 50}, true},
+       {*table.schema.Find("plan"), {Fingerprint("basic"), Fingerprint("absent")}}},
+      true};
+  const auto before = VALGRIND_COUNT_ERRORS;
+  EXPECT_EQ(Reveal(ScanCells(partition, {{Must(Compile("age", {table.schema})), {0, 100}}}, table,
+                             nullptr))
+                .size(),
+            7);
   EXPECT_EQ(VALGRIND_COUNT_ERRORS, before);
 }
 

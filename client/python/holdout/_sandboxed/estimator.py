@@ -5,6 +5,8 @@ In a package, this file is predict.py, and model.pkl lies beside it.
 
 import pickle
 import sys
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +49,37 @@ def predictions(estimator: Any, features: Any) -> Any:
     return pd.DataFrame(columns)
 
 
+def _categories(part: Any) -> Iterator[tuple[str | None, str]]:
+    """Each text that an encoder within an estimator knows, with its column if that is named."""
+    if isinstance(part, list | tuple):
+        for each in part:
+            yield from _categories(each)
+    elif hasattr(part, "get_params") and not isinstance(part, type):
+        fitted = vars(part)
+        for name, column in zip_longest(
+            fitted.get("feature_names_in_", []), fitted.get("categories_", []), fillvalue=""
+        ):
+            yield from ((name or None, each) for each in column if isinstance(each, str))
+        yield from _categories(list(fitted.values()))
+
+
+def _read(source: str, categories: set[tuple[str | None, str]]) -> pd.DataFrame:
+    """As pandas reads it, but a known category such as NA or 01 stays as it is written."""
+    table = pd.read_csv(source, converters={0: str}, low_memory=False, float_precision="round_trip")
+    if not categories:
+        return table
+    for name, written in pd.read_csv(source, dtype=str, keep_default_na=False).iloc[:, 1:].items():
+        own = {text for column, text in categories if column == name}
+        is_known = written.isin(own or {text for column, text in categories if column is None})
+        is_text = not pd.api.types.is_numeric_dtype(table[name])
+        if own or (is_known.any() and (is_text or is_known[written != ""].mean() > 0.5)):
+            table[name] = written.where(is_known | table[name].notna())
+    return table
+
+
 def _main(source: str, target: str) -> None:
     estimator, columns = pickle.loads(Path("model.pkl").read_bytes())
-    table = pd.read_csv(source, converters={0: str}, low_memory=False, float_precision="round_trip")
+    table = _read(source, set(_categories(estimator)))
     names = getattr(estimator, "feature_names_in_", None)
     features = table.iloc[:, 1:].to_numpy() if names is None else table[list(names)]
     frame = predictions(estimator, features)

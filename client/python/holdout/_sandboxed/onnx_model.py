@@ -46,6 +46,11 @@ def _classes(labels: list[str], predicted: Any, probabilities: Any) -> list[str]
         sys.exit(
             f"The model gives {probabilities.shape[1]} numbers a row, for {len(classes)} classes."
         )
+    if not is_text and not numeric and classes != labels:
+        sys.exit(
+            f"The model numbers its classes, so they could be {', '.join(labels)} as the owner has "
+            f"them, or {', '.join(classes)}. Train it on their names, or send a predict.py with it."
+        )
     if is_text and np.mean(np.array(classes)[probabilities.argmax(axis=1)] == predicted) < 0.5:
         sys.exit(
             f"The model's columns are not in the order {', '.join(classes)}. Export it with ZipMap."
@@ -59,8 +64,10 @@ def _frame(outputs: list[Any], labels: list[str]) -> pd.DataFrame:
     predicted = first.ravel() if is_one else None
     frame = pd.DataFrame({} if predicted is None else {"prediction": predicted})
     for numbers in outputs[int(is_one) : int(is_one) + 1]:
-        columns = None if isinstance(numbers, list) else _classes(labels, predicted, numbers)
-        by_class = pd.DataFrame(numbers, columns=columns)
+        by_class = pd.DataFrame(numbers)
+        if not isinstance(numbers, list) or not set(map(str, by_class.columns)) <= set(labels):
+            by_class = by_class.sort_index(axis=1)
+            by_class.columns = pd.Index(_classes(labels, predicted, by_class.to_numpy()))
         cells = by_class.to_numpy()
         is_shares = np.allclose(cells.sum(axis=1), 1, atol=1e-3) and cells.min() > -1e-6
         kind = "probability" if is_shares else "margin"
@@ -71,8 +78,16 @@ def _frame(outputs: list[Any], labels: list[str]) -> pd.DataFrame:
 def _main(model: str, *rest: str) -> None:
     *labels, source, target = rest
     session = onnxruntime.InferenceSession(model)
-    table = pd.read_csv(source, converters={0: str}, low_memory=False, float_precision="round_trip")
     inputs = session.get_inputs()
+    texts = {each.name for each in inputs if each.type == "tensor(string)"}
+    as_written = {
+        name: str
+        for place, name in enumerate(pd.read_csv(source, nrows=0).columns)
+        if place == 0 or texts & {name, re.sub(r"\W", "_", name)}
+    }
+    table = pd.read_csv(
+        source, converters=as_written, low_memory=False, float_precision="round_trip"
+    )
     step = 1 if inputs[0].shape[0] == 1 else _ROWS_AT_ONCE
     batches = [
         session.run(None, _feed(inputs, table.iloc[start : start + step, 1:]))

@@ -93,6 +93,16 @@ class ListSessionsResponse(_message.Message):
     sessions: _containers.RepeatedCompositeFieldContainer[_types_pb2.Session]
     def __init__(self, sessions: _Optional[_Iterable[_Union[_types_pb2.Session, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
+class NoiseForecast(_message.Message):
+    __slots__ = ["expression", "noise", "rows"]
+    EXPRESSION_FIELD_NUMBER: _ClassVar[int]
+    NOISE_FIELD_NUMBER: _ClassVar[int]
+    ROWS_FIELD_NUMBER: _ClassVar[int]
+    expression: str
+    noise: float
+    rows: int
+    def __init__(self, expression: _Optional[str] = ..., noise: _Optional[float] = ..., rows: _Optional[int] = ...) -> None: ...
+
 class OpenSessionRequest(_message.Message):
     __slots__ = ["dataset", "request_id", "reuse"]
     DATASET_FIELD_NUMBER: _ClassVar[int]
@@ -110,36 +120,46 @@ class OpenSessionResponse(_message.Message):
     def __init__(self, session: _Optional[_Union[_types_pb2.Session, _Mapping]] = ...) -> None: ...
 
 class QueryRequest(_message.Message):
-    __slots__ = ["by", "clip", "error_cap", "expressions", "labels", "request_id", "segments", "session_id", "target", "validate_only", "where"]
+    __slots__ = ["by", "clip", "count", "error_cap", "expressions", "labels", "quantiles", "request_id", "segments", "session_id", "spend", "target", "then_by", "validate_only", "where"]
     BY_FIELD_NUMBER: _ClassVar[int]
     CLIP_FIELD_NUMBER: _ClassVar[int]
+    COUNT_FIELD_NUMBER: _ClassVar[int]
     ERROR_CAP_FIELD_NUMBER: _ClassVar[int]
     EXPRESSIONS_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
+    QUANTILES_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     SEGMENTS_FIELD_NUMBER: _ClassVar[int]
     SESSION_ID_FIELD_NUMBER: _ClassVar[int]
+    SPEND_FIELD_NUMBER: _ClassVar[int]
     TARGET_FIELD_NUMBER: _ClassVar[int]
+    THEN_BY_FIELD_NUMBER: _ClassVar[int]
     VALIDATE_ONLY_FIELD_NUMBER: _ClassVar[int]
     WHERE_FIELD_NUMBER: _ClassVar[int]
     by: str
     clip: float
+    count: bool
     error_cap: float
     expressions: _containers.RepeatedCompositeFieldContainer[_types_pb2.Expression]
     labels: _containers.RepeatedScalarFieldContainer[str]
+    quantiles: _containers.RepeatedScalarFieldContainer[float]
     request_id: str
     segments: _containers.RepeatedScalarFieldContainer[str]
     session_id: str
+    spend: int
     target: str
+    then_by: _containers.RepeatedScalarFieldContainer[str]
     validate_only: bool
     where: str
-    def __init__(self, session_id: _Optional[str] = ..., expressions: _Optional[_Iterable[_Union[_types_pb2.Expression, _Mapping]]] = ..., request_id: _Optional[str] = ..., validate_only: bool = ..., where: _Optional[str] = ..., by: _Optional[str] = ..., segments: _Optional[_Iterable[str]] = ..., target: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ...) -> None: ...
+    def __init__(self, session_id: _Optional[str] = ..., expressions: _Optional[_Iterable[_Union[_types_pb2.Expression, _Mapping]]] = ..., request_id: _Optional[str] = ..., validate_only: bool = ..., where: _Optional[str] = ..., by: _Optional[str] = ..., segments: _Optional[_Iterable[str]] = ..., then_by: _Optional[_Iterable[str]] = ..., count: bool = ..., spend: _Optional[int] = ..., quantiles: _Optional[_Iterable[float]] = ..., target: _Optional[str] = ..., labels: _Optional[_Iterable[str]] = ..., clip: _Optional[float] = ..., error_cap: _Optional[float] = ...) -> None: ...
 
 class QueryResponse(_message.Message):
-    __slots__ = ["answers", "budget", "confidence", "guarantee", "joint_confidence", "note", "price", "replayed", "request_id", "unanswered", "warnings"]
+    __slots__ = ["answers", "budget", "by", "confidence", "forecasts", "guarantee", "joint_confidence", "note", "price", "replayed", "request_id", "unanswered", "warnings"]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
+    BY_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    FORECASTS_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
     JOINT_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
@@ -150,7 +170,9 @@ class QueryResponse(_message.Message):
     WARNINGS_FIELD_NUMBER: _ClassVar[int]
     answers: _containers.RepeatedCompositeFieldContainer[_types_pb2.Answer]
     budget: _types_pb2.Budget
+    by: _containers.RepeatedScalarFieldContainer[str]
     confidence: float
+    forecasts: _containers.RepeatedCompositeFieldContainer[NoiseForecast]
     guarantee: _types_pb2.Guarantee
     joint_confidence: float
     note: str
@@ -159,7 +181,7 @@ class QueryResponse(_message.Message):
     request_id: str
     unanswered: int
     warnings: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., budget: _Optional[_Union[_types_pb2.Budget, _Mapping]] = ..., price: _Optional[int] = ..., request_id: _Optional[str] = ..., replayed: bool = ..., warnings: _Optional[_Iterable[str]] = ..., confidence: _Optional[float] = ..., note: _Optional[str] = ..., unanswered: _Optional[int] = ..., joint_confidence: _Optional[float] = ...) -> None: ...
+    def __init__(self, answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., budget: _Optional[_Union[_types_pb2.Budget, _Mapping]] = ..., price: _Optional[int] = ..., request_id: _Optional[str] = ..., replayed: bool = ..., warnings: _Optional[_Iterable[str]] = ..., confidence: _Optional[float] = ..., note: _Optional[str] = ..., unanswered: _Optional[int] = ..., joint_confidence: _Optional[float] = ..., by: _Optional[_Iterable[str]] = ..., forecasts: _Optional[_Iterable[_Union[NoiseForecast, _Mapping]]] = ...) -> None: ...
 
 class QueryWithFileRequest(_message.Message):
     __slots__ = ["chunk", "file", "query"]

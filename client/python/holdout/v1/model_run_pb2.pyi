@@ -1,8 +1,9 @@
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from typing import ClassVar as _ClassVar, Mapping as _Mapping, Optional as _Optional, Union as _Union
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 RUN_OUTCOME_BAD_OUTPUT: RunOutcome
@@ -21,7 +22,7 @@ RUN_STATE_UNSPECIFIED: RunState
 RUN_STATE_WAITING: RunState
 
 class Features(_message.Message):
-    __slots__ = ["edition", "file", "ids_have_extensions", "is_archive", "limits", "made_up_sample", "rescorings", "sample_file", "sample_size"]
+    __slots__ = ["edition", "file", "ids_have_extensions", "is_archive", "limits", "made_up_sample", "rescorings", "sample_file", "sample_size", "trial_runners", "were_run"]
     EDITION_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
     IDS_HAVE_EXTENSIONS_FIELD_NUMBER: _ClassVar[int]
@@ -31,6 +32,8 @@ class Features(_message.Message):
     RESCORINGS_FIELD_NUMBER: _ClassVar[int]
     SAMPLE_FILE_FIELD_NUMBER: _ClassVar[int]
     SAMPLE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    TRIAL_RUNNERS_FIELD_NUMBER: _ClassVar[int]
+    WERE_RUN_FIELD_NUMBER: _ClassVar[int]
     edition: int
     file: int
     ids_have_extensions: bool
@@ -40,10 +43,12 @@ class Features(_message.Message):
     rescorings: int
     sample_file: int
     sample_size: int
-    def __init__(self, limits: _Optional[_Union[RunLimits, _Mapping]] = ..., is_archive: bool = ..., edition: _Optional[int] = ..., made_up_sample: bool = ..., file: _Optional[int] = ..., sample_file: _Optional[int] = ..., ids_have_extensions: bool = ..., rescorings: _Optional[int] = ..., sample_size: _Optional[int] = ...) -> None: ...
+    trial_runners: _containers.RepeatedScalarFieldContainer[str]
+    were_run: bool
+    def __init__(self, limits: _Optional[_Union[RunLimits, _Mapping]] = ..., is_archive: bool = ..., edition: _Optional[int] = ..., made_up_sample: bool = ..., file: _Optional[int] = ..., sample_file: _Optional[int] = ..., ids_have_extensions: bool = ..., rescorings: _Optional[int] = ..., sample_size: _Optional[int] = ..., trial_runners: _Optional[_Iterable[str]] = ..., were_run: bool = ...) -> None: ...
 
 class ModelRun(_message.Message):
-    __slots__ = ["attempts", "charged", "check", "description", "edition", "file_name", "given_back", "log", "name", "number", "outcome", "passed_trial", "place", "problem", "rerun_of", "runner", "seconds", "state", "submitter", "summary", "time"]
+    __slots__ = ["attempts", "charged", "check", "description", "edition", "file_name", "given_back", "log", "log_withheld", "name", "number", "outcome", "passed_trial", "place", "problem", "rerun_of", "runner", "seconds", "state", "submitter", "summary", "time"]
     ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     CHARGED_FIELD_NUMBER: _ClassVar[int]
     CHECK_FIELD_NUMBER: _ClassVar[int]
@@ -52,6 +57,7 @@ class ModelRun(_message.Message):
     FILE_NAME_FIELD_NUMBER: _ClassVar[int]
     GIVEN_BACK_FIELD_NUMBER: _ClassVar[int]
     LOG_FIELD_NUMBER: _ClassVar[int]
+    LOG_WITHHELD_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NUMBER_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
@@ -73,6 +79,7 @@ class ModelRun(_message.Message):
     file_name: str
     given_back: bool
     log: str
+    log_withheld: bool
     name: str
     number: int
     outcome: RunOutcome
@@ -86,7 +93,7 @@ class ModelRun(_message.Message):
     submitter: str
     summary: str
     time: _timestamp_pb2.Timestamp
-    def __init__(self, number: _Optional[int] = ..., submitter: _Optional[str] = ..., name: _Optional[str] = ..., description: _Optional[str] = ..., file_name: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., check: bool = ..., passed_trial: bool = ..., state: _Optional[_Union[RunState, str]] = ..., outcome: _Optional[_Union[RunOutcome, str]] = ..., place: _Optional[int] = ..., charged: bool = ..., given_back: bool = ..., rerun_of: _Optional[int] = ..., edition: _Optional[int] = ..., summary: _Optional[str] = ..., log: _Optional[str] = ..., problem: _Optional[str] = ..., runner: _Optional[str] = ..., seconds: _Optional[float] = ..., attempts: _Optional[int] = ...) -> None: ...
+    def __init__(self, number: _Optional[int] = ..., submitter: _Optional[str] = ..., name: _Optional[str] = ..., description: _Optional[str] = ..., file_name: _Optional[str] = ..., time: _Optional[_Union[_timestamp_pb2.Timestamp, _Mapping]] = ..., check: bool = ..., passed_trial: bool = ..., state: _Optional[_Union[RunState, str]] = ..., outcome: _Optional[_Union[RunOutcome, str]] = ..., place: _Optional[int] = ..., charged: bool = ..., given_back: bool = ..., rerun_of: _Optional[int] = ..., edition: _Optional[int] = ..., summary: _Optional[str] = ..., log: _Optional[str] = ..., problem: _Optional[str] = ..., runner: _Optional[str] = ..., seconds: _Optional[float] = ..., attempts: _Optional[int] = ..., log_withheld: bool = ...) -> None: ...
 
 class RunAccount(_message.Message):
     __slots__ = ["leak_bytes", "runs_left", "runs_used", "submitter"]

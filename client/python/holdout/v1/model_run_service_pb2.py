@@ -18,61 +18,61 @@ from holdout.v1 import file_pb2 as holdout_dot_v1_dot_file__pb2
 from holdout.v1 import model_run_pb2 as holdout_dot_v1_dot_model__run__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"holdout/v1/model_run_service.proto\x12\nholdout.v1\x1a\x1aholdout/v1/benchmark.proto\x1a\"holdout/v1/benchmark_service.proto\x1a$holdout/v1/competition_service.proto\x1a\x15holdout/v1/file.proto\x1a\x1aholdout/v1/model_run.proto\"\xc3\x01\n\x12SetFeaturesRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12%\n\x06limits\x18\x02 \x01(\x0b\x32\x15.holdout.v1.RunLimits\x12\x11\n\tis_sample\x18\x03 \x01(\x08\x12\x14\n\x0c\x64\x61ta_checked\x18\x04 \x01(\x08\x12%\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x06 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"]\n\x13SetFeaturesResponse\x12&\n\x08\x66\x65\x61tures\x18\x01 \x01(\x0b\x32\x14.holdout.v1.Features\x12\x0c\n\x04note\x18\x02 \x01(\t\x12\x10\n\x08warnings\x18\x03 \x03(\t\"B\n\x10SetRunnerRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06revoke\x18\x03 \x01(\x08\"\"\n\x11SetRunnerResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\xca\x01\n\x12SendPackageRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x12\r\n\x05\x63heck\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12%\n\x04\x66ile\x18\x07 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x08 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"8\n\x13SendPackageResponse\x12!\n\x03run\x18\x01 \x01(\x0b\x32\x14.holdout.v1.ModelRun\"6\n\x12GetModelRunRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\"\x99\x01\n\x13GetModelRunResponse\x12!\n\x03run\x18\x01 \x01(\x0b\x32\x14.holdout.v1.ModelRun\x12\x30\n\nevaluation\x18\x02 \x01(\x0b\x32\x1c.holdout.v1.EvaluateResponse\x12-\n\tsubmitted\x18\x03 \x01(\x0b\x32\x1a.holdout.v1.SubmitResponse\"<\n\x14ListModelRunsRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xed\x01\n\x15ListModelRunsResponse\x12\"\n\x04runs\x18\x01 \x03(\x0b\x32\x14.holdout.v1.ModelRun\x12&\n\x08\x66\x65\x61tures\x18\x02 \x01(\x0b\x32\x14.holdout.v1.Features\x12#\n\x07runners\x18\x03 \x03(\x0b\x32\x12.holdout.v1.Runner\x12(\n\x08\x61\x63\x63ounts\x18\x04 \x03(\x0b\x32\x16.holdout.v1.RunAccount\x12\x12\n\nleak_bytes\x18\x05 \x01(\x03\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\"`\n\x15UpdateModelRunRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0e\x32\x15.holdout.v1.RunAction\"<\n\x16UpdateModelRunResponse\x12\"\n\x04runs\x18\x01 \x03(\x0b\x32\x14.holdout.v1.ModelRun\"m\n\x12ReadRunFileRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12!\n\x04part\x18\x02 \x01(\x0e\x32\x13.holdout.v1.RunFile\x12\x0e\n\x06number\x18\x03 \x01(\x03\x12\x12\n\npage_token\x18\x04 \x01(\t\"J\n\x13ReadRunFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x03\"%\n\x05Lease\x12\x0b\n\x03job\x18\x01 \x01(\x03\x12\x0f\n\x07\x61ttempt\x18\x02 \x01(\x03\"W\n\x0e\x43heckInRequest\x12\x0e\n\x06\x65ngine\x18\x01 \x01(\t\x12\x13\n\x0b\x65nvironment\x18\x02 \x01(\t\x12 \n\x05lease\x18\x03 \x01(\x0b\x32\x11.holdout.v1.Lease\"D\n\x0f\x43heckInResponse\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x11\n\tis_scorer\x18\x02 \x01(\x08\x12\x0c\n\x04held\x18\x03 \x01(\x08\"\x10\n\x0eTakeRunRequest\"\x8e\x01\n\x0fTakeRunResponse\x12 \n\x05lease\x18\x01 \x01(\x0b\x32\x11.holdout.v1.Lease\x12!\n\x03run\x18\x02 \x01(\x0b\x32\x14.holdout.v1.ModelRun\x12&\n\x08\x66\x65\x61tures\x18\x03 \x01(\x0b\x32\x14.holdout.v1.Features\x12\x0e\n\x06labels\x18\x04 \x03(\t\"\xc8\x01\n\x10ReportRunRequest\x12 \n\x05lease\x18\x01 \x01(\x0b\x32\x11.holdout.v1.Lease\x12\'\n\x07outcome\x18\x02 \x01(\x0e\x32\x16.holdout.v1.RunOutcome\x12\x0b\n\x03log\x18\x03 \x01(\t\x12\x0f\n\x07seconds\x18\x04 \x01(\x01\x12%\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x06 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"%\n\x11ReportRunResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\"\x90\x02\n\tStoredRun\x12!\n\x03run\x18\x01 \x01(\x0b\x32\x14.holdout.v1.ModelRun\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x16\n\x0epackage_digest\x18\x03 \x01(\x0c\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x12\x14\n\x0cpackage_file\x18\x05 \x01(\x03\x12\x16\n\x0etrial_log_file\x18\x06 \x01(\x03\x12\x10\n\x08log_file\x18\x07 \x01(\x03\x12\x18\n\x10predictions_file\x18\x08 \x01(\x03\x12!\n\x06scores\x18\t \x03(\x0b\x32\x11.holdout.v1.Score\x12&\n\x08\x66\x65\x61tures\x18\n \x01(\x0b\x32\x14.holdout.v1.Features*n\n\tRunAction\x12\x1a\n\x16RUN_ACTION_UNSPECIFIED\x10\x00\x12\x15\n\x11RUN_ACTION_CANCEL\x10\x01\x12\x18\n\x14RUN_ACTION_GIVE_BACK\x10\x02\x12\x14\n\x10RUN_ACTION_RERUN\x10\x03*\x7f\n\x07RunFile\x12\x18\n\x14RUN_FILE_UNSPECIFIED\x10\x00\x12\x13\n\x0fRUN_FILE_SAMPLE\x10\x01\x12\x15\n\x11RUN_FILE_FEATURES\x10\x02\x12\x14\n\x10RUN_FILE_PACKAGE\x10\x03\x12\x18\n\x14RUN_FILE_PREDICTIONS\x10\x04\x32\xa2\x06\n\x0fModelRunService\x12P\n\x0bSetFeatures\x12\x1e.holdout.v1.SetFeaturesRequest\x1a\x1f.holdout.v1.SetFeaturesResponse(\x01\x12H\n\tSetRunner\x12\x1c.holdout.v1.SetRunnerRequest\x1a\x1d.holdout.v1.SetRunnerResponse\x12P\n\x0bSendPackage\x12\x1e.holdout.v1.SendPackageRequest\x1a\x1f.holdout.v1.SendPackageResponse(\x01\x12N\n\x0bGetModelRun\x12\x1e.holdout.v1.GetModelRunRequest\x1a\x1f.holdout.v1.GetModelRunResponse\x12T\n\rListModelRuns\x12 .holdout.v1.ListModelRunsRequest\x1a!.holdout.v1.ListModelRunsResponse\x12W\n\x0eUpdateModelRun\x12!.holdout.v1.UpdateModelRunRequest\x1a\".holdout.v1.UpdateModelRunResponse\x12N\n\x0bReadRunFile\x12\x1e.holdout.v1.ReadRunFileRequest\x1a\x1f.holdout.v1.ReadRunFileResponse\x12\x42\n\x07\x43heckIn\x12\x1a.holdout.v1.CheckInRequest\x1a\x1b.holdout.v1.CheckInResponse\x12\x42\n\x07TakeRun\x12\x1a.holdout.v1.TakeRunRequest\x1a\x1b.holdout.v1.TakeRunResponse\x12J\n\tReportRun\x12\x1c.holdout.v1.ReportRunRequest\x1a\x1d.holdout.v1.ReportRunResponse(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"holdout/v1/model_run_service.proto\x12\nholdout.v1\x1a\x1aholdout/v1/benchmark.proto\x1a\"holdout/v1/benchmark_service.proto\x1a$holdout/v1/competition_service.proto\x1a\x15holdout/v1/file.proto\x1a\x1aholdout/v1/model_run.proto\"\xc3\x01\n\x12SetFeaturesRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12%\n\x06limits\x18\x02 \x01(\x0b\x32\x15.holdout.v1.RunLimits\x12\x11\n\tis_sample\x18\x03 \x01(\x08\x12\x14\n\x0c\x64\x61ta_checked\x18\x04 \x01(\x08\x12%\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x06 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"]\n\x13SetFeaturesResponse\x12&\n\x08\x66\x65\x61tures\x18\x01 \x01(\x0b\x32\x14.holdout.v1.Features\x12\x0c\n\x04note\x18\x02 \x01(\t\x12\x10\n\x08warnings\x18\x03 \x03(\t\"W\n\x10SetRunnerRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0e\n\x06revoke\x18\x03 \x01(\x08\x12\x13\n\x0btrials_only\x18\x04 \x01(\x08\"\"\n\x11SetRunnerResponse\x12\r\n\x05token\x18\x01 \x01(\t\"\xca\x01\n\x12SendPackageRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x03 \x01(\t\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x12\r\n\x05\x63heck\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\x12%\n\x04\x66ile\x18\x07 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x08 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"8\n\x13SendPackageResponse\x12!\n\x03run\x18\x01 \x01(\x0b\x32\x14.holdout.v1.ModelRun\"6\n\x12GetModelRunRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\"\x99\x01\n\x13GetModelRunResponse\x12!\n\x03run\x18\x01 \x01(\x0b\x32\x14.holdout.v1.ModelRun\x12\x30\n\nevaluation\x18\x02 \x01(\x0b\x32\x1c.holdout.v1.EvaluateResponse\x12-\n\tsubmitted\x18\x03 \x01(\x0b\x32\x1a.holdout.v1.SubmitResponse\"<\n\x14ListModelRunsRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x12\n\npage_token\x18\x02 \x01(\t\"\xed\x01\n\x15ListModelRunsResponse\x12\"\n\x04runs\x18\x01 \x03(\x0b\x32\x14.holdout.v1.ModelRun\x12&\n\x08\x66\x65\x61tures\x18\x02 \x01(\x0b\x32\x14.holdout.v1.Features\x12#\n\x07runners\x18\x03 \x03(\x0b\x32\x12.holdout.v1.Runner\x12(\n\x08\x61\x63\x63ounts\x18\x04 \x03(\x0b\x32\x16.holdout.v1.RunAccount\x12\x12\n\nleak_bytes\x18\x05 \x01(\x03\x12\x0c\n\x04note\x18\x06 \x01(\t\x12\x17\n\x0fnext_page_token\x18\x07 \x01(\t\"`\n\x15UpdateModelRunRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\x12%\n\x06\x61\x63tion\x18\x03 \x01(\x0e\x32\x15.holdout.v1.RunAction\"<\n\x16UpdateModelRunResponse\x12\"\n\x04runs\x18\x01 \x03(\x0b\x32\x14.holdout.v1.ModelRun\"m\n\x12ReadRunFileRequest\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12!\n\x04part\x18\x02 \x01(\x0e\x32\x13.holdout.v1.RunFile\x12\x0e\n\x06number\x18\x03 \x01(\x03\x12\x12\n\npage_token\x18\x04 \x01(\t\"J\n\x13ReadRunFileResponse\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x0c\n\x04size\x18\x03 \x01(\x03\"%\n\x05Lease\x12\x0b\n\x03job\x18\x01 \x01(\x03\x12\x0f\n\x07\x61ttempt\x18\x02 \x01(\x03\"W\n\x0e\x43heckInRequest\x12\x0e\n\x06\x65ngine\x18\x01 \x01(\t\x12\x13\n\x0b\x65nvironment\x18\x02 \x01(\t\x12 \n\x05lease\x18\x03 \x01(\x0b\x32\x11.holdout.v1.Lease\"D\n\x0f\x43heckInResponse\x12\x10\n\x08test_set\x18\x01 \x01(\t\x12\x11\n\tis_scorer\x18\x02 \x01(\x08\x12\x0c\n\x04held\x18\x03 \x01(\x08\"\x10\n\x0eTakeRunRequest\"\x8e\x01\n\x0fTakeRunResponse\x12 \n\x05lease\x18\x01 \x01(\x0b\x32\x11.holdout.v1.Lease\x12!\n\x03run\x18\x02 \x01(\x0b\x32\x14.holdout.v1.ModelRun\x12&\n\x08\x66\x65\x61tures\x18\x03 \x01(\x0b\x32\x14.holdout.v1.Features\x12\x0e\n\x06labels\x18\x04 \x03(\t\"\xc8\x01\n\x10ReportRunRequest\x12 \n\x05lease\x18\x01 \x01(\x0b\x32\x11.holdout.v1.Lease\x12\'\n\x07outcome\x18\x02 \x01(\x0e\x32\x16.holdout.v1.RunOutcome\x12\x0b\n\x03log\x18\x03 \x01(\t\x12\x0f\n\x07seconds\x18\x04 \x01(\x01\x12%\n\x04\x66ile\x18\x05 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x06 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"%\n\x11ReportRunResponse\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x08\"\xbd\x02\n\tStoredRun\x12!\n\x03run\x18\x01 \x01(\x0b\x32\x14.holdout.v1.ModelRun\x12\x12\n\nrequest_id\x18\x02 \x01(\t\x12\x16\n\x0epackage_digest\x18\x03 \x01(\x0c\x12\x0f\n\x07replace\x18\x04 \x01(\x08\x12\x14\n\x0cpackage_file\x18\x05 \x01(\x03\x12\x16\n\x0etrial_log_file\x18\x06 \x01(\x03\x12\x10\n\x08log_file\x18\x07 \x01(\x03\x12\x18\n\x10predictions_file\x18\x08 \x01(\x03\x12!\n\x06scores\x18\t \x03(\x0b\x32\x11.holdout.v1.Score\x12&\n\x08\x66\x65\x61tures\x18\n \x01(\x0b\x32\x14.holdout.v1.Features\x12\x12\n\ntrial_bits\x18\x0b \x01(\x03\x12\x17\n\x0fwithheld_trials\x18\x0c \x01(\x03*n\n\tRunAction\x12\x1a\n\x16RUN_ACTION_UNSPECIFIED\x10\x00\x12\x15\n\x11RUN_ACTION_CANCEL\x10\x01\x12\x18\n\x14RUN_ACTION_GIVE_BACK\x10\x02\x12\x14\n\x10RUN_ACTION_RERUN\x10\x03*\x7f\n\x07RunFile\x12\x18\n\x14RUN_FILE_UNSPECIFIED\x10\x00\x12\x13\n\x0fRUN_FILE_SAMPLE\x10\x01\x12\x15\n\x11RUN_FILE_FEATURES\x10\x02\x12\x14\n\x10RUN_FILE_PACKAGE\x10\x03\x12\x18\n\x14RUN_FILE_PREDICTIONS\x10\x04\x32\xa2\x06\n\x0fModelRunService\x12P\n\x0bSetFeatures\x12\x1e.holdout.v1.SetFeaturesRequest\x1a\x1f.holdout.v1.SetFeaturesResponse(\x01\x12H\n\tSetRunner\x12\x1c.holdout.v1.SetRunnerRequest\x1a\x1d.holdout.v1.SetRunnerResponse\x12P\n\x0bSendPackage\x12\x1e.holdout.v1.SendPackageRequest\x1a\x1f.holdout.v1.SendPackageResponse(\x01\x12N\n\x0bGetModelRun\x12\x1e.holdout.v1.GetModelRunRequest\x1a\x1f.holdout.v1.GetModelRunResponse\x12T\n\rListModelRuns\x12 .holdout.v1.ListModelRunsRequest\x1a!.holdout.v1.ListModelRunsResponse\x12W\n\x0eUpdateModelRun\x12!.holdout.v1.UpdateModelRunRequest\x1a\".holdout.v1.UpdateModelRunResponse\x12N\n\x0bReadRunFile\x12\x1e.holdout.v1.ReadRunFileRequest\x1a\x1f.holdout.v1.ReadRunFileResponse\x12\x42\n\x07\x43heckIn\x12\x1a.holdout.v1.CheckInRequest\x1a\x1b.holdout.v1.CheckInResponse\x12\x42\n\x07TakeRun\x12\x1a.holdout.v1.TakeRunRequest\x1a\x1b.holdout.v1.TakeRunResponse\x12J\n\tReportRun\x12\x1c.holdout.v1.ReportRunRequest\x1a\x1d.holdout.v1.ReportRunResponse(\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'holdout.v1.model_run_service_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _RUNACTION._serialized_start=2602
-  _RUNACTION._serialized_end=2712
-  _RUNFILE._serialized_start=2714
-  _RUNFILE._serialized_end=2841
+  _RUNACTION._serialized_start=2668
+  _RUNACTION._serialized_end=2778
+  _RUNFILE._serialized_start=2780
+  _RUNFILE._serialized_end=2907
   _SETFEATURESREQUEST._serialized_start=204
   _SETFEATURESREQUEST._serialized_end=399
   _SETFEATURESRESPONSE._serialized_start=401
   _SETFEATURESRESPONSE._serialized_end=494
   _SETRUNNERREQUEST._serialized_start=496
-  _SETRUNNERREQUEST._serialized_end=562
-  _SETRUNNERRESPONSE._serialized_start=564
-  _SETRUNNERRESPONSE._serialized_end=598
-  _SENDPACKAGEREQUEST._serialized_start=601
-  _SENDPACKAGEREQUEST._serialized_end=803
-  _SENDPACKAGERESPONSE._serialized_start=805
-  _SENDPACKAGERESPONSE._serialized_end=861
-  _GETMODELRUNREQUEST._serialized_start=863
-  _GETMODELRUNREQUEST._serialized_end=917
-  _GETMODELRUNRESPONSE._serialized_start=920
-  _GETMODELRUNRESPONSE._serialized_end=1073
-  _LISTMODELRUNSREQUEST._serialized_start=1075
-  _LISTMODELRUNSREQUEST._serialized_end=1135
-  _LISTMODELRUNSRESPONSE._serialized_start=1138
-  _LISTMODELRUNSRESPONSE._serialized_end=1375
-  _UPDATEMODELRUNREQUEST._serialized_start=1377
-  _UPDATEMODELRUNREQUEST._serialized_end=1473
-  _UPDATEMODELRUNRESPONSE._serialized_start=1475
-  _UPDATEMODELRUNRESPONSE._serialized_end=1535
-  _READRUNFILEREQUEST._serialized_start=1537
-  _READRUNFILEREQUEST._serialized_end=1646
-  _READRUNFILERESPONSE._serialized_start=1648
-  _READRUNFILERESPONSE._serialized_end=1722
-  _LEASE._serialized_start=1724
-  _LEASE._serialized_end=1761
-  _CHECKINREQUEST._serialized_start=1763
-  _CHECKINREQUEST._serialized_end=1850
-  _CHECKINRESPONSE._serialized_start=1852
-  _CHECKINRESPONSE._serialized_end=1920
-  _TAKERUNREQUEST._serialized_start=1922
-  _TAKERUNREQUEST._serialized_end=1938
-  _TAKERUNRESPONSE._serialized_start=1941
-  _TAKERUNRESPONSE._serialized_end=2083
-  _REPORTRUNREQUEST._serialized_start=2086
-  _REPORTRUNREQUEST._serialized_end=2286
-  _REPORTRUNRESPONSE._serialized_start=2288
-  _REPORTRUNRESPONSE._serialized_end=2325
-  _STOREDRUN._serialized_start=2328
-  _STOREDRUN._serialized_end=2600
-  _MODELRUNSERVICE._serialized_start=2844
-  _MODELRUNSERVICE._serialized_end=3646
+  _SETRUNNERREQUEST._serialized_end=583
+  _SETRUNNERRESPONSE._serialized_start=585
+  _SETRUNNERRESPONSE._serialized_end=619
+  _SENDPACKAGEREQUEST._serialized_start=622
+  _SENDPACKAGEREQUEST._serialized_end=824
+  _SENDPACKAGERESPONSE._serialized_start=826
+  _SENDPACKAGERESPONSE._serialized_end=882
+  _GETMODELRUNREQUEST._serialized_start=884
+  _GETMODELRUNREQUEST._serialized_end=938
+  _GETMODELRUNRESPONSE._serialized_start=941
+  _GETMODELRUNRESPONSE._serialized_end=1094
+  _LISTMODELRUNSREQUEST._serialized_start=1096
+  _LISTMODELRUNSREQUEST._serialized_end=1156
+  _LISTMODELRUNSRESPONSE._serialized_start=1159
+  _LISTMODELRUNSRESPONSE._serialized_end=1396
+  _UPDATEMODELRUNREQUEST._serialized_start=1398
+  _UPDATEMODELRUNREQUEST._serialized_end=1494
+  _UPDATEMODELRUNRESPONSE._serialized_start=1496
+  _UPDATEMODELRUNRESPONSE._serialized_end=1556
+  _READRUNFILEREQUEST._serialized_start=1558
+  _READRUNFILEREQUEST._serialized_end=1667
+  _READRUNFILERESPONSE._serialized_start=1669
+  _READRUNFILERESPONSE._serialized_end=1743
+  _LEASE._serialized_start=1745
+  _LEASE._serialized_end=1782
+  _CHECKINREQUEST._serialized_start=1784
+  _CHECKINREQUEST._serialized_end=1871
+  _CHECKINRESPONSE._serialized_start=1873
+  _CHECKINRESPONSE._serialized_end=1941
+  _TAKERUNREQUEST._serialized_start=1943
+  _TAKERUNREQUEST._serialized_end=1959
+  _TAKERUNRESPONSE._serialized_start=1962
+  _TAKERUNRESPONSE._serialized_end=2104
+  _REPORTRUNREQUEST._serialized_start=2107
+  _REPORTRUNREQUEST._serialized_end=2307
+  _REPORTRUNRESPONSE._serialized_start=2309
+  _REPORTRUNRESPONSE._serialized_end=2346
+  _STOREDRUN._serialized_start=2349
+  _STOREDRUN._serialized_end=2666
+  _MODELRUNSERVICE._serialized_start=2910
+  _MODELRUNSERVICE._serialized_end=3712
 # @@protoc_insertion_point(module_scope)

@@ -189,14 +189,16 @@ class SetFeaturesResponse(_message.Message):
     def __init__(self, features: _Optional[_Union[_model_run_pb2.Features, _Mapping]] = ..., note: _Optional[str] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class SetRunnerRequest(_message.Message):
-    __slots__ = ["name", "revoke", "test_set"]
+    __slots__ = ["name", "revoke", "test_set", "trials_only"]
     NAME_FIELD_NUMBER: _ClassVar[int]
     REVOKE_FIELD_NUMBER: _ClassVar[int]
     TEST_SET_FIELD_NUMBER: _ClassVar[int]
+    TRIALS_ONLY_FIELD_NUMBER: _ClassVar[int]
     name: str
     revoke: bool
     test_set: str
-    def __init__(self, test_set: _Optional[str] = ..., name: _Optional[str] = ..., revoke: bool = ...) -> None: ...
+    trials_only: bool
+    def __init__(self, test_set: _Optional[str] = ..., name: _Optional[str] = ..., revoke: bool = ..., trials_only: bool = ...) -> None: ...
 
 class SetRunnerResponse(_message.Message):
     __slots__ = ["token"]
@@ -205,7 +207,7 @@ class SetRunnerResponse(_message.Message):
     def __init__(self, token: _Optional[str] = ...) -> None: ...
 
 class StoredRun(_message.Message):
-    __slots__ = ["features", "log_file", "package_digest", "package_file", "predictions_file", "replace", "request_id", "run", "scores", "trial_log_file"]
+    __slots__ = ["features", "log_file", "package_digest", "package_file", "predictions_file", "replace", "request_id", "run", "scores", "trial_bits", "trial_log_file", "withheld_trials"]
     FEATURES_FIELD_NUMBER: _ClassVar[int]
     LOG_FILE_FIELD_NUMBER: _ClassVar[int]
     PACKAGE_DIGEST_FIELD_NUMBER: _ClassVar[int]
@@ -215,7 +217,9 @@ class StoredRun(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RUN_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
+    TRIAL_BITS_FIELD_NUMBER: _ClassVar[int]
     TRIAL_LOG_FILE_FIELD_NUMBER: _ClassVar[int]
+    WITHHELD_TRIALS_FIELD_NUMBER: _ClassVar[int]
     features: _model_run_pb2.Features
     log_file: int
     package_digest: bytes
@@ -225,8 +229,10 @@ class StoredRun(_message.Message):
     request_id: str
     run: _model_run_pb2.ModelRun
     scores: _containers.RepeatedCompositeFieldContainer[_benchmark_pb2.Score]
+    trial_bits: int
     trial_log_file: int
-    def __init__(self, run: _Optional[_Union[_model_run_pb2.ModelRun, _Mapping]] = ..., request_id: _Optional[str] = ..., package_digest: _Optional[bytes] = ..., replace: bool = ..., package_file: _Optional[int] = ..., trial_log_file: _Optional[int] = ..., log_file: _Optional[int] = ..., predictions_file: _Optional[int] = ..., scores: _Optional[_Iterable[_Union[_benchmark_pb2.Score, _Mapping]]] = ..., features: _Optional[_Union[_model_run_pb2.Features, _Mapping]] = ...) -> None: ...
+    withheld_trials: int
+    def __init__(self, run: _Optional[_Union[_model_run_pb2.ModelRun, _Mapping]] = ..., request_id: _Optional[str] = ..., package_digest: _Optional[bytes] = ..., replace: bool = ..., package_file: _Optional[int] = ..., trial_log_file: _Optional[int] = ..., log_file: _Optional[int] = ..., predictions_file: _Optional[int] = ..., scores: _Optional[_Iterable[_Union[_benchmark_pb2.Score, _Mapping]]] = ..., features: _Optional[_Union[_model_run_pb2.Features, _Mapping]] = ..., trial_bits: _Optional[int] = ..., withheld_trials: _Optional[int] = ...) -> None: ...
 
 class TakeRunRequest(_message.Message):
     __slots__ = []

@@ -175,13 +175,14 @@ class MakePlanResponse(_message.Message):
     def __init__(self, plan: _Optional[_Union[_plan_pb2.Plan, _Mapping]] = ...) -> None: ...
 
 class NewDataset(_message.Message):
-    __slots__ = ["independent_rows", "may_be_missing", "name", "narrow", "ordered_ids", "policy", "total_epsilon"]
+    __slots__ = ["independent_rows", "may_be_missing", "name", "narrow", "ordered_ids", "policy", "publish", "total_epsilon"]
     INDEPENDENT_ROWS_FIELD_NUMBER: _ClassVar[int]
     MAY_BE_MISSING_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     NARROW_FIELD_NUMBER: _ClassVar[int]
     ORDERED_IDS_FIELD_NUMBER: _ClassVar[int]
     POLICY_FIELD_NUMBER: _ClassVar[int]
+    PUBLISH_FIELD_NUMBER: _ClassVar[int]
     TOTAL_EPSILON_FIELD_NUMBER: _ClassVar[int]
     independent_rows: bool
     may_be_missing: _containers.RepeatedScalarFieldContainer[str]
@@ -189,8 +190,21 @@ class NewDataset(_message.Message):
     narrow: bool
     ordered_ids: bool
     policy: _types_pb2.Policy
+    publish: _containers.RepeatedCompositeFieldContainer[Publication]
     total_epsilon: float
-    def __init__(self, name: _Optional[str] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., total_epsilon: _Optional[float] = ..., may_be_missing: _Optional[_Iterable[str]] = ..., narrow: bool = ..., independent_rows: bool = ..., ordered_ids: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., policy: _Optional[_Union[_types_pb2.Policy, _Mapping]] = ..., total_epsilon: _Optional[float] = ..., may_be_missing: _Optional[_Iterable[str]] = ..., narrow: bool = ..., independent_rows: bool = ..., ordered_ids: bool = ..., publish: _Optional[_Iterable[_Union[Publication, _Mapping]]] = ...) -> None: ...
+
+class Publication(_message.Message):
+    __slots__ = ["column", "common_values", "range", "values"]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    COMMON_VALUES_FIELD_NUMBER: _ClassVar[int]
+    RANGE_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    column: str
+    common_values: bool
+    range: _types_pb2.Range
+    values: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, column: _Optional[str] = ..., range: _Optional[_Union[_types_pb2.Range, _Mapping]] = ..., common_values: bool = ..., values: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class ReplaceTokenRequest(_message.Message):
     __slots__ = ["analyst", "competition"]
@@ -217,3 +231,25 @@ class RevokeTokenRequest(_message.Message):
 class RevokeTokenResponse(_message.Message):
     __slots__ = []
     def __init__(self) -> None: ...
+
+class UpdateDatasetRequest(_message.Message):
+    __slots__ = ["chunk", "dataset", "file", "publish", "validate_only"]
+    CHUNK_FIELD_NUMBER: _ClassVar[int]
+    DATASET_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    PUBLISH_FIELD_NUMBER: _ClassVar[int]
+    VALIDATE_ONLY_FIELD_NUMBER: _ClassVar[int]
+    chunk: _file_pb2.FileChunk
+    dataset: str
+    file: _file_pb2.FileOptions
+    publish: _containers.RepeatedCompositeFieldContainer[Publication]
+    validate_only: bool
+    def __init__(self, dataset: _Optional[str] = ..., publish: _Optional[_Iterable[_Union[Publication, _Mapping]]] = ..., validate_only: bool = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ...) -> None: ...
+
+class UpdateDatasetResponse(_message.Message):
+    __slots__ = ["dataset", "warnings"]
+    DATASET_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
+    dataset: _types_pb2.Dataset
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, dataset: _Optional[_Union[_types_pb2.Dataset, _Mapping]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...

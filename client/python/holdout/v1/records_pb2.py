@@ -93,12 +93,16 @@ class Policy(Record):
 class Column(Record):
     """width: For a dataset. In FileOptions, a width needs no type.
        may_be_missing: For a dataset, as its owner has declared. An expression must say what such a cell counts as.
+       values: What the owner has published: some values of a text, or the range of a number. A row may have
+    another value, or lie outside.
     """
     _message = "Column"
     name: str = ""
     type: Literal['NUMBER', 'BOOLEAN', 'TEXT'] = _FILLED
     width: Literal['FLOAT64', 'BIT', 'TWO_BITS', 'INT8', 'UINT8', 'INT16', 'UINT16', 'INT32', 'EXACT_FLOAT32', 'FLOAT32', 'CATEGORY'] | None = None
     may_be_missing: bool = False
+    values: tuple[str, ...] = ()
+    range: Range = _FILLED
 
 
 @dataclass(frozen=True, repr=False)
@@ -191,8 +195,8 @@ class Session(Record):
 @dataclass(frozen=True, repr=False)
 class Expression(Record):
     """A function of one row, such as "age > 40 and income == '>50K'". See docs/query-language.md.
-       range: It is needed unless the expression's form bounds it. Those bounds are then the default, or 0 to
-    1 if they lie within that.
+       range: It is needed unless the expression's form, or the published ranges of its columns, bound it. Those
+    bounds are then the default, or 0 to 1 if they lie within that.
        guess: What the mean is expected to be, such as its value on training data. THRESHOLDOUT and
     GUESS_AND_CHECK need it, and the other mechanisms ignore it.
        tolerance: For GUESS_AND_CHECK: the half-width with which to confirm the guess, in the expression's units.
@@ -228,8 +232,16 @@ class Answer(Record):
        at_least: The expression's requirement, if it had one, and what the interval says of it.
        clamped: A row's value may lie outside `range`, for all that is public. The value and the interval are
     then those of the clamped mean, which can be far from the plain one.
-       segment: If the query had `by`: the value of that column on the rows that this answer is about.
+       segment: If the query had `by`: the name of the cell that this answer is about.
        metric: If it is a metric, its name. `expression` has the same.
+       table_lower: The interval for the value on this table's own rows, where `lower` and `upper` are for the
+    population. With the policy's confidence, all of an analyst's such intervals hold at once. They
+    are set for every result of a filter, a table, a metric, a quantile or a `spend`.
+       mostly_noise: The noise is too large for the value to mean anything. A mean's is then drawn towards the middle
+    of its range.
+       groups: The cell's value or bin in each column of `by`.
+       is_count: It is the number of rows that count, or this quantile of the expression, and no mean. The noise
+    of a quantile is not known, and is given as 0.
     """
     _message = "Answer"
     expression: str = ""
@@ -247,6 +259,12 @@ class Answer(Record):
     clamped: bool = False
     segment: str = ""
     metric: str = ""
+    table_lower: float | None = None
+    table_upper: float | None = None
+    mostly_noise: bool = False
+    groups: tuple[str, ...] = ()
+    is_count: bool = False
+    quantile: float | None = None
 
 
 @dataclass(frozen=True, repr=False)
@@ -301,6 +319,8 @@ class Features(Record):
        ids_have_extensions: In an archive, a file's whole name is its id. Otherwise the id is the name without its extension.
        rescorings: How often a competition's solution has been mended since. Each time tells new scores.
        sample_size: In bytes.
+       trial_runners: The runners that take all trials and no real run.
+       were_run: A real run has been started.
     """
     _message = "Features"
     limits: RunLimits = _FILLED
@@ -312,6 +332,8 @@ class Features(Record):
     ids_have_extensions: bool = False
     rescorings: int = 0
     sample_size: int = 0
+    trial_runners: tuple[str, ...] = ()
+    were_run: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -331,6 +353,8 @@ class ModelRun(Record):
     is that of the real run, once there is one.
        problem: Why the output was refused. Of a real run, this and all that follows is for the owner alone.
        attempts: How often the real run was started.
+       log_withheld: The trial's log and problem are the owner's alone, since an earlier run of the same submitter could
+    have left features on the runner's machine.
     """
     _message = "ModelRun"
     number: int = 0
@@ -354,6 +378,7 @@ class ModelRun(Record):
     runner: str = ""
     seconds: float = 0.0
     attempts: int = 0
+    log_withheld: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -1097,7 +1122,8 @@ class Regression(Record):
     """Ridge regression by gradient descent with a constant step: a CONSERVATIVE_B system whose rate the
     server derives. Each feature is clamped to its range and scaled to -1:1, and counts as 0 where it
     is missing. So is the target of a squared loss. A row without a target is ignored. The state is
-    the intercept and then a weight for each feature.
+    the intercept and then a weight for each feature. A column that stands alone needs no range if the
+    owner has published one.
        ridge: The penalty is this times half the state's squared norm. Default 0.01.
        max_residual: In the target's units. The noise is in proportion to it. Default: the width of its range.
     """
@@ -1176,6 +1202,8 @@ class RunResult(Record):
        guarantee: The weakest of the answers' and scores'.
        charged: The answers that this call was charged, which leaves out those that it replayed.
        joint_confidence: As in QueryResponse.
+       coefficients: After a regression: the intercept, and then what one unit of each feature adds to the target or,
+    under a logistic loss, to its log odds. They hold within the features' ranges.
     """
     _message = "RunResult"
     plan: RunPlan = _FILLED
@@ -1190,6 +1218,7 @@ class RunResult(Record):
     charged: int = 0
     request_id: str = ""
     joint_confidence: float = 0.0
+    coefficients: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -1197,7 +1226,7 @@ class LedgerEntry(Record):
     """One line of the append-only audit log. Fields that do not apply to the event are empty.
        sequence: Rises with each entry.
        dataset: Or the benchmark, or the competition and the team.
-       answers: What was released.
+       answers: What was released. A table that has more cells than its price has only `estimates`.
        file_name: Of the analyst's own columns, or of the submission.
        budget: The session's budget after the event.
        policy: The policy in force after a dataset was added, or a grant made or topped up.
@@ -1292,9 +1321,21 @@ class GetSessionResponse(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class NoiseForecast(Record):
+    """It uses no row.
+       noise: The standard deviation, in rows or in the expression's units.
+       rows: For a mean over some of the rows: how many it takes them to be. With half as many, the noise doubles.
+    """
+    _message = "NoiseForecast"
+    expression: str = ""
+    noise: float = 0.0
+    rows: int = 0
+
+
+@dataclass(frozen=True, repr=False)
 class QueryResponse(Record):
-    """answers: One for each expression, in order, short of the `unanswered`. With `by`, they come so for one
-    segment after another. Empty with `validate_only`.
+    """answers: One for each expression, in order, short of the `unanswered`. A count comes first. With
+    `by`, they come so for one cell after another. Empty with `validate_only`.
        guarantee: The weakest of the answers' or, with `validate_only`, that of the policy.
        budget: The session's budget now.
        price: The answers that this call was charged or, with `validate_only`, would be.
@@ -1306,6 +1347,8 @@ class QueryResponse(Record):
        unanswered: The last expressions, which came after the session's last correction. They were not charged.
        joint_confidence: The chance that all of the analyst's intervals on the dataset hold at once. It is `confidence`,
     until a top-up lowers it.
+       by: The columns of the answers' `groups`.
+       forecasts: With `validate_only`: what to expect of the count and of each plain expression.
     """
     _message = "QueryResponse"
     answers: tuple[holdout.answers.Answer, ...] = ()
@@ -1318,6 +1361,8 @@ class QueryResponse(Record):
     note: str = ""
     unanswered: int = 0
     joint_confidence: float = 0.0
+    by: tuple[str, ...] = ()
+    forecasts: tuple[NoiseForecast, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -1945,6 +1990,8 @@ class StoredRun(Record):
        package_file: The numbers of its files, or 0.
        scores: On a benchmark, unrounded.
        features: The features that its latest attempt was given.
+       trial_bits: Of its trials, and of the erased ones before it, where the runner could have had the features: the
+    bits that they told, and how many had their log withheld.
     """
     _message = "StoredRun"
     run: ModelRun = _FILLED
@@ -1957,6 +2004,8 @@ class StoredRun(Record):
     predictions_file: int = 0
     scores: tuple[holdout.scores.Score, ...] = ()
     features: Features | None = None
+    trial_bits: int = 0
+    withheld_trials: int = 0
 
 
 @dataclass(frozen=True, repr=False)
@@ -2046,6 +2095,20 @@ class MakePlanResponse(Record):
 
 
 @dataclass(frozen=True, repr=False)
+class Publication(Record):
+    """What analysts are to be told of one column. It is public from then on, outside any budget.
+       range: For a number.
+       common_values: For a text: the values that about 30 rows or more hold, and these whatever they hold. A column has
+    at most 1,000 published values, of at most 200 bytes each.
+    """
+    _message = "Publication"
+    column: str = ""
+    range: Range = _FILLED
+    common_values: bool = False
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
 class NewDataset(Record):
     """policy: The default for its grants.
        total_epsilon: A cap on all its grants together, at the policy's delta. Unset means none.
@@ -2063,6 +2126,7 @@ class NewDataset(Record):
     narrow: bool = False
     independent_rows: bool = False
     ordered_ids: bool = False
+    publish: tuple[Publication, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)
@@ -2070,6 +2134,14 @@ class AddDatasetResponse(Record):
     """warnings: What was assumed about the file, and what to change in a policy that gives useless answers.
     """
     _message = "AddDatasetResponse"
+    dataset: holdout.datasets.Dataset = _FILLED
+
+
+@dataclass(frozen=True, repr=False)
+class UpdateDatasetResponse(Record):
+    """
+    """
+    _message = "UpdateDatasetResponse"
     dataset: holdout.datasets.Dataset = _FILLED
 
 

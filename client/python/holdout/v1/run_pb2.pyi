@@ -115,10 +115,11 @@ class RunProgress(_message.Message):
     def __init__(self, rounds: _Optional[_Iterable[_Union[Round, _Mapping]]] = ...) -> None: ...
 
 class RunResult(_message.Message):
-    __slots__ = ["answers", "budget", "charged", "confidence", "formula", "guarantee", "joint_confidence", "note", "plan", "request_id", "scores", "state"]
+    __slots__ = ["answers", "budget", "charged", "coefficients", "confidence", "formula", "guarantee", "joint_confidence", "note", "plan", "request_id", "scores", "state"]
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     BUDGET_FIELD_NUMBER: _ClassVar[int]
     CHARGED_FIELD_NUMBER: _ClassVar[int]
+    COEFFICIENTS_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     FORMULA_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
@@ -131,6 +132,7 @@ class RunResult(_message.Message):
     answers: _containers.RepeatedCompositeFieldContainer[_types_pb2.Answer]
     budget: _types_pb2.Budget
     charged: int
+    coefficients: _containers.RepeatedScalarFieldContainer[float]
     confidence: float
     formula: str
     guarantee: _types_pb2.Guarantee
@@ -140,7 +142,7 @@ class RunResult(_message.Message):
     request_id: str
     scores: _containers.RepeatedCompositeFieldContainer[_types_pb2.Answer]
     state: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, plan: _Optional[_Union[RunPlan, _Mapping]] = ..., state: _Optional[_Iterable[float]] = ..., answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., scores: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., formula: _Optional[str] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., confidence: _Optional[float] = ..., note: _Optional[str] = ..., budget: _Optional[_Union[_types_pb2.Budget, _Mapping]] = ..., charged: _Optional[int] = ..., request_id: _Optional[str] = ..., joint_confidence: _Optional[float] = ...) -> None: ...
+    def __init__(self, plan: _Optional[_Union[RunPlan, _Mapping]] = ..., state: _Optional[_Iterable[float]] = ..., answers: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., scores: _Optional[_Iterable[_Union[_types_pb2.Answer, _Mapping]]] = ..., formula: _Optional[str] = ..., guarantee: _Optional[_Union[_types_pb2.Guarantee, str]] = ..., confidence: _Optional[float] = ..., note: _Optional[str] = ..., budget: _Optional[_Union[_types_pb2.Budget, _Mapping]] = ..., charged: _Optional[int] = ..., request_id: _Optional[str] = ..., joint_confidence: _Optional[float] = ..., coefficients: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class Steps(_message.Message):
     __slots__ = ["eta0", "power", "ratio"]

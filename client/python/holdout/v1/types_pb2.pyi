@@ -80,19 +80,25 @@ class AnalystModel(_message.Message):
     def __init__(self, kind: _Optional[_Union[ModelKind, str]] = ..., dim: _Optional[int] = ..., resolution: _Optional[float] = ..., rate: _Optional[float] = ..., lipschitz: _Optional[float] = ..., eta0: _Optional[float] = ..., ratio: _Optional[float] = ..., power: _Optional[float] = ..., diameter: _Optional[float] = ..., least_eigenvalue: _Optional[float] = ..., depth: _Optional[int] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ["at_least", "at_most", "clamped", "expression", "guarantee", "guess", "lower", "metric", "noise", "outcome", "range", "segment", "upper", "value", "verdict"]
+    __slots__ = ["at_least", "at_most", "clamped", "expression", "groups", "guarantee", "guess", "is_count", "lower", "metric", "mostly_noise", "noise", "outcome", "quantile", "range", "segment", "table_lower", "table_upper", "upper", "value", "verdict"]
     AT_LEAST_FIELD_NUMBER: _ClassVar[int]
     AT_MOST_FIELD_NUMBER: _ClassVar[int]
     CLAMPED_FIELD_NUMBER: _ClassVar[int]
     EXPRESSION_FIELD_NUMBER: _ClassVar[int]
+    GROUPS_FIELD_NUMBER: _ClassVar[int]
     GUARANTEE_FIELD_NUMBER: _ClassVar[int]
     GUESS_FIELD_NUMBER: _ClassVar[int]
+    IS_COUNT_FIELD_NUMBER: _ClassVar[int]
     LOWER_FIELD_NUMBER: _ClassVar[int]
     METRIC_FIELD_NUMBER: _ClassVar[int]
+    MOSTLY_NOISE_FIELD_NUMBER: _ClassVar[int]
     NOISE_FIELD_NUMBER: _ClassVar[int]
     OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    QUANTILE_FIELD_NUMBER: _ClassVar[int]
     RANGE_FIELD_NUMBER: _ClassVar[int]
     SEGMENT_FIELD_NUMBER: _ClassVar[int]
+    TABLE_LOWER_FIELD_NUMBER: _ClassVar[int]
+    TABLE_UPPER_FIELD_NUMBER: _ClassVar[int]
     UPPER_FIELD_NUMBER: _ClassVar[int]
     VALUE_FIELD_NUMBER: _ClassVar[int]
     VERDICT_FIELD_NUMBER: _ClassVar[int]
@@ -100,18 +106,24 @@ class Answer(_message.Message):
     at_most: float
     clamped: bool
     expression: str
+    groups: _containers.RepeatedScalarFieldContainer[str]
     guarantee: Guarantee
     guess: float
+    is_count: bool
     lower: float
     metric: str
+    mostly_noise: bool
     noise: float
     outcome: Outcome
+    quantile: float
     range: Range
     segment: str
+    table_lower: float
+    table_upper: float
     upper: float
     value: float
     verdict: Verdict
-    def __init__(self, expression: _Optional[str] = ..., range: _Optional[_Union[Range, _Mapping]] = ..., value: _Optional[float] = ..., noise: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[Guarantee, str]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., guess: _Optional[float] = ..., at_least: _Optional[float] = ..., at_most: _Optional[float] = ..., verdict: _Optional[_Union[Verdict, str]] = ..., clamped: bool = ..., segment: _Optional[str] = ..., metric: _Optional[str] = ...) -> None: ...
+    def __init__(self, expression: _Optional[str] = ..., range: _Optional[_Union[Range, _Mapping]] = ..., value: _Optional[float] = ..., noise: _Optional[float] = ..., lower: _Optional[float] = ..., upper: _Optional[float] = ..., guarantee: _Optional[_Union[Guarantee, str]] = ..., outcome: _Optional[_Union[Outcome, str]] = ..., guess: _Optional[float] = ..., at_least: _Optional[float] = ..., at_most: _Optional[float] = ..., verdict: _Optional[_Union[Verdict, str]] = ..., clamped: bool = ..., segment: _Optional[str] = ..., metric: _Optional[str] = ..., table_lower: _Optional[float] = ..., table_upper: _Optional[float] = ..., mostly_noise: bool = ..., groups: _Optional[_Iterable[str]] = ..., is_count: bool = ..., quantile: _Optional[float] = ...) -> None: ...
 
 class Budget(_message.Message):
     __slots__ = ["answers_left", "answers_used", "corrections_left", "corrections_used", "delta", "epsilon", "epsilon_spent", "transcript_epsilon"]
@@ -134,16 +146,20 @@ class Budget(_message.Message):
     def __init__(self, answers_used: _Optional[int] = ..., answers_left: _Optional[int] = ..., epsilon_spent: _Optional[float] = ..., epsilon: _Optional[float] = ..., delta: _Optional[float] = ..., corrections_used: _Optional[int] = ..., corrections_left: _Optional[int] = ..., transcript_epsilon: _Optional[float] = ...) -> None: ...
 
 class Column(_message.Message):
-    __slots__ = ["may_be_missing", "name", "type", "width"]
+    __slots__ = ["may_be_missing", "name", "range", "type", "values", "width"]
     MAY_BE_MISSING_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    RANGE_FIELD_NUMBER: _ClassVar[int]
     TYPE_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
     WIDTH_FIELD_NUMBER: _ClassVar[int]
     may_be_missing: bool
     name: str
+    range: Range
     type: ColumnType
+    values: _containers.RepeatedScalarFieldContainer[str]
     width: ColumnWidth
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[ColumnType, str]] = ..., width: _Optional[_Union[ColumnWidth, str]] = ..., may_be_missing: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[ColumnType, str]] = ..., width: _Optional[_Union[ColumnWidth, str]] = ..., may_be_missing: bool = ..., values: _Optional[_Iterable[str]] = ..., range: _Optional[_Union[Range, _Mapping]] = ...) -> None: ...
 
 class Dataset(_message.Message):
     __slots__ = ["columns", "create_time", "dataset_id", "id_column", "missing", "name", "policy", "rows", "sampling_error", "total"]
