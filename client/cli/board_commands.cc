@@ -24,7 +24,7 @@ absl::Status ShowBoard(const Invocation& call) {
                      if (board.entries().empty()) return Wrap(board.summary());
                      return absl::StrCat(Wrap(board.summary()), "\n",
                                          DescribeEntries(board.entries(), board.metric()), "\n",
-                                         Wrap(board.note()));
+                                         kWhatCertifiedMeans);
                    });
 }
 
@@ -44,7 +44,7 @@ absl::Status RunFinal(const Invocation& call) {
   return call.Show(Benchmarks(call.client()).Final(request), [](const v1::RunFinalResponse& final) {
     return absl::StrCat(Wrap(final.summary()), "\n",
                         DescribeEntries(final.entries(), final.entries(0).scores(0).metric()),
-                        DescribeDifferences(final.differences()), "\n", Wrap(final.note()));
+                        DescribeDifferences(final.differences()), "\n", kWhatCertifiedMeans);
   });
 }
 
@@ -56,7 +56,7 @@ absl::Status RankByWins(const Invocation& call) {
                    [](const v1::RankModelsResponse& ranked) {
                      return absl::StrCat(Wrap(ranked.summary()), "\n",
                                          DescribeEntries(ranked.entries(), ranked.metric()), "\n",
-                                         Wrap(ranked.note()), DescribeSpending(ranked.grant()));
+                                         kWhatCertifiedMeans, DescribeSpending(ranked.grant()));
                    });
 }
 

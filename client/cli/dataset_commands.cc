@@ -39,7 +39,8 @@ std::string Describe(const v1::Dataset& dataset, int most_columns) {
   if (dataset.has_total()) {
     const v1::DatasetTotal& total = dataset.total();
     absl::StrAppendFormat(
-        &text, "All grants together reserve epsilon %.4g, %s.\n", total.epsilon_reserved(),
+        &text, "By the tight accountant, all grants together reserve epsilon %.4g, %s.\n",
+        total.epsilon_reserved(),
         total.has_total_epsilon() ? absl::StrCat("of a cap of ", total.total_epsilon())
                                   : "with no cap (see --total-epsilon)");
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -22,6 +23,22 @@ std::string Subject(const v1::Answer& answer) {
   return answer.has_quantile()
              ? absl::StrCat("the ", answer.quantile(), " quantile of ", answer.expression())
              : answer.expression();
+}
+
+// A value that is no measurement, or a missing interval, needs all of the note.
+std::string GuaranteeInALine(const v1::QueryResponse& response) {
+  const auto& answers = response.answers();
+  const v1::Guarantee best = std::accumulate(answers.begin(), answers.end(), v1::GUARANTEE_NONE,
+                                             [](v1::Guarantee so_far, const v1::Answer& each) {
+                                               return std::max(so_far, each.guarantee());
+                                             });
+  if (best == v1::GUARANTEE_NONE ||
+      std::any_of(answers.begin(), answers.end(),
+                  [](const v1::Answer& each) { return each.outcome() != v1::OUTCOME_MEASURED; }))
+    return DescribeGuarantee(response.guarantee(), response.note());
+  return absl::StrFormat(
+      "The intervals are %s, at %.10g%% confidence together. `holdout check` has the terms.\n",
+      ShortName(*v1::Guarantee_descriptor(), best), 100 * response.confidence());
 }
 
 // A table with one figure in each cell needs no column to say what the figures are.
@@ -64,7 +81,7 @@ std::string DescribeAnswers(const v1::QueryResponse& response) {
              '#')});
   }
   return absl::StrCat(
-      Tabulate(WithoutEmptyColumns(rows)), DescribeGuarantee(response.guarantee(), response.note()),
+      Tabulate(WithoutEmptyColumns(rows)), GuaranteeInALine(response),
       response.replayed() ? "This request id was answered before: no charge.\n" : "",
       DescribeBudget(response.budget()));
 }
@@ -110,7 +127,7 @@ std::string DescribeCheck(const v1::QueryResponse& response) {
                                     : "",
                     ".\n");
   }
-  return text;
+  return text + DescribeGuarantee(response.guarantee(), response.note());
 }
 
 }  // namespace holdout::cli

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -11,12 +12,13 @@
 #include "client/cli/describe.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/base/wording.h"
 
 namespace holdout::cli {
 namespace {
 
 std::string FourDigits(bool present, double number) {
-  return present ? absl::StrFormat("%#.4g", number) : "";
+  return present ? Digits(number, 4, /*padded=*/true) : "";
 }
 
 std::string MetricCell(const v1::Score& score) {
@@ -32,16 +34,19 @@ std::string CertifiedCell(const Bounded& score) {
 Rows ScoreRows(const Repeated<v1::Score>& scores, const std::string& heading) {
   Rows rows = {{"METRIC", "SEGMENT", heading, "CERTIFIED", "SURPRISE", "ORDINARY (NOT IF ADAPTIVE)",
                 "UNCAPPED", "OPEN ROWS"}};
+  const bool any_interval = std::any_of(scores.begin(), scores.end(),
+                                        [](const v1::Score& each) { return each.has_lower(); });
   for (const v1::Score& score : scores) {
     const bool moved = score.has_uncapped() &&
                        FourDigits(true, score.uncapped()) != FourDigits(true, score.open_score());
-    rows.push_back(
-        {MetricCell(score), Shortened(score.segment(), 40),
-         score.has_value() ? FourDigits(true, score.value()) : "undefined", CertifiedCell(score),
-         score.surprise() ? "yes, from " + FourDigits(true, score.open_score()) : "",
-         score.has_ordinary_lower() ? IntervalCell(score.ordinary_lower(), score.ordinary_upper())
-                                    : "",
-         FourDigits(moved, score.uncapped()), absl::StrCat(score.open_rows())});
+    rows.push_back({MetricCell(score), Shortened(score.segment(), 40),
+                    score.has_value() ? FourDigits(true, score.value()) : "undefined",
+                    any_interval ? CertifiedCell(score) : "",
+                    score.surprise() ? "yes, from " + FourDigits(true, score.open_score()) : "",
+                    score.has_ordinary_lower()
+                        ? IntervalCell(score.ordinary_lower(), score.ordinary_upper())
+                        : "",
+                    FourDigits(moved, score.uncapped()), absl::StrCat(score.open_rows())});
   }
   return WithoutEmptyColumns(std::move(rows));
 }
@@ -154,14 +159,16 @@ std::string DescribeScores(const Repeated<v1::Score>& scores, const std::string&
   }
   return Tabulate(ScoreRows(scores, heading)) +
          (reasons.empty() ? ""
-                          : Wrap(absl::StrCat("A score is not certified where ",
-                                              absl::StrJoin(reasons, ", or "), ".")));
+                          : Wrap(absl::StrCat(
+                                "A figure without a certified interval is that of the open rows: ",
+                                absl::StrJoin(reasons, ", or "), ".")));
 }
 
 std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::string& metric) {
   Rows ranking = {{"RANK", "MODEL", absl::AsciiStrToUpper(metric), "CERTIFIED", "COULD BE", "NOTE",
                    "SENT BY", "DATE"}};
   Rows others = {{"MODEL", "METRIC", "SEGMENT", "SCORE", "CERTIFIED", "NOTE"}};
+  bool is_in_the_final = true;  // An empty line sets its models apart.
   for (const v1::BoardEntry& entry : entries) {
     std::vector<std::string> notes;
     if (entry.may_be_best() && entry.rank() > 1) notes.emplace_back("tied with the best");
@@ -174,6 +181,8 @@ std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::
       notes.push_back("lacks " + Count(entry.details().missing_rows(), "row"));
     if (entry.details().hidden()) notes.emplace_back("hidden");
     const std::string& analyst = entry.details().analyst();
+    if (!entry.final() && entries[0].final() && std::exchange(is_in_the_final, false))
+      ranking.emplace_back(ranking[0].size());
     ranking.push_back(
         {entry.rank() > 0 ? absl::StrCat(entry.rank()) : "-", entry.model(),
          FourDigits(entry.has_value(), entry.value()), CertifiedCell(entry),

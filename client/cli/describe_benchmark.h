@@ -15,6 +15,11 @@ std::string DescribeBenchmark(const v1::Benchmark& benchmark);
 std::string DescribeForecasts(const Repeated<v1::WidthForecast>& forecasts);
 std::string DescribeSpending(const v1::BenchmarkGrant& grant);
 
+// It stands for a reply's `note`, which `benchmark show` and the JSON have in full.
+inline constexpr const char* kWhatCertifiedMeans =
+    "What is certified holds however many models are tried. `holdout benchmark show` has the "
+    "terms.\n";
+
 // A table, and then why some have no interval. `heading` is that of their values.
 std::string DescribeScores(const Repeated<v1::Score>& scores, const std::string& heading);
 

@@ -1,5 +1,8 @@
 #include "client/cli/describe_competition.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -7,6 +10,7 @@
 #include "client/cli/describe.h"
 #include "client/cli/terminal.h"
 #include "client/cli/values.h"
+#include "server/base/wording.h"
 #include "server/wire/tasks.h"
 
 namespace holdout::cli {
@@ -59,9 +63,12 @@ std::string DescribeScoring(const v1::Competition& competition) {
 
 std::string TimeInZone(const v1::Rules& rules, const google::protobuf::Timestamp& time) {
   absl::TimeZone zone;
-  if (rules.time_zone().empty() || !absl::LoadTimeZone(rules.time_zone(), &zone))
+  if (!rules.time_zone().empty() && !absl::LoadTimeZone(rules.time_zone(), &zone))
     return TimeCell(time);
-  return absl::FormatTime("%Y-%m-%d %H:%M %Z", absl::FromUnixSeconds(time.seconds()), zone);
+  const absl::Time moment = absl::FromUnixSeconds(time.seconds());
+  if (&time == &rules.deadline() && moment == absl::FromCivil(absl::ToCivilDay(moment, zone), zone))
+    return absl::FormatTime("the end of %Y-%m-%d %Z", moment - absl::Seconds(1), zone);
+  return absl::FormatTime("%Y-%m-%d %H:%M %Z", moment, zone);
 }
 
 std::string DescribeArrangements(const v1::Competition& competition) {
@@ -83,7 +90,8 @@ std::string DescribeArrangements(const v1::Competition& competition) {
 std::string ScoreOrState(const v1::Submission& submission) {
   if (submission.state() == v1::SUBMISSION_STATE_PENDING) return "pending";
   if (submission.state() == v1::SUBMISSION_STATE_FAILED) return "failed";
-  return submission.no_improvement() ? "no improvement" : ScoreCell(submission.score());
+  return submission.no_improvement() ? "no improvement"
+                                     : ScoreCell(submission.score(), submission.noise());
 }
 
 }  // namespace
@@ -140,7 +148,8 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   const auto add = [&](const std::vector<std::string>& cells) {
     rows.back().insert(rows.back().end(), cells.begin(), cells.end());
   };
-  for (const std::string& also : competition.rules().also()) add({absl::AsciiStrToUpper(also)});
+  for (const std::string& also : competition.rules().also())
+    add({(competition.closed() ? "PRIVATE " : "") + absl::AsciiStrToUpper(also)});
   if (competition.closed())
     add({"COULD BE", Heading(competition.bound(), "PUBLIC"), "PUBLIC RANK"});
   if (noisy) add({"BEST", "NOISE", "COULD BE"});
@@ -149,7 +158,7 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
   add({"SUBMISSIONS"});
   for (const v1::LeaderboardEntry& entry : board.entries()) {
     rows.push_back({entry.baseline() ? "baseline" : RankCell(entry.rank()), entry.team(),
-                    ScoreCell(entry.score())});
+                    ScoreCell(entry.score(), noisy ? entry.noise() : 0)});
     add(AlsoCells(entry.also(), competition.closed()));
     if (competition.closed()) {
       add({entry.tied_from() == entry.tied_to()
@@ -159,22 +168,24 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
     }
     const bool alone = entry.highest_rank() == entry.lowest_rank();
     if (noisy) {
-      add({ScoreCell(entry.best_score()), absl::StrFormat("%.2g", entry.noise()),
+      add({ScoreCell(entry.best_score(), entry.noise()), absl::StrFormat("%.2g", entry.noise()),
            alone ? "" : absl::StrCat(entry.highest_rank(), " to ", entry.lowest_rank())});
     }
     if (certified) add({entry.has_lower() ? IntervalCell(entry.lower(), entry.upper()) : "none"});
     add({absl::StrCat(entry.submissions())});
   }
+  const std::string table = absl::StrCat("By ", competition.rules().metric(), ", where ",
+                                         competition.higher_is_better() ? "higher" : "lower",
+                                         " is better:\n", Tabulate(rows));
   if (competition.closed())
-    return Tabulate(rows) +
+    return table +
            "The competition is closed. Private scores are exact for the private rows.\n"
            "COULD BE spans the teams that a paired test on those rows cannot tell apart.\n";
-  const std::string note = board.note().empty() ? "" : Wrap(board.note());
-  return Tabulate(rows) +
+  return table +
          (noisy ? "SCORE is the best, less the luck to be expected of that many submissions.\n"
                   "COULD BE spans the teams that the noise cannot tell apart.\n"
-                : DescribeGuard(competition)) +
-         note + DescribeGuarantee(competition.guarantee(), competition.note());
+                : "") +
+         "Close teams could swap places on other rows. `holdout competition show` has the terms.\n";
 }
 
 std::string DescribeSubmissions(const std::vector<v1::Submission>& submissions) {
@@ -223,6 +234,11 @@ std::vector<std::string> AlsoCells(const google::protobuf::RepeatedPtrField<v1::
 
 std::string RankCell(int64_t rank) { return rank == 0 ? "" : absl::StrCat(rank); }
 
-std::string ScoreCell(double score) { return absl::StrFormat("%#.5g", score); }
+std::string ScoreCell(double score, double noise) {
+  if (noise > 0)
+    return absl::StrFormat(
+        "%.*f", static_cast<int>(std::clamp(1 - std::floor(std::log10(noise)), 0.0, 17.0)), score);
+  return Digits(score, 5, /*padded=*/true);
+}
 
 }  // namespace holdout::cli

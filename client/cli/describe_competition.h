@@ -18,7 +18,8 @@ std::string DescribeAllowance(const v1::Allowance& allowance);
 std::vector<std::string> AlsoCells(const google::protobuf::RepeatedPtrField<v1::AlsoScore>& scores,
                                    bool of_private_rows = false);
 
-std::string ScoreCell(double score);
+// With no more digits than the noise, if any, supports.
+std::string ScoreCell(double score, double noise = 0);
 
 // Empty for a baseline's.
 std::string RankCell(int64_t rank);

@@ -110,11 +110,11 @@ std::vector<Command> EntrantCommands() {
   const Parameter name = Argument("NAME", "The competition");
   return {
       {"join",
-       "Add your team with the host's code, and print its token this once. It needs no token",
+       "Add your team with the owner's code, and print its token this once. It needs no token",
        "holdout competition join churn Otters --code spring-2030",
        {name,
         Argument("TEAM", "Your team's name"),
-        {"--code", "CODE", "The join code that the host gave you", Parameter::kRequired}},
+        {"--code", "CODE", "The join code that the owner gave you", Parameter::kRequired}},
        Join},
       {"download",
        "Save its data files, or the files that were submitted",

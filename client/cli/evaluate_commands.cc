@@ -24,7 +24,7 @@ std::string DescribeReply(const Reply& reply, const std::string& heading, bool o
                : (reply.looks() == 0 ? "This was free. " : "") + DescribeSpending(reply.grant());
   if (reply.scores().empty()) return Wrap(reply.summary());
   return absl::StrCat(Wrap(reply.summary()), "\n", DescribeScores(reply.scores(), heading), "\n",
-                      Wrap(reply.note()), spending);
+                      kWhatCertifiedMeans, spending);
 }
 
 absl::Status LimitReached() {

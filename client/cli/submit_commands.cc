@@ -72,7 +72,7 @@ absl::Status PrintSubmission(const Invocation& call, const v1::SubmitResponse& r
   if (submission.state() == v1::SUBMISSION_STATE_PENDING) {
     call.Print(reply,
                absl::StrCat("Submission ", submission.number(),
-                            " is stored, and waits for the host's scorer. "
+                            " is stored, and waits for the owner's scorer. "
                             "`holdout submissions` will show its score.\n",
                             DescribeAllowance(reply.allowance())),
                &reply.warnings(), /*flatten=*/"submission");
@@ -88,8 +88,10 @@ absl::Status PrintSubmission(const Invocation& call, const v1::SubmitResponse& r
   const std::string text = absl::StrCat(
       reply.replayed() ? "You have sent this before, so it is free. " : "", "Submission ",
       submission.number(),
-      submission.no_improvement() ? ": no significant improvement on " : " scores ",
-      ScoreCell(submission.score()), bound.empty() ? "" : " (" + bound + ")",
+      !submission.no_improvement() ? " scores "
+      : reply.replayed()           ? " was no significant improvement on what was then your best, "
+                                   : ": no significant improvement on ",
+      ScoreCell(submission.score(), submission.noise()), bound.empty() ? "" : " (" + bound + ")",
       submission.noise() > 0 ? absl::StrFormat(", with noise of %.2g", submission.noise()) : "",
       ".\n",
       submission.has_lower()

@@ -18,22 +18,26 @@ absl::Status AddTeams(const Invocation& call) {
     ASSIGN_OR_RETURN(File file, File::Open(call.Text("--from")));
     list = std::move(file);
   }
-  const auto teams = Competitions(call.client())
-                         .AddTeams(competition, call.Texts("NAME"), list ? &*list : nullptr);
-  if (teams.ok() && !list && teams->size() == 1) {
+  std::vector<std::string> warnings;
+  const auto teams =
+      Competitions(call.client())
+          .AddTeams(competition, call.Texts("NAME"), list ? &*list : nullptr, &warnings);
+  RETURN_IF_ERROR(teams.status());
+  if (!list && teams->size() == 1) {
     const v1::Team& team = teams->front();
     call.Print(team,
                absl::StrCat(DescribeToken(team.name(), team.token()),
                             "Next, with that token: holdout submit ", competition, " FILE\n"));
     return absl::OkStatus();
   }
-  return call.ShowAll(
-      teams, &v1::AddTeamsResponse::mutable_teams, [](const std::vector<v1::Team>& added) {
-        std::string csv = "team,token\n";
-        for (const v1::Team& team : added)
-          absl::StrAppend(&csv, SpreadsheetCell(team.name()), ",", team.token(), "\n");
-        return csv;
-      });
+  v1::AddTeamsResponse added;
+  added.mutable_teams()->Add(teams->begin(), teams->end());
+  added.mutable_warnings()->Add(warnings.begin(), warnings.end());
+  std::string csv = "team,token\n";
+  for (const v1::Team& team : *teams)
+    absl::StrAppend(&csv, SpreadsheetCell(team.name()), ",", team.token(), "\n");
+  call.Print(added, csv, &added.warnings());
+  return absl::OkStatus();
 }
 
 absl::Status ListTeams(const Invocation& call) {
@@ -65,6 +69,15 @@ absl::Status ChangeTeam(const Invocation& call, std::optional<bool> disqualified
         "The team ", team.name(),
         team.disqualified().empty() ? " takes part.\n" : " is disqualified, and is not ranked.\n");
   });
+}
+
+absl::Status RemoveTeam(const Invocation& call) {
+  v1::UpdateTeamRequest request;
+  request.set_competition(call.Text("--competition"));
+  request.set_team(call.Text("NAME"));
+  request.set_remove(true);
+  return call.Show(Competitions(call.client()).UpdateTeam(request),
+                   [](const v1::Team& team) { return team.name() + " was removed.\n"; });
 }
 
 absl::Status MergeTeams(const Invocation& call) {
@@ -107,6 +120,11 @@ Command TeamCommands() {
                "holdout team rename Otters Beavers --competition churn",
                {name, Argument("NEW", "Its new name"), competition},
                [](const Invocation& call) { return ChangeTeam(call, std::nullopt); }},
+              {"remove",
+               "Delete a baseline, or a team that has sent nothing",
+               "holdout team remove Otters --competition churn",
+               {name, competition},
+               RemoveTeam},
               {"merge",
                "Make one team of two. Their submissions add up",
                "holdout team merge Otters Voles --competition churn",

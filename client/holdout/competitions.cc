@@ -2,6 +2,9 @@
 
 #include <google/protobuf/util/time_util.h>
 
+#include <random>
+
+#include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "holdout/connection.h"
 
@@ -34,9 +37,9 @@ absl::StatusOr<v1::CreateCompetitionResponse> Competitions::Create(const std::st
   return connection_->Upload(&CompetitionStub::CreateCompetition, first, solution, OnlyOnce());
 }
 
-absl::StatusOr<std::vector<v1::Team>> Competitions::AddTeams(const std::string& competition,
-                                                             const std::vector<std::string>& names,
-                                                             const File* file) const {
+absl::StatusOr<std::vector<v1::Team>> Competitions::AddTeams(
+    const std::string& competition, const std::vector<std::string>& names, const File* file,
+    std::vector<std::string>* warnings) const {
   auto request = About<v1::AddTeamsRequest>(competition);
   request.mutable_names()->Add(names.begin(), names.end());
   if (file != nullptr) {
@@ -44,8 +47,10 @@ absl::StatusOr<std::vector<v1::Team>> Competitions::AddTeams(const std::string& 
     if (!bytes.ok()) return bytes.status();
     request.set_names_file(*bytes);
   }
-  return TakeAll(connection_->Unary(&CompetitionStub::AddTeams, request, OnlyOnce()),
-                 &v1::AddTeamsResponse::teams);
+  auto reply = connection_->Unary(&CompetitionStub::AddTeams, request, OnlyOnce());
+  if (reply.ok() && warnings != nullptr)
+    warnings->assign(reply->warnings().begin(), reply->warnings().end());
+  return TakeAll(std::move(reply), &v1::AddTeamsResponse::teams);
 }
 
 absl::StatusOr<std::vector<v1::Team>> Competitions::ListTeams(
@@ -159,9 +164,10 @@ absl::StatusOr<v1::Team> Competitions::Join(const std::string& competition, cons
   auto request = About<v1::JoinCompetitionRequest>(competition);
   request.set_team(team);
   request.set_code(code);
-  return Take(connection_->Unary(
-                  &CompetitionStub::JoinCompetition, request,
-                  {false, "The team may have been added. If so, ask the host for a new token."}),
+  std::random_device random;
+  std::string& token = *request.mutable_token() = "hd_";
+  for (int i = 0; i < 8; ++i) absl::StrAppend(&token, absl::Hex(random(), absl::kZeroPad8));
+  return Take(connection_->Unary(&CompetitionStub::JoinCompetition, request),
               &v1::JoinCompetitionResponse::team);
 }
 

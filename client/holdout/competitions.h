@@ -31,9 +31,9 @@ class Competitions {
 
   // Adds the named teams and those listed in `file`, or none. The result holds the only copy of
   // their tokens.
-  absl::StatusOr<std::vector<v1::Team>> AddTeams(const std::string& competition,
-                                                 const std::vector<std::string>& names,
-                                                 const File* file = nullptr) const;
+  absl::StatusOr<std::vector<v1::Team>> AddTeams(
+      const std::string& competition, const std::vector<std::string>& names,
+      const File* file = nullptr, std::vector<std::string>* warnings = nullptr) const;
   absl::StatusOr<std::vector<v1::Team>> ListTeams(const std::string& competition) const;
 
   absl::StatusOr<v1::Team> UpdateTeam(const v1::UpdateTeamRequest& request) const;

@@ -1,4 +1,4 @@
-# The replicas. docs/replicas.md makes the three secrets that they need. Set `image` to your build.
+# The replicas. docs/operations.md makes the three secrets that they need. Set `image` to your build.
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: holdout}

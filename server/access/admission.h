@@ -1,14 +1,16 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "absl/strings/str_cat.h"
 #include "server/access/context.h"
 #include "server/access/tokens.h"
+#include "server/table/pieces.h"
 
 namespace holdout {
 
-// A request that has been let in. The owner has no limits, and so no ticket.
+// A request that has been let in.
 struct AdmittedCall {
   void WaitToWork() const {
     if (ticket != nullptr) ticket->WaitToWork();
@@ -22,6 +24,8 @@ struct AdmittedCall {
 
   Caller caller;
   std::shared_ptr<Gate::Ticket> ticket = {};
+  // If it is set, it ends the call when its file comes too slowly.
+  std::function<Pieces(Pieces)> pace = {};
 };
 
 // Checks the "Bearer TOKEN", and then that token's limits.
@@ -29,9 +33,16 @@ inline absl::StatusOr<AdmittedCall> AdmitCall(const Context& context,
                                               absl::string_view authorization, Allow allow) {
   AdmittedCall admitted;
   ASSIGN_OR_RETURN(admitted.caller, Authorize(context.store, authorization, allow));
-  if (admitted.caller.is_owner) return admitted;
-  ASSIGN_OR_RETURN(admitted.ticket,
-                   context.gate.Enter(absl::StrCat(admitted.caller.analyst_id), context.now()));
+  if (admitted.caller.is_owner) {
+    admitted.ticket = context.gate.EnterAsTheOwner(context.now());
+  } else {
+    ASSIGN_OR_RETURN(admitted.ticket,
+                     context.gate.Enter(absl::StrCat(admitted.caller.analyst_id), context.now()));
+  }
+  admitted.caller.hold = [ticket = std::weak_ptr(admitted.ticket)](int64_t bytes) {
+    const auto alive = ticket.lock();
+    return alive != nullptr ? alive->HoldAtMostAll(bytes) : absl::OkStatus();
+  };
   return admitted;
 }
 

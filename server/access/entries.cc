@@ -47,9 +47,9 @@ absl::Status RequestIdReused(const std::string& request_id) {
 }
 
 absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& transaction,
-                                       const AnalystRecord& analyst,
-                                       const std::string& competition) {
-  std::string token = NewToken(context.random);
+                                       const AnalystRecord& analyst, const std::string& competition,
+                                       std::string token) {
+  if (token.empty()) token = NewToken(context.random);
   RETURN_IF_ERROR(SetTokenHash(transaction, analyst.id, HashToken(token)));
   RETURN_IF_ERROR(AppendToLedger(
       transaction, NewEntry(context, v1::EVENT_TOKEN_ISSUED, competition, analyst.name)));

@@ -30,7 +30,7 @@ absl::Status RequestIdReused(const std::string& request_id);
 // Returns the analyst's new token, which ends any earlier one, and puts that in the ledger.
 absl::StatusOr<std::string> IssueToken(const Context& context, Transaction& transaction,
                                        const AnalystRecord& analyst,
-                                       const std::string& competition = "");
+                                       const std::string& competition = "", std::string token = "");
 
 // Registers an analyst that has no token yet, or is ALREADY_EXISTS.
 absl::StatusOr<AnalystRecord> RegisterAnalyst(const Context& context, Transaction& transaction,

@@ -56,6 +56,15 @@ absl::StatusOr<std::unique_ptr<Gate::Ticket>> Gate::Enter(const std::string& cal
   return Admit(caller, now, 1, limits_.in_flight, limits_.working);
 }
 
+std::unique_ptr<Gate::Ticket> Gate::EnterAsTheOwner(absl::Time now) {
+  const absl::MutexLock lock(&mutex_);
+  Account& account = AccountOf("the owner", now);
+  ++account.in_flight;
+  auto ticket = std::make_unique<Ticket>(*this, account, /*most_working=*/INT64_MAX);
+  ticket->is_owners_ = true;
+  return ticket;
+}
+
 // One at a time works, so that those who poll a board leave cores for those who submit.
 absl::StatusOr<std::unique_ptr<Gate::Ticket>> Gate::EnterAnonymously(const std::string& address,
                                                                      absl::Time now,
@@ -114,7 +123,7 @@ void Gate::Ticket::WaitToWork() {
 
 absl::Status Gate::Ticket::Expect(int64_t file_bytes) {
   if (file_bytes <= bytes_) return absl::OkStatus();
-  const int64_t most = gate_.limits_.upload_bytes / 4;
+  const int64_t most = is_owners_ ? INT64_MAX : gate_.limits_.upload_bytes / 4;
   const std::string complaint =
       absl::StrFormat("Your files in flight come to more than the limit of %d bytes", most);
   if (file_bytes > most) return absl::ResourceExhaustedError(complaint + ". Nothing was charged.");
@@ -125,7 +134,7 @@ absl::Status Gate::Ticket::Expect(int64_t file_bytes) {
   }
   // A little more than the reader counts for a plain file of ids and numbers.
   const int64_t usual = 6 * file_bytes + 12 * std::min<int64_t>(file_bytes, 4 << 20);
-  return Hold(std::min(usual, gate_.memory_.most()));
+  return HoldAtMostAll(usual);
 }
 
 }  // namespace holdout

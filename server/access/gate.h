@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -34,6 +35,9 @@ class Gate {
       : limits_(limits), memory_(limits.upload_bytes, limits.upload_patience) {}
 
   absl::StatusOr<std::unique_ptr<Ticket>> Enter(const std::string& caller, absl::Time now);
+
+  // The owner is never refused, but its memory is counted, and so it may have to wait.
+  std::unique_ptr<Ticket> EnterAsTheOwner(absl::Time now);
 
   // For a request with no token, which counts as `weight` against its address's rate. Many people
   // can share an address, so it may have more in flight than a token.
@@ -98,14 +102,24 @@ class Gate::Ticket {
   absl::Status Expect(int64_t file_bytes);
 
   // Raises what the request has in memory to this, which may mean waiting too.
-  absl::Status Hold(int64_t bytes) { return gate_.memory_.Raise(held_, bytes); }
+  absl::Status Hold(int64_t bytes) {
+    return is_owners_ ? HoldAtMostAll(bytes) : gate_.memory_.Raise(held_, bytes);
+  }
+
+  // The same, but work that is larger than all there is runs alone, and is not refused.
+  absl::Status HoldAtMostAll(int64_t bytes) {
+    return gate_.memory_.Raise(held_, std::min(bytes, gate_.memory_.most()));
+  }
 
  private:
+  friend class Gate;
+
   bool MayWork() const { return account_.working < most_working_; }
 
   Gate& gate_;
   Account& account_;
   const int64_t most_working_;
+  bool is_owners_ = false;
   int64_t working_ = 0;
   int64_t bytes_ = 0;  // Of its file.
   int64_t held_ = 0;

@@ -18,7 +18,9 @@ inline absl::Time FromTimestamp(const google::protobuf::Timestamp& time) {
 
 // "2026-01-31 00:00 UTC".
 inline std::string Moment(absl::Time time, absl::TimeZone zone = absl::UTCTimeZone()) {
-  return absl::FormatTime("%Y-%m-%d %H:%M %Z", time, zone);
+  // With the offset, a page can put it in its reader's zone.
+  return absl::FormatTime(
+      zone == absl::UTCTimeZone() ? "%Y-%m-%d %H:%M UTC" : "%Y-%m-%d %H:%M %Z (%Ez)", time, zone);
 }
 
 }  // namespace holdout

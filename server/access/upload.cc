@@ -11,6 +11,7 @@ absl::Status CheckFileSize(int64_t bytes, int64_t max_bytes) {
 
 UploadStream OpenUpload(const AdmittedCall& admitted, const v1::FileOptions& options,
                         Pieces pieces) {
+  if (admitted.pace) pieces = admitted.pace(std::move(pieces));
   return {{options, "", [admitted](int64_t bytes) { return admitted.Hold(bytes); }},
           [admitted, pieces = std::move(pieces), stated = options.size(),
            received = int64_t{0}]() mutable -> absl::StatusOr<std::string> {

@@ -15,9 +15,10 @@ constexpr int64_t kSetAside = int64_t{180} << 20;
 constexpr int64_t kMostWhileQueued = int64_t{3} << 20;
 
 absl::Status Busy() {
-  return Because(kBusy, {{"retry_after_seconds", "2"}},
-                 absl::ResourceExhaustedError("The server is busy with other files. Nothing was "
-                                              "charged. Send it again in a few seconds."));
+  return Because(
+      kBusy, {{"retry_after_seconds", "2"}},
+      absl::ResourceExhaustedError("The server is busy with other large requests. Nothing was "
+                                   "charged. Send it again in a few seconds."));
 }
 
 }  // namespace

@@ -79,6 +79,12 @@ std::string Count(int64_t count, absl::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }
 
+std::string Digits(double value, int digits, bool padded) {
+  const double size = std::abs(value);
+  if (size >= std::pow(10, digits - 1) - 0.5 && size < 1e15) return absl::StrFormat("%.0f", value);
+  return padded ? absl::StrFormat("%#.*g", digits, value) : absl::StrFormat("%.*g", digits, value);
+}
+
 double RoundedUp(double value) {
   const double step = std::pow(10, std::floor(std::log10(value)) - 2);
   return (std::floor(value / step) + 1) * step;

@@ -28,6 +28,10 @@ std::string Backquoted(absl::string_view name);
 // "1 row", "3 rows".
 std::string Count(int64_t count, absl::string_view noun);
 
+// To so many significant digits, but with all of a whole part: 0.8264 and 20123, never 2.012e+04.
+// `padded` keeps the zeros at its end.
+std::string Digits(double value, int digits = 4, bool padded = false);
+
 // To three digits, and never below `value`, so that the figure works when it is typed back in.
 double RoundedUp(double value);
 

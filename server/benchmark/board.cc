@@ -118,6 +118,7 @@ absl::StatusOr<v1::GetBoardResponse> BoardOf(ViewCache& views, Transaction& tran
   v1::GetBoardResponse board;
   board.set_summary(all->Summary());
   board.set_metric(metric);
+  board.set_segment(request.segment());
   board.set_higher_is_better(standings.empty() || standings[0].score.higher_is_better());
   board.set_models(std::ssize(standings));
   ASSIGN_OR_RETURN(const auto grants, BenchmarkGrants(transaction, record.id));
@@ -134,6 +135,10 @@ absl::StatusOr<v1::GetBoardResponse> BoardOf(ViewCache& views, Transaction& tran
     ASSIGN_OR_RETURN(const auto scores, ScoresOf(transaction, record.id, model.value().subject));
     *entry.mutable_details() = sight.counted ? Counted(model->description) : model->description;
     entry.set_models_tried(tried[model->description.analyst()]);
+    for (const ScoreRecord& each : scores) {  // A final's score does not undo an earlier surprise.
+      if (each.score.surprise() && each.figure == FigureKey(metric, by, request.segment()))
+        entry.set_surprise(true);
+    }
     for (const v1::Score& score : ScoresToShow(scores, benchmark, request.by(), columns)) {
       if (is_told(score.metric())) *entry.add_scores() = sight.counted ? Counted(score) : score;
     }

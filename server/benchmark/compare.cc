@@ -66,6 +66,7 @@ absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller
 
   ASSIGN_OR_RETURN(const auto table, RowsOfEdition(context, access.benchmark));
   ModelShelf shelf(context, access.benchmark, *table);
+  RETURN_IF_ERROR(shelf.MakeRoomFor(caller, {request.model(), request.baseline()}));
   ASSIGN_OR_RETURN(const LoadedModel model, shelf.Require(caller, request.model()));
   ASSIGN_OR_RETURN(const LoadedModel baseline, shelf.Require(caller, request.baseline()));
   const std::vector<const ModelRecord*> models = {&model.record, &baseline.record};

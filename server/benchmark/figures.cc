@@ -162,7 +162,7 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
 Scores ScoresIn(const AuditReceipt& receipt, const AuditRequest& request, size_t first, bool judged,
                 Warnings& warnings) {
   const char* unasked =
-      judged ? "a verdict was asked for, and no interval" : "only the open rows were asked";
+      judged ? "the sealed rows were asked only for the verdict" : "only the open rows were asked";
   Scores scores;
   for (size_t i = first; i < receipt.records.size(); ++i) {
     v1::Score& score = *scores.Add() = receipt.records[i].score;

@@ -31,6 +31,9 @@ class Final {
     if (names == std::set{request.against()})
       return WrongSetting("against", "names the final's only model");
     ModelShelf shelf(context_, audit_.benchmark, table_);
+    std::vector<std::string> all(names.begin(), names.end());
+    all.push_back(request.against());
+    RETURN_IF_ERROR(shelf.MakeRoomFor(caller_, all));
     for (const std::string& name : names) {
       ASSIGN_OR_RETURN(finalists_.emplace_back(), shelf.Require(caller_, name));
     }

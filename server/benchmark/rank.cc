@@ -141,6 +141,10 @@ absl::StatusOr<v1::RankModelsResponse> RankModels(const Context& context, const 
   }
 
   ModelShelf shelf(context, access.benchmark, *table);
+  std::vector<std::string> names;
+  names.reserve(count);
+  for (const ModelRecord& each : field.models) names.push_back(each.description.name());
+  RETURN_IF_ERROR(shelf.MakeRoomFor(caller, names));
   std::vector<Secret<Table>> cells(count);
   BenchmarkRows rows = {table.get()};
   for (size_t i = 0; i < count; ++i) {

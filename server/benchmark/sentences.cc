@@ -41,10 +41,9 @@ std::string Certificate(const v1::Score& score) {
   return absl::StrCat(
       score.final() ? " on the sealed rows" : "", ", certified", OnEdition(score.edition()),
       " within ", IntervalInWords(score),
-      score.surprise() ? absl::StrFormat(", although its open rows gave %.4g", score.open_score())
-                       : "",
+      score.surprise() ? ", although its open rows gave " + Digits(score.open_score()) : "",
       score.has_uncapped() && (score.uncapped() < score.lower() || score.uncapped() > score.upper())
-          ? absl::StrFormat(". Without the cap it is %.4g", score.uncapped())
+          ? ". Without the cap it is " + Digits(score.uncapped())
           : "");
 }
 
@@ -203,10 +202,10 @@ std::string SummaryOfScore(const std::string& model, const v1::Score& score) {
   if (!score.has_value())
     return absl::StrFormat("%s has no %s: %s.", subject, MetricInWords(score), score.reason());
   if (score.metric() == "score" && score.segment().empty())
-    return absl::StrFormat("%s scores %.4g on average%s.", subject, score.value(),
+    return absl::StrFormat("%s scores %s on average%s.", subject, Digits(score.value()),
                            Certificate(score));
-  return absl::StrFormat("%s scores %.4g in %s%s.", subject, score.value(), MetricInWords(score),
-                         Certificate(score));
+  return absl::StrFormat("%s scores %s in %s%s.", subject, Digits(score.value()),
+                         MetricInWords(score), Certificate(score));
 }
 
 std::string SummaryOfVerdict(const v1::CompareRequest& request, const v1::CompareResponse& reply,
@@ -256,11 +255,13 @@ std::string SummaryOfBoard(const std::string& first, const v1::Score& score, int
                            int64_t may_be_best) {
   if (!score.has_value()) return "No model has this score yet.";
   if (models == 1 || may_be_best == 0) return SummaryOfScore(first, score);
-  return absl::StrFormat("%s leads with %.4g in %s%s, and %s.", first, score.value(),
-                         MetricInWords(score), OnEdition(score.edition()),
-                         may_be_best == 1 ? "has been shown to beat every other ranked model"
-                                          : absl::StrCat("nothing so far tells it apart from ",
-                                                         Count(may_be_best - 1, "other model")));
+  return absl::StrFormat(
+      "%s leads%s with %s in %s%s, and %s.", first, score.final() ? " the final" : "",
+      Digits(score.value()), MetricInWords(score), OnEdition(score.edition()),
+      may_be_best == 1 ? absl::StrCat("has been shown to beat every other ",
+                                      score.final() ? "finalist" : "ranked model")
+                       : absl::StrCat("nothing so far tells it apart from ",
+                                      Count(may_be_best - 1, "other model")));
 }
 
 std::string SummaryOfDifference(const v1::RunFinalResponse& reply) {

@@ -107,7 +107,7 @@ void Standings::Order() {
   // An open score alone can be had by overfitting, so it does not outrank a certified one.
   const auto key = [&](size_t i) {
     const v1::Score& score = all_[i].score;
-    return std::tuple(!is_ranked(i), !score.has_lower(), !score.has_value(),
+    return std::tuple(!is_ranked(i), !score.final(), !score.has_lower(), !score.has_value(),
                       LossOf(score, score.value()) + ExcessOf(score));
   };
 
@@ -170,6 +170,9 @@ v1::BoardEntry Standings::Entry(size_t place) const {
 
 std::string Standings::Summary() const {
   if (all_.empty()) return "No model has been evaluated yet.";
+  const auto is_final = [](const Standing& each) { return each.score.final(); };
+  if (absl::c_any_of(all_, is_final) && !absl::c_all_of(all_, is_final))
+    return Among(is_final).Summary();
   return SummaryOfBoard(
       all_[0].name, all_[0].score, std::ssize(all_),
       absl::c_count_if(spans_, [](const Span& span) { return span.highest == 1; }));

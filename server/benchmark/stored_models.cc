@@ -65,6 +65,22 @@ absl::StatusOr<RowOrder> ModelShelf::MissingRows(const v1::Model& model) {
   return missing;
 }
 
+absl::Status ModelShelf::MakeRoomFor(const Caller& caller,
+                                     const std::vector<std::string>& names) const {
+  // A cell is held as it was stored, on its side of the split, and as a metric's input.
+  constexpr int64_t kBytesOfACell = 3 * sizeof(double);
+  constexpr int64_t kColumnsOfScratch = 4;
+  int64_t columns = 0;
+  RETURN_IF_ERROR(context_.store.Read([&](Transaction& transaction) {
+    for (const std::string& name : names) {
+      ASSIGN_OR_RETURN(const auto model, FindModel(transaction, benchmark_.id, name));
+      columns += model ? std::ssize(model->column_names) + kColumnsOfScratch : 0;
+    }
+    return absl::OkStatus();
+  }));
+  return caller.hold ? caller.hold(columns * table_.rows * kBytesOfACell) : absl::OkStatus();
+}
+
 absl::StatusOr<LoadedModel> ModelShelf::Load(ModelRecord record) {
   LoadedModel model = {std::move(record)};
   const v1::Model& description = model.record.description;

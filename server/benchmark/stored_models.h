@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "server/access/context.h"
 #include "server/access/tokens.h"
@@ -40,6 +41,9 @@ class ModelShelf {
   void Add(int64_t edition, const Ids& ids);
 
   absl::StatusOr<RowOrder> MissingRows(const v1::Model& model);
+  // Waits for the memory that scoring all of these at once takes. Unknown names count for nothing.
+  absl::Status MakeRoomFor(const Caller& caller, const std::vector<std::string>& names) const;
+
   absl::StatusOr<LoadedModel> Load(ModelRecord record);
 
   // As RequireModel, and it refuses one that lacks some rows.

@@ -209,7 +209,7 @@ absl::Status RequireZone(const v1::Rules& rules) {
   if (FindZone(rules.time_zone())) return absl::OkStatus();
   return absl::FailedPreconditionError(absl::StrFormat(
       "The server cannot load the time zone %s, so it cannot count the daily limit. Nothing was "
-      "charged. The host must install that zone's data, or choose another ⟦time_zone⟧.",
+      "charged. The owner must install that zone's data, or choose another ⟦time_zone⟧.",
       rules.time_zone()));
 }
 

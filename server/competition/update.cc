@@ -93,8 +93,9 @@ class Updater {
       RETURN_IF_ERROR(RequireACapOnJoining(rules()));
     for (const std::string& field : changed) response_.add_changes(NewsOf(field, rules()));
     if (absl::c_linear_search(changed, "deadline") && rules().has_deadline() &&
-        FromTimestamp(rules().deadline()) <= context_.now())
-      response_.add_warnings("that deadline has passed. What was submitted after it stays ranked.");
+        FromTimestamp(rules().deadline()) < context_.now() - absl::Minutes(2))
+      return WrongSetting("deadline",
+                          "has passed. To stop the submissions at once, give the present time");
     return absl::OkStatus();
   }
 

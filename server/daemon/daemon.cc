@@ -59,7 +59,8 @@ absl::Status ServeUntilStopped(const DaemonOptions& options, const Endpoints& en
     absl::StrAppend(&places, "page on ", page->url(), "\n");
   }
   if (endpoints.hosts_page) {
-    ASSIGN_OR_RETURN(hosts_page, StartPage(context, Page::kHosts, *endpoints.hosts_page));
+    ASSIGN_OR_RETURN(hosts_page, StartPage(context, Page::kHosts, *endpoints.hosts_page,
+                                           page ? page->url() : ""));
     absl::StrAppend(&places, "host's page at ", hosts_page->url(), "\n");
   }
   if (endpoints.metrics) {

@@ -36,6 +36,12 @@ void SetInterval(const AuditItem& item, const Released& released,
   score.set_upper(std::max(interval.high, score.value()));
 }
 
+// There is no end to an analyst's own columns, so such a score is kept only if it was paid for.
+bool IsOfAnOwnSegment(const AuditItem& item) {
+  return item.rows != nullptr && item.rows->own_segments != nullptr &&
+         !item.record.score.segment().empty();
+}
+
 // What the sealed rows say of one item.
 struct SealedSums {
   std::shared_ptr<const Evidence> evidence;
@@ -74,7 +80,7 @@ class AuditRun final : public Passage<AuditReceipt> {
           FindScore(transaction, request_.benchmark.id, item.record.subject, item.record.figure));
       ScoreRecord& record =
           receipt_.records.emplace_back(kept && kept->looked ? *kept : item.record);
-      if (!kept) fresh_.push_back(i);
+      if (!kept && !IsOfAnOwnSegment(item)) fresh_.push_back(i);
       if (!item.AsksTheSealedRows() || answers(record)) continue;
       ASSIGN_OR_RETURN(const bool recalled, remembered_.Recall(request_.benchmark, record));
       (recalled && answers(record) ? recalled_ : wanted_).push_back(i);
@@ -129,7 +135,9 @@ class AuditRun final : public Passage<AuditReceipt> {
         ++receipt_.unanswered;
         continue;
       }
+      const int64_t looks = hold_.looks();
       RETURN_IF_ERROR(TakeLook(i));
+      if (hold_.looks() == looks && IsOfAnOwnSegment(request_.items[i])) continue;
       RETURN_IF_ERROR(remembered_.SaveReply(request_.benchmark, receipt_.records[i]));
       changed.push_back(i);
     }

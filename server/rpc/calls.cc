@@ -1,8 +1,15 @@
 #include "server/rpc/calls.h"
 
+#include <algorithm>
+#include <memory>
+
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
+#include "absl/synchronization/mutex.h"
+#include "absl/time/clock.h"
+#include "grpcpp/alarm.h"
 #include "holdout/v1/types.pb.h"
 #include "server/base/problem.h"
 
@@ -39,6 +46,33 @@ std::string AddressOf(const grpc::ServerContextBase& call) {
 
 Wording WordingOf(const grpc::ServerContextBase& call) {
   return WordingAskedFor(MetadataOf(call, "holdout-terms"));
+}
+
+Pieces Paced(const grpc::ServerContext& call, Pieces pieces) {
+  constexpr absl::Duration kMostBehind = absl::Minutes(1);
+  return [&call, pieces = std::move(pieces), credit = kMostBehind, kMostBehind]() mutable {
+    // The alarm may ring after the call has ended.
+    struct Watch {
+      absl::Mutex mutex;
+      bool is_waiting = true;
+    };
+    const auto watch = std::make_shared<Watch>();
+    const absl::Time start = absl::Now();
+    grpc::Alarm alarm;
+    alarm.Set(absl::ToChronoTime(start + credit), [watch, &call](bool is_due) {
+      const absl::MutexLock lock(&watch->mutex);
+      if (is_due && watch->is_waiting) call.TryCancel();
+    });
+    const absl::Cleanup stop = [&] {
+      const absl::MutexLock lock(&watch->mutex);
+      watch->is_waiting = false;
+    };
+    absl::StatusOr<std::string> piece = pieces();
+    if (piece.ok())
+      credit = std::min(credit - (absl::Now() - start) + absl::Seconds(piece->size()) / 8192,
+                        kMostBehind);
+    return piece;
+  };
 }
 
 std::string MethodOf(const google::protobuf::Message& response) {

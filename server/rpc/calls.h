@@ -29,6 +29,9 @@ Wording WordingOf(const grpc::ServerContextBase& call);
 // The error's reason, its facts and the limit that was met become its details.
 grpc::Status ToGrpc(const absl::Status& status, Wording wording);
 
+// Cancels the call once its file is a minute behind 8 KiB a second, so that it frees its memory.
+Pieces Paced(const grpc::ServerContext& call, Pieces pieces);
+
 // "Query" for a QueryResponse, and "Run" for a RunResult.
 std::string MethodOf(const google::protobuf::Message& response);
 
@@ -48,18 +51,19 @@ template <typename Response, typename Operation>
 grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allow allow,
                    Response& response, Operation operation) {
   const RequestTimer timer(MethodOf(response));
-  return Deliver(timer, WordingOf(call), Caught([&]() -> absl::StatusOr<Response> {
-                   ASSIGN_OR_RETURN(AdmittedCall admitted,
-                                    AdmitCall(context, AuthorizationOf(call), allow));
-                   admitted.caller.has_left = [&call] { return call.IsCancelled(); };
-                   admitted.WaitToWork();
-                   if constexpr (std::is_invocable_v<Operation, const Caller&>) {
-                     return operation(admitted.caller);
-                   } else {
-                     return operation(admitted);
-                   }
-                 }),
-                 response);
+  return Deliver(
+      timer, WordingOf(call), Caught([&]() -> absl::StatusOr<Response> {
+        ASSIGN_OR_RETURN(AdmittedCall admitted, AdmitCall(context, AuthorizationOf(call), allow));
+        admitted.caller.has_left = [&call] { return call.IsCancelled(); };
+        admitted.pace = [&call](Pieces pieces) { return Paced(call, std::move(pieces)); };
+        admitted.WaitToWork();
+        if constexpr (std::is_invocable_v<Operation, const Caller&>) {
+          return operation(admitted.caller);
+        } else {
+          return operation(admitted);
+        }
+      }),
+      response);
 }
 
 // In a service that has a `context_`: the handler of a unary method, which calls the job's function

@@ -104,12 +104,11 @@ absl::StatusOr<std::vector<TeamRecord>> TeamsChangedAfter(Transaction& transacti
 
 absl::StatusOr<int64_t> CountTeams(Transaction& transaction, int64_t competition_id,
                                    bool baselines_count) {
-  ASSIGN_OR_RETURN(
-      const auto rows,
-      transaction.Select(
-          "SELECT count(*) FROM analysts a WHERE competition_id = $1 AND baseline <= $2 AND " +
-              NoWorker(),
-          {competition_id, int64_t{baselines_count}}));
+  ASSIGN_OR_RETURN(const auto rows,
+                   transaction.Select("SELECT count(*) FROM analysts a WHERE competition_id = $1 "
+                                      "AND baseline <= $2 AND (merged_into <> id OR $2 = 1) AND " +
+                                          NoWorker(),
+                                      {competition_id, int64_t{baselines_count}}));
   return rows[0][0].integer;
 }
 

@@ -23,7 +23,7 @@ struct TeamRecord {
   int64_t id = 0;
   v1::Team details;         // Without its token and its count of submissions.
   int64_t origin = 0;       // The team of an earlier phase whose token works for this one.
-  int64_t merged_into = 0;  // It is then no team of its own any more.
+  int64_t merged_into = 0;  // It is then no team any more. That of a removed one is its own id.
   int64_t competition_id = 0;
 };
 
@@ -51,7 +51,7 @@ absl::StatusOr<std::vector<TeamRecord>> AllTeams(Transaction& transaction, int64
 absl::StatusOr<std::vector<TeamRecord>> TeamsChangedAfter(Transaction& transaction,
                                                           int64_t competition_id, int64_t revision);
 
-// With the merged and the revoked ones, and with baselines if those `count`.
+// With the merged and the revoked ones, and with baselines and removed teams if those `count`.
 absl::StatusOr<int64_t> CountTeams(Transaction& transaction, int64_t competition_id,
                                    bool baselines_count);
 

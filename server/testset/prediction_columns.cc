@@ -110,7 +110,7 @@ class ColumnFinder {
       return absl::OkStatus();
     return Invalid(
         "%s: nothing says whether its numbers are for %s or for %s. Send a column that is named "
-        "for each class, or ask the owner to name the positive one with ⟦labels⟧.",
+        "for each class, or ask the owner to name the positive one.",
         sheet_.name, Quoted(task_.labels[0]), Quoted(task_.labels[1]));
   }
 

@@ -249,8 +249,12 @@ std::string CsvCells(const Sheet& sheet, const std::vector<size_t>& columns, siz
 Column NumberColumn(const Sheet& sheet, size_t column, Range allowed,
                     std::vector<std::string>& problems, const std::vector<bool>& skip) {
   const std::string expected =
-      absl::StrFormat("a number %s %g to %g", allowed.low == kAboveMinusOne ? "from above" : "from",
-                      allowed.low, allowed.high);
+      allowed.high < kLargestNumber
+          ? absl::StrFormat("a number from %g to %g", allowed.low, allowed.high)
+      : allowed.low == kAboveMinusOne ? "a finite number above -1"
+      : allowed.low > -kLargestNumber
+          ? absl::StrFormat("a finite number of %g or more", allowed.low)
+          : "a finite number";
   return CheckedColumn(
       sheet, column, expected, problems, skip,
       [&](absl::string_view cell, double number) -> std::optional<double> {

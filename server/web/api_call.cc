@@ -47,7 +47,7 @@ absl::Status RequireOwnOrigin(const HttpRequest& request) {
       site.empty() ? origin.empty() || absl::EndsWith(origin, "://" + request.headers.Get("host"))
                    : site == "same-origin";
   return own ? absl::OkStatus()
-             : absl::PermissionDeniedError("Only the host's own page may send this.");
+             : absl::PermissionDeniedError("Only the owner's page may send this.");
 }
 
 absl::Status SetParameter(const std::string& name, const std::string& text,

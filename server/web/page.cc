@@ -62,10 +62,14 @@ HttpResponse Answer(const Context& context, Page page, const HttpRequest& reques
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<HttpServer>> StartPage(const Context& context, Page page,
-                                                      const Endpoint& endpoint) {
-  return HttpServer::Start(
-      endpoint, /*spare_files=*/page == Page::kHosts ? 64 : 96,
-      [&context, page](const HttpRequest& request) { return Answer(context, page, request); });
+                                                      const Endpoint& endpoint,
+                                                      const std::string& public_url) {
+  return HttpServer::Start(endpoint, /*spare_files=*/page == Page::kHosts ? 64 : 96,
+                           [&context, page, public_url](const HttpRequest& request) {
+                             return page == Page::kHosts && request.path == "/host/public-url"
+                                        ? HttpResponse{public_url}
+                                        : Answer(context, page, request);
+                           });
 }
 
 }  // namespace holdout

@@ -1,4 +1,5 @@
-// Every route of the pages' API. docs/page.md lists them, and the tests try each with every role.
+// Every route of the pages' API. docs/competitions.md lists them, and the tests try each with every
+// role.
 
 #pragma once
 

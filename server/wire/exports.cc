@@ -38,6 +38,8 @@ std::string BoardCsv(const v1::GetBoardResponse& board) {
       "highest_rank,lowest_rank,analyst,models_tried,time,edition,beats\n";
   for (const v1::BoardEntry& entry : board.entries()) {
     for (const v1::Score& score : entry.scores()) {
+      // The ranks are those of one segment, and would be wrong beside any other score.
+      if (!board.segment().empty() && score.segment() != board.segment()) continue;
       absl::StrAppend(
           &csv,
           absl::StrJoin({NumberCell(entry.rank() > 0, entry.rank()),

@@ -88,7 +88,8 @@ TEST_F(Cli, FileFlagsReachTheReader) {
                                       "tight"});
   EXPECT_EQ(dataset["columns"][0],
             Json::parse(
-                R"({"name": "zip", "type": "TEXT", "width": "FLOAT64", "may_be_missing": false})"));
+                R"({"name": "zip", "type": "TEXT", "width": "FLOAT64", "may_be_missing": false,
+ "values": [], "range": null})"));
   EXPECT_EQ(dataset["missing"], Json::array({"-999"}));
   EXPECT_EQ(dataset["policy"]["mechanism"], "TRUNCATED_GAUSSIAN");
   EXPECT_EQ(Text(owner, {"dataset", "ids", "d"}), "zip\n007\n008\n");
@@ -129,7 +130,7 @@ TEST_F(Cli, BadInputNamesItsCauseAndIsNotCharged) {
   ExpectError(owner, {"dataset", "add", "d", good, "--accountant", "lax"}, 2, "takes strong|tight");
   ExpectError(owner, {"dataset", "add", "d", files.Path("absent.csv")}, 2, "No such file");
   ExpectError(owner, {"dataset", "show", "d"}, 2, "no dataset 'd'");
-  ExpectError(owner, {"dataset"}, 2, "A command is needed: add, list");
+  ExpectError(owner, {"dataset"}, 2, "A command is needed: add, update, list");
   ExpectError(owner, {"ledger", "--nonsense"}, 2, "--nonsense. See `holdout ledger --help`");
 
   ExpectError(analyst, {"query", session, "agee > 40"}, 2,

@@ -12,7 +12,9 @@ from pathlib import Path
 import pytest
 
 import holdout
+from support.making import benchmark
 from support.programs import Postgres, Server, customers, run
+from support.runs import package, tables
 from support.site import SOLUTION, Site
 
 
@@ -52,6 +54,8 @@ def secrets_of(database):
 def test_rotating_the_key_reseals_every_secret_and_survives_any_kill(tmp_path):
     with Site(tmp_path) as site:
         fill(site)
+        labels, features = tables()
+        benchmark(site.owner, labels, name="secret", features=features).runs.send(package(), "m")
         assert "Stop it" in run("holdoutd", "rotate-key", "--state", "state", check=False).stderr
         site.stop(signal.SIGTERM)
         run("holdoutd", "backup", "--state", "state", "old.db")

@@ -104,13 +104,11 @@ def test_the_benchmarks_page(owner):
     assert printed.endswith("boosted is at least as good as forest in auc.\n")
 
 
-@pytest.mark.parametrize(
-    ("page", "last"),
-    [("decisions", "new beats prod: the difference"), ("editions", "at edition 2")],
-)
-def test_the_pages_that_go_on_from_it(owner, page, last):
+def test_the_page_that_goes_on_from_it(owner):
     two_models()
-    assert last in " ".join(Reader().follow(f"docs/{page}.md").split())
+    assert "new beats prod: the difference" in " ".join(
+        Reader().follow("docs/decisions.md").split()
+    )
 
 
 def test_the_readme(monkeypatch):
@@ -248,7 +246,7 @@ def test_the_page_on_secret_features(owner):
             token = tokens[0] if tokens and "runs list" not in command else owner.token
             printed += run("bash", "-ec", command, HOLDOUT_TOKEN=token).stdout
             assert all(shape(line) in shape(printed) for line in shown)
-    assert "at most 32 bytes" in printed
+    assert "at most 42 bytes" in printed
 
 
 def test_the_python_page(owner):
@@ -267,3 +265,14 @@ def test_every_link_leads_somewhere():
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else []
             anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
             assert not anchor or anchor in anchors, (page, anchor)
+
+
+def test_every_link_leads_to_a_file_and_a_heading():
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+                slugs = {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
+                assert anchor in slugs, (page, path, anchor)

@@ -19,6 +19,10 @@ const own = (node) => node.matches('label')
 const found = [...scope.querySelectorAll(selector)].find((node) => own(node).trim() === words);
 return found?.control ?? found;
 """
+INERT = """return !window.hacked && !document.querySelector(
+  'main img, main script, [href^=javascript], [onerror]')"""
+CUT_OFF = """return [...document.querySelectorAll('html, .scroll')]
+  .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel)"""
 
 
 def program(*names):
@@ -132,3 +136,14 @@ class Browser:
             "axe.run({resultTypes: ['violations']}).then(({violations}) => arguments[0]("
             "violations.map((v) => `${v.impact} ${v.id}: ${v.nodes[0].html}`)))"
         )
+
+    def look(self, name=""):
+        """Checks the page at the widths of a desk and of a phone."""
+        for width, dark in (1200, False), (390, True):
+            self.resize(width, dark)
+            if folder := os.environ.get("SCREENSHOTS"):
+                self.resize(width, dark, self.run("return document.body.scrollHeight"))
+                self.driver.save_screenshot(f"{folder}/{self.name}-{name}-{width}.png")
+            assert (self.findings(), self.run(CUT_OFF)) == ([], []), (name, width)
+        assert self.run(INERT), name
+        self.resize(1200)

@@ -70,6 +70,7 @@ def test_a_host_manages_teams_rescores_closes_exports_and_deletes(browser, site)
     site.sign_in_as_host(browser)
     browser.open(site.view("teams", site.admin))
     browser.fill("Names, one on each line", "=Late\n\nLater")
+    browser.press("Preview the teams")
     browser.press("Add them")
     tokens = pd.read_csv(io.BytesIO(browser.download("Save the tokens as CSV")[1]))
     assert list(tokens.team) == ["'=Late", "Later"]
@@ -108,7 +109,7 @@ def test_a_host_manages_teams_rescores_closes_exports_and_deletes(browser, site)
     assert "0.70000" in browser.sees("Final leaderboard")
     browser.press("Results")
     Path("roster.csv").write_text("student,team\nAnn,otters\nBo,Hares\n")
-    browser.fill("Roster, with a column “team” (optional)", "roster.csv")
+    browser.fill("Roster, with a column of teams (optional)", "roster.csv")
     grades = pd.read_csv(io.BytesIO(browser.download("Download the grades")[1]))
     assert list(grades["rank"][:2]) == [2, 1]
     assert len(pd.read_csv(io.BytesIO(browser.download("Export all as CSV")[1]))) == 4

@@ -24,7 +24,7 @@ def test_from_the_features_to_a_score(browser, site):
     assert browser.download("Download the sample that a trial runs on")[1].startswith(
         b"id,x,word\n"
     )
-    for number, first in enumerate(["", "raise ValueError('<b>oops')", "pass"], 1):
+    for number, first in enumerate(["raise ValueError('<b>oops')", "", "pass"], 1):
         shutil.make_archive(f"p{number}", "zip", package("p", first))
         browser.fill("Your package", f"p{number}.zip")
         browser.press("Send")
@@ -32,11 +32,11 @@ def test_from_the_features_to_a_score(browser, site):
     browser.press("Cancel run 3")
     browser.sees("run 3 was cancelled")
     with Runner(site, token):
-        browser.sees("Run 1 is done.")
-        browser.sees("The trial of run 2 failed: crashed.")
+        browser.sees("Run 2 is done.")
+        browser.sees("The trial of run 1 failed: crashed.")
     browser.sees("Your team has 2 real runs left.")
     browser.until(lambda: browser.count("#final-1"))
-    browser.run("document.querySelectorAll('tbody tr')[1].querySelector('button').click()")
+    browser.run("document.querySelectorAll('tbody tr')[2].querySelector('button').click()")
     browser.sees("ValueError: <b>oops")
     for page in None, site.view("runs", site.admin):
         if page:
@@ -45,5 +45,5 @@ def test_from_the_features_to_a_score(browser, site):
         for width in 1280, 390:
             browser.resize(width)
             assert not browser.findings()
-    browser.press("Give back run 1")
-    browser.until(lambda: site.host.runs.list().runs[0].given_back)
+    browser.press("Give back run 2")
+    browser.until(lambda: site.host.runs.list().runs[1].given_back)

@@ -241,4 +241,4 @@ def test_a_benchmarks_board_draws_intervals_ties_and_segments(browser, site):
     browser.fill("Rows", "region: <i>a")
     browser.sees("in '<i>a'", "h2")
     assert browser.count("main b, main i") == 0
-    assert b"'=<b>best,accuracy,region,<i>a" in browser.download("CSV")[1]
+    assert b"'=<b>best,accuracy,region,<i>a" in browser.download("Download as CSV")[1]

@@ -1,6 +1,5 @@
 """Every view, at both widths, filled with hostile text. SCREENSHOTS=FOLDER saves their pictures."""
 
-import os
 import re
 from pathlib import Path
 from urllib.parse import quote
@@ -23,21 +22,6 @@ Predict **y**. {MARKUP} <script>window.hacked = 1</script>
 
     {"model.fit(X, y); " * 9}
 """
-INERT = """return !window.hacked && !document.querySelector(
-  'main img, main script, [href^=javascript], [onerror]')"""
-CUT_OFF = """return [...document.querySelectorAll('html, .scroll')]
-  .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.ariaLabel)"""
-
-
-def look(browser, name):
-    for width, dark in (1200, False), (390, True):
-        browser.resize(width, dark)
-        if folder := os.environ.get("SCREENSHOTS"):
-            browser.resize(width, dark, browser.run("return document.body.scrollHeight"))
-            browser.driver.save_screenshot(f"{folder}/{browser.name}-{name}-{width}.png")
-        assert (browser.findings(), browser.run(CUT_OFF)) == ([], []), (name, width)
-    assert browser.run(INERT), name
-    browser.resize(1200)
 
 
 @pytest.fixture
@@ -64,36 +48,36 @@ def token(site):
 def test_the_public_views(browser, site, token):
     for name, url in ("home", site.page), ("benchmark", f"{site.page}?benchmark=b"):
         browser.open(url)
-        look(browser, name)
+        browser.look(name)
     browser.open(site.view("overview"))
     assert browser.text("h1") == MARKUP and browser.count(".prose table") == 1
-    look(browser, "overview")
+    browser.look("overview")
     site.sign_in(browser, token)
     for name in "data", "submissions", "leaderboard":
         browser.open(site.view(name))
         assert MARKUP in browser.text("tbody")
-        look(browser, name)
+        browser.look(name)
     site.owner.close_competition("c")
     for name in "submissions", "leaderboard":
         browser.open(site.view(name))
-        look(browser, f"closed-{name}")
+        browser.look(f"closed-{name}")
 
 
 def test_the_hosts_views(browser, site, token):
     SOLUTION.to_csv("solution.csv", index=False)
     browser.open(site.admin)
-    look(browser, "host-sign-in")
+    browser.look("host-sign-in")
     site.sign_in_as_host(browser)
-    look(browser, "host-home")
+    browser.look("host-home")
     browser.press("Create a competition")
     browser.fill("Name", "new")
     browser.fill("Solution", "solution.csv")
     browser.press("More settings")
     browser.press("Preview")
     browser.sees("Choose a guard")
-    look(browser, "host-create")
+    browser.look("host-create")
     browser.open(f"{site.admin}?benchmark=b")
-    look(browser, "host-benchmark")
+    browser.look("host-benchmark")
     for name in "overview", "settings", "files", "leaderboard", "teams", "rescore", "results":
         browser.open(site.view(name, site.admin))
         if name == "teams":
@@ -105,9 +89,9 @@ def test_the_hosts_views(browser, site, token):
         if name == "results":
             browser.press("Show the latest 100")
             browser.sees("Final score")
-        look(browser, f"host-{name}")
+        browser.look(f"host-{name}")
     browser.press("Delete the competition")
-    look(browser, "host-dialog")
+    browser.look("host-dialog")
 
 
 def test_a_data_file_is_an_attachment_and_a_board_has_an_etag(site, token):

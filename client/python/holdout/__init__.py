@@ -7,7 +7,7 @@
     client.owner.add_dataset("customers", frame, id="id")    # As the owner.
 
 The server adds all noise and keeps all budgets. Replies are frozen dataclasses with the fields of
-the protos. `holdout.sklearn` scores a fitted model, and `holdout.scorer` runs a host's own metric.
+the protos. `holdout.sklearn` scores a fitted model, and `holdout.scorer` runs an owner's metric.
 """
 
 from holdout._local import LocalServer, local, plan

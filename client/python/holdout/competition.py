@@ -4,6 +4,7 @@ import io
 import math
 import os
 import re
+import secrets
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -51,7 +52,8 @@ class Competition(Hosting):
     def join(self, team: str, code: str) -> str:
         """Adds your team, and returns the only copy of its token. It needs no token itself."""
         request = api.JoinCompetitionRequest(competition=self.name, team=team, code=code)
-        return self._connection.call(request, api.JoinCompetitionResponse, once=True).team.token
+        request.token = f"hd_{secrets.token_hex(32)}"  # So that it is safe to send again.
+        return self._connection.call(request, api.JoinCompetitionResponse).team.token
 
     def download(self, to: str | os.PathLike[str] = ".") -> list[Path]:
         """Saves the data files in a folder."""

@@ -72,6 +72,10 @@ class Hosting:
     def rename_team(self, team: str, name: str) -> Team:
         return self._update_team(team=team, new_name=name)
 
+    def remove_team(self, team: str) -> None:
+        """Deletes a baseline, or a team that has sent nothing."""
+        self._update_team(team=team, remove=True)
+
     def disqualify(self, team: str, reason: str = "") -> Team:
         """Takes a team out of the ranking, and stops its submissions."""
         return self._update_team(team=team, disqualified=True, reason=reason)

@@ -1,4 +1,4 @@
-"""The worker that scores a competition by the host's own function. The server runs nobody's code.
+"""The worker that scores a competition by the owner's own function. The server runs nobody's code.
 
     python -m holdout.scorer COMPETITION metric.py
 

@@ -76,12 +76,15 @@ std::map<std::string, const v1::Team*> TeamsByKey(const std::vector<TeamRecord>&
 
 absl::Status JoinToRoster(const std::string& bytes, const std::vector<TeamRecord>& teams,
                           const GradeBook& book, v1::GetGradesResponse& response) {
-  ASSIGN_OR_RETURN(const Roster roster, ReadRoster(bytes));
+  const std::map<std::string, const v1::Team*> by_key = TeamsByKey(teams);
+  ASSIGN_OR_RETURN(const Roster roster, ReadRoster(bytes, [&](absl::string_view name) {
+                     return by_key.contains(NameKey(name));
+                   }));
   const Sheet& sheet = roster.sheet;
   std::string& csv = *response.mutable_csv();
   for (const std::string& name : sheet.schema.names()) csv += SpreadsheetCell(name) + ",";
   csv += kGradesHeader;
-  const std::map<std::string, const v1::Team*> by_key = TeamsByKey(teams);
+
   std::set<const v1::Team*> listed;
   Examples unknown;
   for (size_t row = 0; row < sheet.lines.size(); ++row) {

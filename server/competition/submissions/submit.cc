@@ -45,8 +45,8 @@ absl::StatusOr<TeamSeat> SeatOfBaseline(const Context& context, const Caller& ca
   RETURN_IF_ERROR(ReadOwnersFile(context, request.competition(), upload, unused).status());
   return context.store.Write([&](Transaction& transaction) -> absl::StatusOr<TeamSeat> {
     ASSIGN_OR_RETURN(TeamSeat seat, RequireSeat(transaction, caller, request.competition()));
-    ASSIGN_OR_RETURN(seat.team,
-                     BaselineNamed(context, transaction, seat.competition, request.baseline()));
+    ASSIGN_OR_RETURN(seat.team, BaselineNamed(context, transaction, seat.competition,
+                                              request.baseline(), request.replace()));
     return seat;
   });
 }

@@ -81,6 +81,10 @@ absl::StatusOr<v1::UpdateTeamResponse> UpdateTeam(const Context& context,
     ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, request.competition()));
     ASSIGN_OR_RETURN(TeamRecord team, RequireTeamNamed(transaction, record, request.team()));
     v1::Team& details = team.details;
+    if (request.remove()) {
+      *response.mutable_team() = details;
+      return RemoveTeam(context, transaction, record, team);
+    }
     const auto announce = [&](const std::string& what, const std::string& aside = "") {
       return Announce(context, transaction, record,
                       absl::StrCat("The team ", details.name(), " ", what), details.name(), aside);

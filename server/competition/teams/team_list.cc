@@ -4,9 +4,11 @@
 #include <array>
 #include <optional>
 
+#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "server/base/status.h"
 #include "server/base/wording.h"
@@ -84,10 +86,20 @@ absl::StatusOr<std::vector<std::string>> ReadBareList(const std::string& bytes,
 // The column of the teams' names, and the heading that it was found by.
 absl::StatusOr<std::pair<size_t, absl::string_view>> FindTeamColumn(const Sheet& sheet) {
   const Schema& schema = sheet.schema;
+  // Beside a column such as "Project team", the names are those of people.
+  std::vector<size_t> of_teams;
+  for (size_t i = 0; schema.size() > 1 && i < schema.size(); ++i) {
+    const std::string heading =
+        absl::StrReplaceAll(FoldCase(schema.names()[i]), {{" ", ""}, {"_", ""}});
+    if (absl::EndsWith(heading, "team") || absl::EndsWith(heading, "teamname"))
+      of_teams.push_back(i);
+  }
+  if (of_teams.size() == 1) return std::pair(of_teams[0], kHeadings[0]);
   if (!schema.Find("team") && schema.Find("group") && schema.Find("name"))
     return Invalid("%s has both `name` and `group`. Call the teams' column `team`.", sheet.name);
   for (const absl::string_view heading : kHeadings) {
-    if (const std::optional<size_t> column = schema.Find(heading))
+    if (const std::optional<size_t> column = schema.Find(heading);
+        column && (of_teams.empty() || absl::StartsWith(heading, "team")))
       return std::pair(*column, heading);
   }
   return Invalid("%s has %s called `team`, `group` or `name`.", sheet.name,
@@ -107,12 +119,23 @@ absl::StatusOr<std::vector<std::string>> ReadTeamList(const std::string& bytes) 
       /*is_roster=*/table->schema.size() > 1 && !absl::StartsWith(column->second, "name"));
 }
 
-absl::StatusOr<Roster> ReadRoster(const std::string& bytes) {
+absl::StatusOr<Roster> ReadRoster(const std::string& bytes,
+                                  absl::FunctionRef<bool(absl::string_view)> is_a_team) {
   ReadOptions options = ListOptions();
   options.name = "The roster";
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(bytes, options));
-  ASSIGN_OR_RETURN(const auto column, FindTeamColumn(sheet));
-  return Roster{std::move(sheet), column.first};
+  const auto by_heading = FindTeamColumn(sheet);
+  std::vector<int64_t> matches(sheet.cells.size());
+  for (size_t i = 0; i < matches.size(); ++i) {
+    for (size_t row = 0; row < sheet.cells[i].size(); ++row)
+      matches[i] += is_a_team(SpreadsheetText(sheet.cells[i][row])) ? 1 : 0;
+  }
+  const size_t best = absl::c_max_element(matches) - matches.begin();
+  if (by_heading.ok() && 2 * matches[by_heading->first] >= matches[best])
+    return Roster{std::move(sheet), by_heading->first};
+  if (!by_heading.ok() && (matches[best] == 0 || absl::c_count(matches, matches[best]) > 1))
+    return by_heading.status();
+  return Roster{std::move(sheet), best};
 }
 
 }  // namespace holdout

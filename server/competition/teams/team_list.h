@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "server/table/reader.h"
 
@@ -18,6 +19,8 @@ struct Roster {
 };
 
 // Such a table, whole.
-absl::StatusOr<Roster> ReadRoster(const std::string& bytes);
+// The teams' column is found by its heading, unless another has far more of their names.
+absl::StatusOr<Roster> ReadRoster(const std::string& bytes,
+                                  absl::FunctionRef<bool(absl::string_view)> is_a_team);
 
 }  // namespace holdout

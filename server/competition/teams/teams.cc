@@ -2,10 +2,14 @@
 
 #include <set>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/strip.h"
 #include "server/access/catalog.h"
 #include "server/access/entries.h"
 #include "server/access/paging.h"
 #include "server/access/sessions.h"
+#include "server/access/tokens.h"
 #include "server/base/problem.h"
 #include "server/base/wording.h"
 #include "server/competition/changes.h"
@@ -13,6 +17,7 @@
 #include "server/competition/teams/team_list.h"
 #include "server/competition/teams/top_up.h"
 #include "server/mechanism/cost.h"
+#include "server/store/model_runs.h"
 #include "server/store/submissions.h"
 #include "server/system/crypto.h"
 #include "server/table/text.h"
@@ -20,7 +25,7 @@
 namespace holdout {
 namespace {
 
-// It gets a token unless it is a baseline or has an origin.
+// It gets a token, which `team` may have already, unless it is a baseline or has an origin.
 absl::StatusOr<TeamRecord> AddTeam(const Context& context, Transaction& transaction,
                                    const CompetitionRecord& record, const std::string& typed,
                                    TeamRecord team = {}) {
@@ -30,8 +35,9 @@ absl::StatusOr<TeamRecord> AddTeam(const Context& context, Transaction& transact
   team.id = analyst.id;
   team.details.set_name(name);
   if (!team.details.baseline() && team.origin == 0) {
-    ASSIGN_OR_RETURN(*team.details.mutable_token(),
-                     IssueToken(context, transaction, analyst, competition.name()));
+    ASSIGN_OR_RETURN(
+        *team.details.mutable_token(),
+        IssueToken(context, transaction, analyst, competition.name(), team.details.token()));
   }
   RETURN_IF_ERROR(SaveTeam(transaction, team, NameKey(name)));
 
@@ -57,6 +63,48 @@ absl::Status RequireRoom(Transaction& transaction, const CompetitionRecord& reco
                  rules);
 }
 
+// A roster is often sent again with a few more lines, so only a name that was typed must be new.
+absl::StatusOr<std::vector<std::string>> NewNames(Transaction& transaction,
+                                                  const CompetitionRecord& record,
+                                                  const v1::AddTeamsRequest& request,
+                                                  const std::vector<std::string>& listed,
+                                                  v1::AddTeamsResponse& response) {
+  std::vector<std::string> names(request.names().begin(), request.names().end());
+  std::set<std::string> keys;
+  for (const std::string& name : names) {
+    if (!keys.insert(NameKey(name)).second)
+      return NameTaken(
+          name, absl::StrCat("The team ", Quoted(name),
+                             " is named twice, apart from case and spacing. No team was added."));
+  }
+  Examples repeated;
+  Examples existing;
+  for (const std::string& name : listed) {
+    ASSIGN_OR_RETURN(const auto team,
+                     FindTeam(transaction, record.id, NormalizeText(name), NameKey(name)));
+    if (team || !keys.insert(NameKey(name)).second) {
+      (team ? existing : repeated).Add([&] { return Quoted(name); });
+    } else {
+      names.push_back(name);
+    }
+  }
+  if (!repeated.empty())
+    response.add_warnings("a name that is on several lines gets one team: " + repeated.ToString() +
+                          ".");
+  if (!existing.empty())
+    response.add_warnings("these are teams already, and keep their tokens: " + existing.ToString() +
+                          ".");
+  return names;
+}
+
+absl::StatusOr<v1::Team> JoinedBefore(Transaction& transaction, const CompetitionRecord& record,
+                                      const Caller& holder) {
+  if (holder.competition_id != record.id || holder.is_scorer || holder.is_runner)
+    return WrongSetting("token", "must be a new one");
+  ASSIGN_OR_RETURN(const TeamRecord team, TeamById(transaction, holder.analyst_id));
+  return team.details;
+}
+
 absl::StatusOr<CompetitionRecord> RequireCode(Transaction& transaction,
                                               const v1::JoinCompetitionRequest& request) {
   ASSIGN_OR_RETURN(auto record, FindCompetition(transaction, request.competition()));
@@ -66,7 +114,7 @@ absl::StatusOr<CompetitionRecord> RequireCode(Transaction& transaction,
     return *std::move(record);
   return absl::PermissionDeniedError(absl::StrCat("That is not the code of a competition ",
                                                   Quoted(request.competition()),
-                                                  " that can be joined. Ask its host."));
+                                                  " that can be joined. Ask its owner."));
 }
 
 }  // namespace
@@ -100,26 +148,23 @@ absl::StatusOr<TeamRecord> RequireTeamNamed(Transaction& transaction,
 
 absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
                                               const v1::AddTeamsRequest& request) {
-  std::vector<std::string> names(request.names().begin(), request.names().end());
-  if (request.has_names_file()) {
-    ASSIGN_OR_RETURN(const auto listed, ReadTeamList(request.names_file()));
-    names.insert(names.end(), listed.begin(), listed.end());
-  }
-  if (names.empty()) return Invalid("No team was named.");
+  ASSIGN_OR_RETURN(const auto listed, request.has_names_file() ? ReadTeamList(request.names_file())
+                                                               : std::vector<std::string>());
+  if (listed.empty() && request.names().empty()) return Invalid("No team was named.");
   v1::AddTeamsResponse response;
   const absl::Status status = context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, request.competition()));
     if (record.description.closed() && !record.description.rules().late_submissions())
       return RequireOpen(record.description, context.now());
+    ASSIGN_OR_RETURN(const auto names, NewNames(transaction, record, request, listed, response));
     RETURN_IF_ERROR(RequireRoom(transaction, record, std::ssize(names)));
-    std::set<std::string> keys;
     for (const std::string& name : names) {
-      if (!keys.insert(NameKey(name)).second) {
-        return NameTaken(name, absl::StrCat("The team ", Quoted(name),
-                                            " is named twice, apart from case and spacing. No team "
-                                            "was added."));
+      TeamRecord team;
+      if (request.validate_only()) {
+        ASSIGN_OR_RETURN(*team.details.mutable_name(), FreeTeamName(transaction, record, name));
+      } else {
+        ASSIGN_OR_RETURN(team, AddTeam(context, transaction, record, name));
       }
-      ASSIGN_OR_RETURN(const TeamRecord team, AddTeam(context, transaction, record, name));
       *response.add_teams() = team.details;
     }
     return absl::OkStatus();
@@ -131,6 +176,10 @@ absl::StatusOr<v1::AddTeamsResponse> AddTeams(const Context& context,
 
 absl::StatusOr<v1::JoinCompetitionResponse> JoinCompetition(
     const Context& context, const std::string& address, const v1::JoinCompetitionRequest& request) {
+  if (absl::string_view digits = request.token();
+      !digits.empty() && !(absl::ConsumePrefix(&digits, "hd_") && digits.size() == 64 &&
+                           absl::c_all_of(digits, absl::ascii_isxdigit)))
+    return WrongSetting("token", "must be hd_ and 64 random hexadecimal digits");
   const std::string guesser = "guesses from " + address;
   {
     // One at a time, so that a class that joins at once is not taken for a run of guesses.
@@ -148,10 +197,26 @@ absl::StatusOr<v1::JoinCompetitionResponse> JoinCompetition(
   v1::JoinCompetitionResponse response;
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const CompetitionRecord record, RequireCode(transaction, request));
+    if (const auto holder = Authenticate(transaction, HashToken(request.token()));
+        !absl::IsUnauthenticated(holder.status())) {
+      RETURN_IF_ERROR(holder.status());
+      ASSIGN_OR_RETURN(*response.mutable_team(), JoinedBefore(transaction, record, *holder));
+      response.mutable_team()->set_token(request.token());
+      return absl::OkStatus();
+    }
+    if (const absl::Status name = FreeTeamName(transaction, record, request.team()).status();
+        absl::IsAlreadyExists(name)) {
+      return Reworded(name,
+                      absl::StrCat(name.message(),
+                                   " If that is your team, sign in with its token, which a "
+                                   "teammate can give you. The owner can replace a lost one."));
+    }
     if (!record.description.rules().late_submissions())
       RETURN_IF_ERROR(RequireOpen(record.description, context.now()));
     RETURN_IF_ERROR(RequireRoom(transaction, record, 1));
-    ASSIGN_OR_RETURN(const TeamRecord team, AddTeam(context, transaction, record, request.team()));
+    TeamRecord team;
+    team.details.set_token(request.token());
+    ASSIGN_OR_RETURN(team, AddTeam(context, transaction, record, request.team(), team));
     *response.mutable_team() = team.details;
     return absl::OkStatus();
   }));
@@ -176,10 +241,35 @@ absl::Status CarryTeamsOver(const Context& context, Transaction& transaction,
   return absl::OkStatus();
 }
 
+absl::Status RemoveTeam(const Context& context, Transaction& transaction,
+                        const CompetitionRecord& record, const TeamRecord& team) {
+  ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, team.id));
+  ASSIGN_OR_RETURN(const auto runs, RunsOf(transaction, record.id, team.id));
+  const std::string& name = team.details.name();
+  if (!team.details.baseline() && (!submissions.empty() || !runs.empty() || team.details.merged()))
+    return Invalid("%s has sent something, which must stay on record. Disqualify it instead.",
+                   Quoted(name));
+  if (absl::c_any_of(submissions, [](const SubmissionRecord& each) {
+        return !each.IsScored() && !each.HasFailed();
+      }))
+    return Invalid("%s waits for the scorer, and can be removed once it has its score.",
+                   Quoted(name));
+  RETURN_IF_ERROR(SetTokenHash(transaction, team.id, ""));
+  RETURN_IF_ERROR(MergeTeam(transaction, team, team.id));
+  return Announce(
+      context, transaction, record,
+      absl::StrCat(team.details.baseline() ? "The baseline " : "The team ", name, " was removed."),
+      name);
+}
+
 absl::StatusOr<TeamRecord> BaselineNamed(const Context& context, Transaction& transaction,
-                                         const CompetitionRecord& record, const std::string& name) {
+                                         const CompetitionRecord& record, const std::string& name,
+                                         bool replace) {
   absl::StatusOr<TeamRecord> found = RequireTeamNamed(transaction, record, name);
-  if (found.ok() && found->details.baseline()) return found;
+  if (found.ok() && found->details.baseline()) {
+    if (!replace) return found;
+    RETURN_IF_ERROR(RemoveTeam(context, transaction, record, *found));
+  }
   if (BaselinesTakePlaces(record.description.rules()))
     RETURN_IF_ERROR(RequireRoom(transaction, record, 1));
   TeamRecord baseline;

@@ -25,7 +25,12 @@ absl::Status CarryTeamsOver(const Context& context, Transaction& transaction,
 
 // The baseline of this name, which is added if there is none.
 absl::StatusOr<TeamRecord> BaselineNamed(const Context& context, Transaction& transaction,
-                                         const CompetitionRecord& record, const std::string& name);
+                                         const CompetitionRecord& record, const std::string& name,
+                                         bool replace);
+
+// What it has cost stays on record, as that of a team which was merged into itself.
+absl::Status RemoveTeam(const Context& context, Transaction& transaction,
+                        const CompetitionRecord& record, const TeamRecord& team);
 
 // Apart from case and spacing. NOT_FOUND if there is none.
 absl::StatusOr<TeamRecord> RequireTeamNamed(Transaction& transaction,

@@ -1,8 +1,8 @@
 // Joining, signing in and signing out.
 
-import { Refusal, tokenIn } from './lib/api.js';
-import { h, named, note } from './lib/dom.js';
-import { button, field, form } from './lib/forms.js';
+import { randomHex, Refusal, tokenIn } from './lib/api.js';
+import { h, linkTo, named, note } from './lib/dom.js';
+import { button, copyButton, field, form, tokenToCopy } from './lib/forms.js';
 import { stateOf } from './lib/words.js';
 
 /** @typedef {import('./visit.js').Visit} Visit */
@@ -10,23 +10,30 @@ import { stateOf } from './lib/words.js';
 /** @param {Visit} visit @param {Child} greeting */
 async function redraw(visit, greeting = '') {
   visit.greeting = greeting;
+  visit.uploadStatus.replaceChildren();
   await visit.redraw();
   document.getElementById('account')?.focus();
 }
 
-/** @param {string} token */
-const tokenToKeep = (token) => h('p', {}, h('code', {}, token), h('br'),
-  'This is your team’s token. Keep it and give it to your teammates, as it is the only way to sign in.');
+/** A browser sends no server what follows the "#". @param {Visit} visit */
+const tokenToKeep = ({ keyring: { token }, competition }) => h('div', {},
+  h('p', {}, 'This is your team’s token, and the only way to sign in. Keep it, and send your teammates the link, which holds it.'),
+  tokenToCopy(token),
+  copyButton('Copy a link for teammates', `${new URL(linkTo({ competition: competition.name }), location.href)}#${token}`));
 
 /** @param {Visit} visit @param {HTMLInputElement} lasting */
 function joinForm(visit, lasting) {
   const team = h('input', { required: true, autocomplete: 'off' });
   const code = h('input', { required: true, autocomplete: 'off', autocapitalize: 'none' });
   return form([field('Team name', team), field('Join code', code)], 'Join', async () => {
-    const body = JSON.stringify({ team: team.value, code: code.value });
-    const { token } = (await visit.fetchJson('teams', { method: 'POST', body })).team;
+    // It is kept until a reply comes, so that joining again finds the same team, even after a reload.
+    const key = `joining:${visit.competition.name}`;
+    const token = sessionStorage.getItem(key) ?? `hd_${randomHex(64)}`;
+    sessionStorage.setItem(key, token);
+    await visit.send('teams', { method: 'POST', body: JSON.stringify({ team: team.value, code: code.value, token }), repeatable: true });
     visit.keyring.keep(token, lasting.checked);
-    await redraw(visit, tokenToKeep(token));
+    sessionStorage.removeItem(key);
+    await redraw(visit, tokenToKeep(visit));
   });
 }
 
@@ -55,7 +62,7 @@ export function accountPanel(visit) {
           visit.keyring.forget();
           return redraw(visit);
         }, 'link'),
-        !greeting && button('Show the token', async () => tokenToKeep(visit.keyring.token), 'link')),
+        !greeting && button('Show the token', async () => tokenToKeep(visit), 'link')),
       own.disqualified && h('p', { class: 'error' }, `Your team is disqualified: ${own.disqualified}`),
       greeting);
   }

@@ -3,8 +3,8 @@
 import { accountPanel } from './account.js';
 import { dataView } from './data.js';
 import { leaderboardView } from './leaderboard.js';
-import { allPages, fetchJson } from './lib/api.js';
-import { address, h, showPage, tabs } from './lib/dom.js';
+import { allPages, fetchJson, tokenIn } from './lib/api.js';
+import { address, h, remember, showPage, tabs } from './lib/dom.js';
 import { complaint } from './lib/forms.js';
 import { stateOf } from './lib/words.js';
 import { overview } from './overview.js';
@@ -27,6 +27,10 @@ export async function showCompetition(name) {
   const load = async () => (await fetchJson(`competitions/${encodeURIComponent(name)}`)).competition;
   const state = h('p', { id: 'state' });
   const visit = new Visit(await load(), draw);
+  if (location.hash.startsWith('#hd_')) { // A teammate's link.
+    visit.keyring.keep(tokenIn(location.hash), false);
+    remember({});
+  }
   const asked = address.get('view') ?? '';
   const view = Object.hasOwn(VIEWS, asked) ? asked : visit.competition.rules.description ? 'overview' : 'leaderboard';
   let drawn = '';
@@ -48,7 +52,7 @@ export async function showCompetition(name) {
 
   await draw();
   setInterval(() => showState() !== drawn && draw(), 1000);
-  setInterval(async () => { // The host may move the deadline.
+  setInterval(async () => { // The owner may move the deadline.
     if (!document.hidden) visit.competition = await load().catch(() => visit.competition);
   }, 30_000);
 }

@@ -24,7 +24,7 @@ export async function dataView(visit) {
   return section('Data',
     !visit.own && note('Join or sign in to download the files.'),
     early && note('The files can be downloaded once the competition starts.'),
-    files.length === 0 ? note('The host has put no data file here.') : table('Data files', [
+    files.length === 0 ? note('The owner has put no data file here.') : table('Data files', [
       ['File', (file) => visit.own && !early ? link(file.name) : named(file.name), 'text'],
       ['Size', (file) => bytes(file.size)]], files),
     visit.own && [teamsSampleLink(visit), visit.competition.features && sampleFeaturesLink(visit)]);

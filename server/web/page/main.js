@@ -3,18 +3,14 @@
 import { benchmarkView } from './benchmark.js';
 import { showCompetition } from './competition.js';
 import { showHome } from './home.js';
-import { fetchJson } from './lib/api.js';
+import { fetchJson, send } from './lib/api.js';
 import { address, h, showPage } from './lib/dom.js';
 import { complaint } from './lib/forms.js';
 
 /** @param {string} name */
 async function showBenchmark(name) {
   const path = `benchmarks/${encodeURIComponent(name)}/board`;
-  showPage(name, await benchmarkView((query) => fetchJson(path, { query }), (query) => {
-    const parameters = new URLSearchParams(query);
-    return ['Download as ', h('a', { href: `api/v1/${path}.csv?${parameters}`, download: 'board.csv' }, 'CSV'),
-      ' or ', h('a', { href: `api/v1/${path}?${parameters}`, download: 'board.json' }, 'JSON')];
-  }));
+  showPage(name, await benchmarkView((query) => fetchJson(path, { query }), (query) => send(`${path}.csv`, { query })));
 }
 
 const [competition, benchmark] = [address.get('competition'), address.get('benchmark')];

@@ -1,7 +1,8 @@
 // The task, how it is scored, its dates and its limits.
 
 import { facts, h, note, prose, section, table } from './lib/dom.js';
-import { count, moment, when, whole } from './lib/format.js';
+import { count, lastMoment, moment, when, whole } from './lib/format.js';
+import { inOwnZone } from './lib/terms.js';
 import { guardInWords, metricWords, metricInWords } from './lib/words.js';
 
 /** What a submission must look like. @param {Competition} competition @returns {[string, Child][]} */
@@ -18,7 +19,7 @@ export function layoutFacts({ id_column, prediction_columns, public_rows, privat
 export function overview(competition, description, changes) {
   const { rules } = competition;
   const daily = rules.max_daily_submissions
-    ? `, and at most ${rules.max_daily_submissions} a day. A day ends at midnight, ${rules.time_zone || 'UTC'} time` : '';
+    ? `, and at most ${rules.max_daily_submissions} a day. “My submissions” says when a new day starts` : '';
   return [
     description && section('The task', prose(description)),
     section('Scoring',
@@ -30,12 +31,13 @@ export function overview(competition, description, changes) {
       h('details', {}, h('summary', {}, 'What the scores guarantee'), note(competition.note))),
     section('Dates and limits', facts([
       ['Start', rules.start_time && moment(rules.start_time)],
-      ['Deadline', rules.deadline ? moment(rules.deadline) : 'None'],
+      ['Deadline', rules.deadline ? lastMoment(rules.deadline) : 'None'],
       ['Submissions', `${whole(rules.max_submissions)} for each team${daily}. A refused file does not count.`],
-      ['Runs', competition.features && `The test rows are secret, so each team sends up to ${count(competition.features.limits.runs, 'model')} to be run on them.`],
+      ['Runs', competition.features && 'The test rows are secret, so each team sends up to ' +
+        `${count(competition.features.limits.runs, 'model')} to be run on them.`],
       ['Final ranking', `Each team has ${count(rules.max_finals, 'final submission')}, and the best of those counts.`]])),
-    changes.length > 0 && section('Changes by the host', table('Changes', [
+    changes.length > 0 && section('Changes by the owner', table('Changes', [
       ['Time', (change) => when(change.time), 'text'],
-      ['Change', (change) => change.text, 'text']], [...changes].reverse())),
+      ['Change', (change) => inOwnZone(change.text), 'text']], [...changes].reverse())),
   ];
 }

@@ -1,6 +1,6 @@
 // Where the features are secret: sending a package, and watching it go.
 
-import { Refusal } from './lib/api.js';
+import { latest, randomHex, Refusal } from './lib/api.js';
 import { h, named, note, save, section, show, table } from './lib/dom.js';
 import { count, when } from './lib/format.js';
 import { button, field, form, picked } from './lib/forms.js';
@@ -21,12 +21,8 @@ export const environments = (runners) => runners.filter((each) => each.environme
  * @param {HTMLElement} view @param {() => Promise<RunList>} load @param {(list: RunList) => void} draw
  */
 export async function watchRuns(view, load, draw) {
-  let [shown, asked] = ['', 0];
-  async function refresh() {
-    const turn = ++asked;
-    const list = await load();
-    if (turn === asked && shown !== (shown = JSON.stringify(list))) draw(list);
-  }
+  let shown = '';
+  const refresh = latest(load, (list) => shown !== (shown = JSON.stringify(list)) && draw(list));
   await refresh();
   const timer = setInterval(() => view.isConnected ? document.hidden || refresh().catch(() => {}) : clearInterval(timer), 1500);
   return refresh;
@@ -55,14 +51,14 @@ export async function runsView(visit, takesPackages, scored) {
       await visit.send('run', { method: 'PUT', body: JSON.stringify({ number: run.number, action: 'RUN_ACTION_CANCEL' }), repeatable: true });
       await refresh();
     }, 'link'),
-    hasEnded(run) && logButton(() => visit.fetchJson('run', { query: { number: run.number } }))];
+    hasEnded(run) && !run.log_withheld && logButton(() => visit.fetchJson('run', { query: { number: run.number } }))];
 
   const sending = form([
     field('Your package', file, 'A zip with predict.py, or an .onnx file. predict.py gets the path of the features, and the path to write its predictions to.'),
     field('Description (optional)', description),
     field('Only run the free trial', check)], 'Send', async () => {
     const body = await picked(file);
-    request_id ||= `page-${crypto.getRandomValues(new BigUint64Array(2)).join('-')}`;
+    request_id ||= `page-${randomHex(32)}`;
     const request = JSON.stringify({ description: description.value, check: check.checked, request_id });
     const { run } = await visit.fetchJson('runs', { method: 'POST', query: { file_name: body.name, request }, body, repeatable: true }).catch((error) => {
       if (error instanceof Refusal && error.status === 400) file.value = ''; // A browser would not send the mended file under the old choice.
@@ -71,8 +67,9 @@ export async function runsView(visit, takesPackages, scored) {
     file.value = description.value = request_id = '';
     refresh().catch(() => {});
     return h('strong', {}, `Your package is run ${run.number}. You can follow it below, or leave and come back.`);
-  });
-  const view = h('div', {}, takesPackages && section('Send a model', limits, left, sending, sampleFeaturesLink(visit)), section('My runs', list));
+  }, '', visit.uploadStatus);
+  const view = h('div', {}, takesPackages ? section('Send a model', limits, left, sending, sampleFeaturesLink(visit)) : visit.uploadStatus,
+    section('My runs', list));
   const refresh = await watchRuns(view, () => visit.fetchJson('runs'), ({ runs, runners, accounts, note: terms }) => {
     if (limits.childElementCount < 2) show(limits, h('p', {}, terms), environments(runners));
     show(left, `Your team has ${count(accounts[0].runs_left, 'real run')} left.`);

@@ -1,4 +1,5 @@
 import { Keyring, Refusal, send } from './lib/api.js';
+import { statusLine } from './lib/forms.js';
 
 /** What a visitor knows of one competition, and of the team that they are signed in to. */
 export class Visit {
@@ -11,6 +12,8 @@ export class Visit {
     this.own = null;
     /** What the sign-in panel has to say. @type {Child} */
     this.greeting = '';
+    /** How the last upload went. It outlasts the form, which goes when the deadline passes. */
+    this.uploadStatus = statusLine();
   }
 
   /** @param {string} route @param {Parameters<typeof send>[1]} options */
@@ -31,7 +34,7 @@ export class Visit {
       if (!(error instanceof Refusal && [401, 403].includes(error.status))) throw error;
       this.keyring.forget();
       this.own = null;
-      this.greeting = 'Your token no longer works. Ask the host for a new one.';
+      this.greeting = 'Your token no longer works. Ask the owner for a new one.';
     }
   }
 }

@@ -105,7 +105,7 @@ def test_a_verdict_follows_the_metrics_direction_and_says_what_it_means(test, ro
         behind = test.compare("flat", "good", better_by=0, metrics=metric)
         assert not behind and f"it is behind, by {abs(behind.value):.3g}." in str(behind)
     again = test.compare("good", "flat", better_by=0.01)
-    assert again.looks == 0 and "a verdict was asked for" in again.scores[0].reason
+    assert again.looks == 0 and "only for the verdict" in again.scores[0].reason
     hopeless = test.compare("good", "flat", better_by=0.6)
     assert (hopeless.shown, hopeless.looks, hopeless.rows_needed) == (False, 0, None)
     close = test.compare("good", "flat", better_by=hopeless.value - 0.01)

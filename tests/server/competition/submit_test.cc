@@ -295,10 +295,11 @@ TEST_F(Submitting, TeamsComeFromAListOrATableOrNotAtAll) {
   EXPECT_EQ(added("Room;Team\n1;\"Red; Blue\"\n"), "Red; Blue");
   EXPECT_THAT(added("team,room\nA,1\nB\n"), HasSubstr("line 3 has 1"));
   EXPECT_THAT(added("x,y\n1,2\n"), HasSubstr("none is called"));
-  EXPECT_THAT(added("New\nOtters\n"), HasSubstr("No team was added"));
+  EXPECT_THAT(added("New\n" + std::string(65, 'x')), HasSubstr("cannot name a team"));
+  EXPECT_EQ(added("Late\nOtters\nlate\n"), "Late");
   EXPECT_EQ(
       Must(ListTeams(core.context(), CompetitionCore::About<v1::ListTeamsRequest>())).teams_size(),
-      6);
+      7);
 }
 
 TEST(Creating, SplitsAtRandomAndNeverGoesBelowTheSamplingError) {

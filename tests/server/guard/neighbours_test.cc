@@ -182,13 +182,26 @@ std::vector<double> Values(const v1::LedgerEntry& entry) {
   return values;
 }
 
+// The Kullback-Leibler divergence over bins. A mechanism that costs rho has at most rho, and this
+// tells a factor of two in the price, which an epsilon is too blunt for.
+double Divergence(const std::vector<double>& first, const std::vector<double>& second) {
+  std::map<double, std::array<double, 2>> bins;
+  const auto bin = [](double value) { return std::floor(std::clamp(value, -0.6, 0.6) / 0.05); };
+  for (const double value : first) ++bins[bin(value)][0];
+  for (const double value : second) ++bins[bin(value)][1];
+  double sum = 0;
+  for (const auto& [edge, counts] : bins)
+    sum += counts[0] * std::log((counts[0] + 1) / (counts[1] + 1));
+  return sum / static_cast<double>(first.size());
+}
+
 TEST(Neighbours, ASharperAnswerAndAQuantileAreAcceptedAtTheirPrice) {
   const std::string x = "text: 'coalesce(x, 0)' range { high: 1 }";
   const Releaser sharper = [&](const std::string& cell) {
     return ByEstimates(cell, "spend: 4", x, 5000, Values);
   };
   EXPECT_TRUE(LooksPrivate(sharper, "0", "1", 4));
-  EXPECT_FALSE(LooksPrivate(sharper, "0", "1", 1));
+  EXPECT_GT(Divergence(sharper("0"), sharper("1")), 2 * GaussianRho(kFewRows, kSigma, 1));
   const Releaser quantile = [&](const std::string& cell) {
     return ByEstimates(cell, "quantiles: 0.95", x, 2000, Values);
   };
@@ -219,19 +232,6 @@ Releaser ByTables(bool is_centred) {
     }
     return gaps;
   };
-}
-
-// The Kullback-Leibler divergence over bins. A mechanism that costs rho has at most rho, and this
-// tells a factor of two in the price, which an epsilon is too blunt for.
-double Divergence(const std::vector<double>& first, const std::vector<double>& second) {
-  std::map<double, std::array<double, 2>> bins;
-  const auto bin = [](double value) { return std::floor(std::clamp(value, -0.6, 0.6) / 0.05); };
-  for (const double value : first) ++bins[bin(value)][0];
-  for (const double value : second) ++bins[bin(value)][1];
-  double sum = 0;
-  for (const auto& [edge, counts] : bins)
-    sum += counts[0] * std::log((counts[0] + 1) / (counts[1] + 1));
-  return sum / static_cast<double>(first.size());
 }
 
 TEST(Neighbours, ATableIsAcceptedAtItsPriceAndATwinThatChargesOneAnswerIsRejected) {

@@ -169,7 +169,7 @@ class GetBoardRequest(_message.Message):
     def __init__(self, benchmark: _Optional[str] = ..., metric: _Optional[str] = ..., by: _Optional[str] = ..., segment: _Optional[str] = ..., page_token: _Optional[str] = ...) -> None: ...
 
 class GetBoardResponse(_message.Message):
-    __slots__ = ["benchmark", "entries", "higher_is_better", "metric", "models", "next_page_token", "note", "summary"]
+    __slots__ = ["benchmark", "entries", "higher_is_better", "metric", "models", "next_page_token", "note", "segment", "summary"]
     BENCHMARK_FIELD_NUMBER: _ClassVar[int]
     ENTRIES_FIELD_NUMBER: _ClassVar[int]
     HIGHER_IS_BETTER_FIELD_NUMBER: _ClassVar[int]
@@ -177,6 +177,7 @@ class GetBoardResponse(_message.Message):
     MODELS_FIELD_NUMBER: _ClassVar[int]
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    SEGMENT_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
     benchmark: _benchmark_pb2.Benchmark
     entries: _containers.RepeatedCompositeFieldContainer[_benchmark_pb2.BoardEntry]
@@ -185,8 +186,9 @@ class GetBoardResponse(_message.Message):
     models: int
     next_page_token: str
     note: str
+    segment: str
     summary: str
-    def __init__(self, summary: _Optional[str] = ..., entries: _Optional[_Iterable[_Union[_benchmark_pb2.BoardEntry, _Mapping]]] = ..., metric: _Optional[str] = ..., higher_is_better: bool = ..., models: _Optional[int] = ..., benchmark: _Optional[_Union[_benchmark_pb2.Benchmark, _Mapping]] = ..., note: _Optional[str] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+    def __init__(self, summary: _Optional[str] = ..., entries: _Optional[_Iterable[_Union[_benchmark_pb2.BoardEntry, _Mapping]]] = ..., metric: _Optional[str] = ..., higher_is_better: bool = ..., models: _Optional[int] = ..., benchmark: _Optional[_Union[_benchmark_pb2.Benchmark, _Mapping]] = ..., note: _Optional[str] = ..., next_page_token: _Optional[str] = ..., segment: _Optional[str] = ...) -> None: ...
 
 class GrantBenchmarkRequest(_message.Message):
     __slots__ = ["analyst", "benchmark", "new_analyst", "role", "surprises"]

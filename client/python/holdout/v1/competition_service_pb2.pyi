@@ -10,20 +10,24 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class AddTeamsRequest(_message.Message):
-    __slots__ = ["competition", "names", "names_file"]
+    __slots__ = ["competition", "names", "names_file", "validate_only"]
     COMPETITION_FIELD_NUMBER: _ClassVar[int]
     NAMES_FIELD_NUMBER: _ClassVar[int]
     NAMES_FILE_FIELD_NUMBER: _ClassVar[int]
+    VALIDATE_ONLY_FIELD_NUMBER: _ClassVar[int]
     competition: str
     names: _containers.RepeatedScalarFieldContainer[str]
     names_file: bytes
-    def __init__(self, competition: _Optional[str] = ..., names: _Optional[_Iterable[str]] = ..., names_file: _Optional[bytes] = ...) -> None: ...
+    validate_only: bool
+    def __init__(self, competition: _Optional[str] = ..., names: _Optional[_Iterable[str]] = ..., names_file: _Optional[bytes] = ..., validate_only: bool = ...) -> None: ...
 
 class AddTeamsResponse(_message.Message):
-    __slots__ = ["teams"]
+    __slots__ = ["teams", "warnings"]
     TEAMS_FIELD_NUMBER: _ClassVar[int]
+    WARNINGS_FIELD_NUMBER: _ClassVar[int]
     teams: _containers.RepeatedCompositeFieldContainer[_competition_pb2.Team]
-    def __init__(self, teams: _Optional[_Iterable[_Union[_competition_pb2.Team, _Mapping]]] = ...) -> None: ...
+    warnings: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, teams: _Optional[_Iterable[_Union[_competition_pb2.Team, _Mapping]]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Choice(_message.Message):
     __slots__ = ["numbers"]
@@ -146,14 +150,16 @@ class GetSampleSubmissionResponse(_message.Message):
     def __init__(self, csv: _Optional[str] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class JoinCompetitionRequest(_message.Message):
-    __slots__ = ["code", "competition", "team"]
+    __slots__ = ["code", "competition", "team", "token"]
     CODE_FIELD_NUMBER: _ClassVar[int]
     COMPETITION_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
     code: str
     competition: str
     team: str
-    def __init__(self, competition: _Optional[str] = ..., team: _Optional[str] = ..., code: _Optional[str] = ...) -> None: ...
+    token: str
+    def __init__(self, competition: _Optional[str] = ..., team: _Optional[str] = ..., code: _Optional[str] = ..., token: _Optional[str] = ...) -> None: ...
 
 class JoinCompetitionResponse(_message.Message):
     __slots__ = ["team"]
@@ -254,20 +260,22 @@ class ReadFileResponse(_message.Message):
     def __init__(self, data: _Optional[bytes] = ..., next_page_token: _Optional[str] = ..., size: _Optional[int] = ...) -> None: ...
 
 class SubmitRequest(_message.Message):
-    __slots__ = ["baseline", "chunk", "competition", "description", "file", "request_id"]
+    __slots__ = ["baseline", "chunk", "competition", "description", "file", "replace", "request_id"]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     CHUNK_FIELD_NUMBER: _ClassVar[int]
     COMPETITION_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     FILE_FIELD_NUMBER: _ClassVar[int]
+    REPLACE_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     baseline: str
     chunk: _file_pb2.FileChunk
     competition: str
     description: str
     file: _file_pb2.FileOptions
+    replace: bool
     request_id: str
-    def __init__(self, competition: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ..., baseline: _Optional[str] = ...) -> None: ...
+    def __init__(self, competition: _Optional[str] = ..., description: _Optional[str] = ..., request_id: _Optional[str] = ..., file: _Optional[_Union[_file_pb2.FileOptions, _Mapping]] = ..., chunk: _Optional[_Union[_file_pb2.FileChunk, _Mapping]] = ..., baseline: _Optional[str] = ..., replace: bool = ...) -> None: ...
 
 class SubmitResponse(_message.Message):
     __slots__ = ["allowance", "replayed", "run", "submission", "warnings"]

@@ -15,7 +15,7 @@ from holdout.v1 import competition_pb2 as holdout_dot_v1_dot_competition__pb2
 from holdout.v1 import file_pb2 as holdout_dot_v1_dot_file__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18holdout/v1/hosting.proto\x12\nholdout.v1\x1a\x1choldout/v1/competition.proto\x1a\x15holdout/v1/file.proto\"\x8e\x01\n\x18UpdateCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12 \n\x05rules\x18\x02 \x01(\x0b\x32\x11.holdout.v1.Rules\x12\x0e\n\x06\x66ields\x18\x03 \x03(\t\x12\x14\n\x0cremove_files\x18\x04 \x03(\t\x12\x15\n\rvalidate_only\x18\x05 \x01(\x08\"l\n\x19UpdateCompetitionResponse\x12,\n\x0b\x63ompetition\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Competition\x12\x0f\n\x07\x63hanges\x18\x02 \x03(\t\x12\x10\n\x08warnings\x18\x03 \x03(\t\"\x8c\x01\n\x12\x41\x64\x64\x44\x61taFileRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\x12\x14\n\x0c\x64\x61ta_checked\x18\x04 \x01(\x08\"K\n\x13\x41\x64\x64\x44\x61taFileResponse\x12\"\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x14.holdout.v1.DataFile\x12\x10\n\x08warnings\x18\x02 \x03(\t\"\x84\x01\n\x11UpdateTeamRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\x10\n\x08new_name\x18\x03 \x01(\t\x12\x19\n\x0c\x64isqualified\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x05 \x01(\tB\x0f\n\r_disqualified\"4\n\x12UpdateTeamResponse\x12\x1e\n\x04team\x18\x01 \x01(\x0b\x32\x10.holdout.v1.Team\"E\n\x11MergeTeamsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\r\n\x05other\x18\x03 \x01(\t\"F\n\x12MergeTeamsResponse\x12\x1e\n\x04team\x18\x01 \x01(\x0b\x32\x10.holdout.v1.Team\x12\x10\n\x08warnings\x18\x02 \x03(\t\"w\n\x13MendSolutionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"B\n\x14MendSolutionResponse\x12\x18\n\x10solution_version\x18\x01 \x01(\x03\x12\x10\n\x08warnings\x18\x02 \x03(\t\"b\n\x0eRescoreRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x18\n\x10solution_version\x18\x02 \x01(\x03\x12\r\n\x05\x61pply\x18\x03 \x01(\x08\x12\x12\n\ndrop_stale\x18\x04 \x01(\x08\"\xfc\x01\n\x08RankMove\x12\x0c\n\x04team\x18\x01 \x01(\t\x12\x1a\n\x12public_rank_before\x18\x02 \x01(\x03\x12\x19\n\x11public_rank_after\x18\x03 \x01(\x03\x12\x1b\n\x13private_rank_before\x18\x04 \x01(\x03\x12\x1a\n\x12private_rank_after\x18\x05 \x01(\x03\x12\x1b\n\x13public_score_before\x18\x06 \x01(\x01\x12\x1a\n\x12public_score_after\x18\x07 \x01(\x01\x12\x1c\n\x14private_score_before\x18\x08 \x01(\x01\x12\x1b\n\x13private_score_after\x18\t \x01(\x01\".\n\x0eSubmissionName\x12\x0c\n\x04team\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\"\xa4\x01\n\x0fRescoreResponse\x12\x0c\n\x04\x64one\x18\x01 \x01(\x03\x12\x11\n\tremaining\x18\x02 \x01(\x03\x12\x0f\n\x07\x61pplied\x18\x03 \x01(\x08\x12#\n\x05moves\x18\x04 \x03(\x0b\x32\x14.holdout.v1.RankMove\x12,\n\x08left_out\x18\x05 \x03(\x0b\x32\x1a.holdout.v1.SubmissionName\x12\x0c\n\x04note\x18\x06 \x01(\t\")\n\x12ListSimilarRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"\x8a\x01\n\x0bSimilarPair\x12)\n\x05\x66irst\x18\x01 \x01(\x0b\x32\x1a.holdout.v1.SubmissionName\x12*\n\x06second\x18\x02 \x01(\x0b\x32\x1a.holdout.v1.SubmissionName\x12\x11\n\tidentical\x18\x03 \x01(\x08\x12\x11\n\tagreement\x18\x04 \x01(\x01\"O\n\x13ListSimilarResponse\x12&\n\x05pairs\x18\x01 \x03(\x0b\x32\x17.holdout.v1.SimilarPair\x12\x10\n\x08warnings\x18\x02 \x03(\t\"G\n\x10GetGradesRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x13\n\x06roster\x18\x02 \x01(\x0cH\x00\x88\x01\x01\x42\t\n\x07_roster\"2\n\x11GetGradesResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\x12\x10\n\x08warnings\x18\x02 \x03(\t\"\'\n\x10\x41\x64\x64ScorerRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"\"\n\x11\x41\x64\x64ScorerResponse\x12\r\n\x05token\x18\x01 \x01(\t\"%\n\x0eTakeJobRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"I\n\x0fTakeJobResponse\x12\x0b\n\x03job\x18\x01 \x01(\x03\x12\x18\n\x10solution_version\x18\x02 \x01(\x03\x12\x0f\n\x07\x61ttempt\x18\x03 \x01(\x03\"\xc4\x01\n\x10ReportJobRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0b\n\x03job\x18\x02 \x01(\x03\x12\x18\n\x10solution_version\x18\x03 \x01(\x03\x12\x12\n\nteam_error\x18\x04 \x01(\t\x12\x13\n\x0bowner_error\x18\x05 \x01(\t\x12%\n\x04\x66ile\x18\x06 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x07 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"\x13\n\x11ReportJobResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18holdout/v1/hosting.proto\x12\nholdout.v1\x1a\x1choldout/v1/competition.proto\x1a\x15holdout/v1/file.proto\"\x8e\x01\n\x18UpdateCompetitionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12 \n\x05rules\x18\x02 \x01(\x0b\x32\x11.holdout.v1.Rules\x12\x0e\n\x06\x66ields\x18\x03 \x03(\t\x12\x14\n\x0cremove_files\x18\x04 \x03(\t\x12\x15\n\rvalidate_only\x18\x05 \x01(\x08\"l\n\x19UpdateCompetitionResponse\x12,\n\x0b\x63ompetition\x18\x01 \x01(\x0b\x32\x17.holdout.v1.Competition\x12\x0f\n\x07\x63hanges\x18\x02 \x03(\t\x12\x10\n\x08warnings\x18\x03 \x03(\t\"\x8c\x01\n\x12\x41\x64\x64\x44\x61taFileRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\x12\x14\n\x0c\x64\x61ta_checked\x18\x04 \x01(\x08\"K\n\x13\x41\x64\x64\x44\x61taFileResponse\x12\"\n\x04\x66ile\x18\x01 \x01(\x0b\x32\x14.holdout.v1.DataFile\x12\x10\n\x08warnings\x18\x02 \x03(\t\"\x94\x01\n\x11UpdateTeamRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\x10\n\x08new_name\x18\x03 \x01(\t\x12\x19\n\x0c\x64isqualified\x18\x04 \x01(\x08H\x00\x88\x01\x01\x12\x0e\n\x06reason\x18\x05 \x01(\t\x12\x0e\n\x06remove\x18\x06 \x01(\x08\x42\x0f\n\r_disqualified\"4\n\x12UpdateTeamResponse\x12\x1e\n\x04team\x18\x01 \x01(\x0b\x32\x10.holdout.v1.Team\"E\n\x11MergeTeamsRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0c\n\x04team\x18\x02 \x01(\t\x12\r\n\x05other\x18\x03 \x01(\t\"F\n\x12MergeTeamsResponse\x12\x1e\n\x04team\x18\x01 \x01(\x0b\x32\x10.holdout.v1.Team\x12\x10\n\x08warnings\x18\x02 \x03(\t\"w\n\x13MendSolutionRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12%\n\x04\x66ile\x18\x02 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x03 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"B\n\x14MendSolutionResponse\x12\x18\n\x10solution_version\x18\x01 \x01(\x03\x12\x10\n\x08warnings\x18\x02 \x03(\t\"b\n\x0eRescoreRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x18\n\x10solution_version\x18\x02 \x01(\x03\x12\r\n\x05\x61pply\x18\x03 \x01(\x08\x12\x12\n\ndrop_stale\x18\x04 \x01(\x08\"\xfc\x01\n\x08RankMove\x12\x0c\n\x04team\x18\x01 \x01(\t\x12\x1a\n\x12public_rank_before\x18\x02 \x01(\x03\x12\x19\n\x11public_rank_after\x18\x03 \x01(\x03\x12\x1b\n\x13private_rank_before\x18\x04 \x01(\x03\x12\x1a\n\x12private_rank_after\x18\x05 \x01(\x03\x12\x1b\n\x13public_score_before\x18\x06 \x01(\x01\x12\x1a\n\x12public_score_after\x18\x07 \x01(\x01\x12\x1c\n\x14private_score_before\x18\x08 \x01(\x01\x12\x1b\n\x13private_score_after\x18\t \x01(\x01\".\n\x0eSubmissionName\x12\x0c\n\x04team\x18\x01 \x01(\t\x12\x0e\n\x06number\x18\x02 \x01(\x03\"\xa4\x01\n\x0fRescoreResponse\x12\x0c\n\x04\x64one\x18\x01 \x01(\x03\x12\x11\n\tremaining\x18\x02 \x01(\x03\x12\x0f\n\x07\x61pplied\x18\x03 \x01(\x08\x12#\n\x05moves\x18\x04 \x03(\x0b\x32\x14.holdout.v1.RankMove\x12,\n\x08left_out\x18\x05 \x03(\x0b\x32\x1a.holdout.v1.SubmissionName\x12\x0c\n\x04note\x18\x06 \x01(\t\")\n\x12ListSimilarRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"\x8a\x01\n\x0bSimilarPair\x12)\n\x05\x66irst\x18\x01 \x01(\x0b\x32\x1a.holdout.v1.SubmissionName\x12*\n\x06second\x18\x02 \x01(\x0b\x32\x1a.holdout.v1.SubmissionName\x12\x11\n\tidentical\x18\x03 \x01(\x08\x12\x11\n\tagreement\x18\x04 \x01(\x01\"O\n\x13ListSimilarResponse\x12&\n\x05pairs\x18\x01 \x03(\x0b\x32\x17.holdout.v1.SimilarPair\x12\x10\n\x08warnings\x18\x02 \x03(\t\"G\n\x10GetGradesRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x13\n\x06roster\x18\x02 \x01(\x0cH\x00\x88\x01\x01\x42\t\n\x07_roster\"2\n\x11GetGradesResponse\x12\x0b\n\x03\x63sv\x18\x01 \x01(\t\x12\x10\n\x08warnings\x18\x02 \x03(\t\"\'\n\x10\x41\x64\x64ScorerRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"\"\n\x11\x41\x64\x64ScorerResponse\x12\r\n\x05token\x18\x01 \x01(\t\"%\n\x0eTakeJobRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\"I\n\x0fTakeJobResponse\x12\x0b\n\x03job\x18\x01 \x01(\x03\x12\x18\n\x10solution_version\x18\x02 \x01(\x03\x12\x0f\n\x07\x61ttempt\x18\x03 \x01(\x03\"\xc4\x01\n\x10ReportJobRequest\x12\x13\n\x0b\x63ompetition\x18\x01 \x01(\t\x12\x0b\n\x03job\x18\x02 \x01(\x03\x12\x18\n\x10solution_version\x18\x03 \x01(\x03\x12\x12\n\nteam_error\x18\x04 \x01(\t\x12\x13\n\x0bowner_error\x18\x05 \x01(\t\x12%\n\x04\x66ile\x18\x06 \x01(\x0b\x32\x17.holdout.v1.FileOptions\x12$\n\x05\x63hunk\x18\x07 \x01(\x0b\x32\x15.holdout.v1.FileChunk\"\x13\n\x11ReportJobResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'holdout.v1.hosting_pb2', globals())
@@ -31,45 +31,45 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _ADDDATAFILERESPONSE._serialized_start=491
   _ADDDATAFILERESPONSE._serialized_end=566
   _UPDATETEAMREQUEST._serialized_start=569
-  _UPDATETEAMREQUEST._serialized_end=701
-  _UPDATETEAMRESPONSE._serialized_start=703
-  _UPDATETEAMRESPONSE._serialized_end=755
-  _MERGETEAMSREQUEST._serialized_start=757
-  _MERGETEAMSREQUEST._serialized_end=826
-  _MERGETEAMSRESPONSE._serialized_start=828
-  _MERGETEAMSRESPONSE._serialized_end=898
-  _MENDSOLUTIONREQUEST._serialized_start=900
-  _MENDSOLUTIONREQUEST._serialized_end=1019
-  _MENDSOLUTIONRESPONSE._serialized_start=1021
-  _MENDSOLUTIONRESPONSE._serialized_end=1087
-  _RESCOREREQUEST._serialized_start=1089
-  _RESCOREREQUEST._serialized_end=1187
-  _RANKMOVE._serialized_start=1190
-  _RANKMOVE._serialized_end=1442
-  _SUBMISSIONNAME._serialized_start=1444
-  _SUBMISSIONNAME._serialized_end=1490
-  _RESCORERESPONSE._serialized_start=1493
-  _RESCORERESPONSE._serialized_end=1657
-  _LISTSIMILARREQUEST._serialized_start=1659
-  _LISTSIMILARREQUEST._serialized_end=1700
-  _SIMILARPAIR._serialized_start=1703
-  _SIMILARPAIR._serialized_end=1841
-  _LISTSIMILARRESPONSE._serialized_start=1843
-  _LISTSIMILARRESPONSE._serialized_end=1922
-  _GETGRADESREQUEST._serialized_start=1924
-  _GETGRADESREQUEST._serialized_end=1995
-  _GETGRADESRESPONSE._serialized_start=1997
-  _GETGRADESRESPONSE._serialized_end=2047
-  _ADDSCORERREQUEST._serialized_start=2049
-  _ADDSCORERREQUEST._serialized_end=2088
-  _ADDSCORERRESPONSE._serialized_start=2090
-  _ADDSCORERRESPONSE._serialized_end=2124
-  _TAKEJOBREQUEST._serialized_start=2126
-  _TAKEJOBREQUEST._serialized_end=2163
-  _TAKEJOBRESPONSE._serialized_start=2165
-  _TAKEJOBRESPONSE._serialized_end=2238
-  _REPORTJOBREQUEST._serialized_start=2241
-  _REPORTJOBREQUEST._serialized_end=2437
-  _REPORTJOBRESPONSE._serialized_start=2439
-  _REPORTJOBRESPONSE._serialized_end=2458
+  _UPDATETEAMREQUEST._serialized_end=717
+  _UPDATETEAMRESPONSE._serialized_start=719
+  _UPDATETEAMRESPONSE._serialized_end=771
+  _MERGETEAMSREQUEST._serialized_start=773
+  _MERGETEAMSREQUEST._serialized_end=842
+  _MERGETEAMSRESPONSE._serialized_start=844
+  _MERGETEAMSRESPONSE._serialized_end=914
+  _MENDSOLUTIONREQUEST._serialized_start=916
+  _MENDSOLUTIONREQUEST._serialized_end=1035
+  _MENDSOLUTIONRESPONSE._serialized_start=1037
+  _MENDSOLUTIONRESPONSE._serialized_end=1103
+  _RESCOREREQUEST._serialized_start=1105
+  _RESCOREREQUEST._serialized_end=1203
+  _RANKMOVE._serialized_start=1206
+  _RANKMOVE._serialized_end=1458
+  _SUBMISSIONNAME._serialized_start=1460
+  _SUBMISSIONNAME._serialized_end=1506
+  _RESCORERESPONSE._serialized_start=1509
+  _RESCORERESPONSE._serialized_end=1673
+  _LISTSIMILARREQUEST._serialized_start=1675
+  _LISTSIMILARREQUEST._serialized_end=1716
+  _SIMILARPAIR._serialized_start=1719
+  _SIMILARPAIR._serialized_end=1857
+  _LISTSIMILARRESPONSE._serialized_start=1859
+  _LISTSIMILARRESPONSE._serialized_end=1938
+  _GETGRADESREQUEST._serialized_start=1940
+  _GETGRADESREQUEST._serialized_end=2011
+  _GETGRADESRESPONSE._serialized_start=2013
+  _GETGRADESRESPONSE._serialized_end=2063
+  _ADDSCORERREQUEST._serialized_start=2065
+  _ADDSCORERREQUEST._serialized_end=2104
+  _ADDSCORERRESPONSE._serialized_start=2106
+  _ADDSCORERRESPONSE._serialized_end=2140
+  _TAKEJOBREQUEST._serialized_start=2142
+  _TAKEJOBREQUEST._serialized_end=2179
+  _TAKEJOBRESPONSE._serialized_start=2181
+  _TAKEJOBRESPONSE._serialized_end=2254
+  _REPORTJOBREQUEST._serialized_start=2257
+  _REPORTJOBREQUEST._serialized_end=2453
+  _REPORTJOBRESPONSE._serialized_start=2455
+  _REPORTJOBRESPONSE._serialized_end=2474
 # @@protoc_insertion_point(module_scope)

@@ -238,18 +238,20 @@ class UpdateCompetitionResponse(_message.Message):
     def __init__(self, competition: _Optional[_Union[_competition_pb2.Competition, _Mapping]] = ..., changes: _Optional[_Iterable[str]] = ..., warnings: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class UpdateTeamRequest(_message.Message):
-    __slots__ = ["competition", "disqualified", "new_name", "reason", "team"]
+    __slots__ = ["competition", "disqualified", "new_name", "reason", "remove", "team"]
     COMPETITION_FIELD_NUMBER: _ClassVar[int]
     DISQUALIFIED_FIELD_NUMBER: _ClassVar[int]
     NEW_NAME_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_FIELD_NUMBER: _ClassVar[int]
     TEAM_FIELD_NUMBER: _ClassVar[int]
     competition: str
     disqualified: bool
     new_name: str
     reason: str
+    remove: bool
     team: str
-    def __init__(self, competition: _Optional[str] = ..., team: _Optional[str] = ..., new_name: _Optional[str] = ..., disqualified: bool = ..., reason: _Optional[str] = ...) -> None: ...
+    def __init__(self, competition: _Optional[str] = ..., team: _Optional[str] = ..., new_name: _Optional[str] = ..., disqualified: bool = ..., reason: _Optional[str] = ..., remove: bool = ...) -> None: ...
 
 class UpdateTeamResponse(_message.Message):
     __slots__ = ["team"]

@@ -1024,6 +1024,7 @@ class BoardEntry(Record):
        rank: By `value`, plus whatever a cap takes off the model's loss, except that no model comes before
     one that has been shown to beat it. Equal values share a rank. A model that lacks the score, or
     of which the sealed rows have said nothing while they have of others, has 0 and comes last.
+    After a final, its models come first where they can.
        highest_rank: The ranks that the wins leave possible.
        may_be_best: It has a span of ranks, and no other model has been shown to beat it.
        models_tried: How many models its sender has sent in all.
@@ -1585,6 +1586,7 @@ class GetBoardResponse(Record):
        models: On all pages.
        benchmark: Its `columns` are those on whose segments a model of this page has scores.
        next_page_token: Empty on the last page.
+       segment: The segment that ranks the board, if one does.
     """
     _message = "GetBoardResponse"
     summary: str = ""
@@ -1594,6 +1596,7 @@ class GetBoardResponse(Record):
     models: int = 0
     benchmark: holdout.benchmark_info.BenchmarkInfo = _FILLED
     note: str = ""
+    segment: str = ""
 
 
 @dataclass(frozen=True, repr=False)

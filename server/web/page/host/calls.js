@@ -1,4 +1,4 @@
-// The host's requests. Each is the RPC of its name, in JSON.
+// The owner's requests. Each is the RPC of its name, in JSON.
 
 import { allPages, Keyring, send } from '../lib/api.js';
 import { save } from '../lib/dom.js';
@@ -24,7 +24,7 @@ export const upload = async (method, request, body, id_column = '') => (await se
 /** @param {string} name @param {string} method @param {Fields} request */
 export const download = async (name, method, request) => save(name, await (await post(method, request)).blob());
 
-/** As a proto's bytes are in JSON. @param {File} file @returns {Promise<string>} */
+/** As a proto's bytes are in JSON. @param {Blob} file @returns {Promise<string>} */
 export const inBase64 = (file) => new Promise((resolve, reject) => {
   const reader = new FileReader();
   reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ''));

@@ -1,6 +1,7 @@
 // Creating a competition, after a preview of what it would publish under each guard.
 
-import { facts, h, linkTo, note, prose, section, show, showPage } from '../lib/dom.js';
+import { Refusal } from '../lib/api.js';
+import { facts, h, linkTo, note, prose, section, show, showPage, tag } from '../lib/dom.js';
 import { score } from '../lib/format.js';
 import { button, cautions, complaint, field, form, picked } from '../lib/forms.js';
 import { GUARDS, metricInWords } from '../lib/words.js';
@@ -70,8 +71,16 @@ export async function showCreate() {
     const request = { name: name.value, rules: rulesUnder(typed, guard), validate_only };
     const reply = await upload('CreateCompetition', request, await picked(solution), String(id_column ?? ''));
     if (validate_only) return reply;
-    if (description) await call('UpdateCompetition', { competition: name.value, rules: { description }, fields: ['description'] });
-    location.assign(linkTo({ competition: name.value, view: 'files' }));
+    const competition = request.name;
+    if (description) {
+      await call('UpdateCompetition', { competition, rules: { description }, fields: ['description'] }).catch(async (error) => {
+        await call('DeleteCompetition', { competition }).catch(() => {
+          throw new Refusal(`${competition} was created, but its description did not arrive. Add that in its settings.`);
+        });
+        throw error;
+      });
+    }
+    location.assign(linkTo({ competition, view: 'files' }));
   }
 
   async function showPreview() {
@@ -83,9 +92,11 @@ export async function showCreate() {
     show(preview,
       section('What will be published', facts([['Metric', metricInWords(possible.competition)], ...layoutFacts(possible.competition)]),
         note('The ids of all rows are published too. The targets are not.'), prose(description)),
-      section('Choose a guard', note('The guard stands between the public rows and the teams, and cannot be changed later.'),
+      section('Choose a guard',
+        note('The guard stands between the public rows and the teams, and cannot be changed later. ',
+          'Take the Ladder, unless the rows must stay private, which needs noise, or the teams can be trusted not to probe.'),
         h('div', { class: 'columns' }, trials.map(({ guard, competition, warnings, error }) => h('div', { class: 'panel' },
-          h('h3', {}, GUARDS[guard][0]), h('p', {}, GUARDS[guard][1]),
+          h('h3', {}, GUARDS[guard][0], guard === 'GUARD_LADDER' && !error && tag('recommended')), h('p', {}, GUARDS[guard][1]),
           error ? h('p', {}, complaint(error)) : [
             h('p', {}, atThisSize(competition)), note(competition.note), cautions(warnings),
             button(`Create with ${GUARDS[guard][0].replace(/^./, (letter) => letter.toLowerCase())}`, () => create(guard, false), '')])))));

@@ -5,11 +5,11 @@ import { bytes } from '../lib/format.js';
 import { button, cautions, confirmed, field, form, picked } from '../lib/forms.js';
 import { LABELS } from '../lib/terms.js';
 import { scoreCell } from '../submissions.js';
-import { call, download, upload } from './calls.js';
+import { call, download, listAll, upload } from './calls.js';
 
 /** @param {Competition} competition */
 export async function filesView({ name: competition }) {
-  const list = h('div');
+  const [list, baselines] = [h('div'), h('div')];
   const data = h('input', { type: 'file', required: true, multiple: true });
   const checked = h('input', { type: 'checkbox' });
   const [baseline, predictions] = [h('input', { required: true }), h('input', { type: 'file', required: true })];
@@ -31,7 +31,22 @@ export async function filesView({ name: competition }) {
         ['Remove', ({ name }) => button(['Remove', h('span', { class: 'unseen' }, ` ${name}`)], () => remove(name), 'link')]], files));
   }
 
-  await refresh();
+  /** @param {string} team */
+  async function removeBaseline(team) {
+    if (!await confirmed(`Take the baseline ${team} off the leaderboard?`, 'Remove it')) return;
+    await call('UpdateTeam', { competition, team, remove: true });
+    await listBaselines();
+  }
+
+  async function listBaselines() {
+    /** @type {Team[]} */
+    const all = (await listAll('ListTeams', 'teams', { competition })).filter((team) => team.baseline);
+    show(baselines, all.length > 0 && table('Baselines', [
+      ['Baseline', ({ name }) => named(name), 'text'],
+      ['Remove', ({ name }) => button(['Remove', h('span', { class: 'unseen' }, ` ${name}`)], () => removeBaseline(name), 'link')]], all));
+  }
+
+  await Promise.all([refresh(), listBaselines()]);
   return [
     section('Data files', list, form([field('Files for the teams', data),
       field(LABELS.data_checked, checked, 'They are then published without a search for the solution’s answers.')], 'Add the files', async () => {
@@ -43,11 +58,12 @@ export async function filesView({ name: competition }) {
       [data.value, checked.checked] = ['', false];
       return said;
     })),
-    section('Baselines', note('Your own predictions stand on the leaderboard, but take no rank.'),
+    section('Baselines', note('Your own predictions stand on the leaderboard, but take no rank. To correct one, add it again under the same name.'), baselines,
       form([field('Name of the baseline', baseline), field('Its predictions', predictions)], 'Add the baseline', async () => {
         const file = await picked(predictions);
-        const sending = upload('Submit', { competition, baseline: baseline.value }, file);
+        const sending = upload('Submit', { competition, baseline: baseline.value, replace: true }, file);
         const { submission, warnings } = await sending.finally(() => { predictions.value = ''; });
+        await listBaselines();
         return ['The baseline is on the board: ', scoreCell(submission), cautions(warnings)];
       })),
   ];

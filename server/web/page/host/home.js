@@ -4,8 +4,7 @@ import { benchmarkView } from '../benchmark.js';
 import { benchmarkCards, competitionCards } from '../home.js';
 import { h, linkTo, note, section, showPage, table } from '../lib/dom.js';
 import { score, whole } from '../lib/format.js';
-import { button } from '../lib/forms.js';
-import { call, download, listAll } from './calls.js';
+import { call, listAll, post } from './calls.js';
 
 /** @param {number | undefined} spent @param {number | undefined} limit */
 const share = (spent, limit) => spent === undefined ? 'not counted' : `${score(spent, 3)}${limit === undefined ? '' : ` of ${score(limit, 3)}`}`;
@@ -15,13 +14,12 @@ const datasetTables = (datasets, sessions) => [
   table('Datasets', [
     ['Dataset', (dataset) => dataset.name, 'text'],
     ['Rows', (dataset) => whole(dataset.rows)],
-    ['Epsilon granted', ({ total }) => share(total?.epsilon_reserved, total?.total_epsilon)]], datasets),
+    ['Epsilon, once all grants are used up', ({ total }) => share(total?.epsilon_reserved, total?.total_epsilon)]], datasets),
   sessions.length > 0 && [h('h3', {}, 'Their sessions'), table('Sessions', [
     ['Dataset', (session) => session.dataset, 'text'],
     ['Analyst', (session) => session.analyst, 'text'],
-    ['Answers used', ({ budget }) => whole(budget.answers_used), 'minor'],
-    ['Answers left', ({ budget }) => whole(budget.answers_left)],
-    ['Epsilon spent', ({ budget }) => share(budget.epsilon_spent, budget.epsilon)]], sessions)],
+    ['Answers used', ({ budget }) => whole(budget.answers_used)],
+    ['Answers left', ({ budget }) => whole(budget.answers_left)]], sessions)],
 ];
 
 export async function showHome() {
@@ -43,7 +41,7 @@ export async function showBenchmark(benchmark) {
   const { grants, rules } = (await call('GetBenchmark', { benchmark })).benchmark;
   showPage(benchmark, note(rules.publish_board ? 'This board is on the public page.' : 'This board is not published.'),
     await benchmarkView((query) => call('GetBoard', { benchmark, ...query }),
-      (query) => button('Download as CSV', () => download('board.csv', 'GetBoardCsv', { benchmark, ...query }), 'link')),
+      (query) => post('GetBoardCsv', { benchmark, ...query })),
     section('Budgets', note('Each look at the sealed rows adds to the debt, and a surprise adds most. Intervals widen as the debt grows.'),
       table('Budgets', [
         ['Analyst', (grant) => grant.analyst || 'The owner', 'text'],

@@ -1,10 +1,10 @@
-// The host's page. Its address says which view to show.
+// The owner's page. Its address says which view to show.
 
 import { sampleLink } from '../data.js';
 import { leaderboardView } from '../leaderboard.js';
 import { Refusal, tokenIn } from '../lib/api.js';
-import { address, h, note, showPage, tabs } from '../lib/dom.js';
-import { button, complaint, field, form } from '../lib/forms.js';
+import { address, h, linkTo, note, show, showPage, showTitle, tabs } from '../lib/dom.js';
+import { button, complaint, copyButton, field, form } from '../lib/forms.js';
 import { stateOf } from '../lib/words.js';
 import { overview } from '../overview.js';
 import { call, keyring, listAll, post } from './calls.js';
@@ -22,12 +22,24 @@ const TITLES = {
   rescore: 'Rescore', results: 'Results',
 };
 
-/** @type {Record<string, (competition: Competition) => Promise<Child>>} */
+/** @param {string} competition */
+async function addressForTeams(competition) {
+  const page = await (await fetch('host/public-url')).text();
+  if (!page) return note('This server has no page for teams. Start it with --http to give them one.');
+  const url = new URL(linkTo({ competition }), page);
+  if (['0.0.0.0', '[::]'].includes(url.hostname)) url.hostname = location.hostname;
+  const isLocal = ['localhost', '127.0.0.1', '[::1]'].includes(url.hostname);
+  return [h('p', {}, 'Give the teams this address: ', h('a', { href: url.href }, url.href)), copyButton('Copy the address', url.href),
+    isLocal && note('From another computer, it needs the server’s own name in place of ', url.hostname, '.')];
+}
+
+/** @type {Record<string, (competition: Competition, changed: (now: Competition) => void) => Promise<Child>>} */
 const VIEWS = {
   overview: async (competition) => {
     const { name, rules: { description, join_code } } = competition;
     return [
-      h('p', {}, join_code ? ['Teams join on the public page, with the code ', h('code', {}, join_code), '.']
+      await addressForTeams(name),
+      h('p', {}, join_code ? ['Teams join with the code ', h('code', {}, join_code), '.']
         : 'Nobody can join by themselves. Set a join code in the settings, or add the teams.'),
       sampleLink((page_token) => call('GetSampleSubmission', { competition: name, page_token })),
       overview(competition, await (await post('PreviewDescription', { description })).text(),
@@ -47,9 +59,15 @@ async function showCompetition(name) {
   const { competition } = await call('GetCompetition', { competition: name });
   const asked = address.get('view') ?? '';
   const view = Object.hasOwn(VIEWS, asked) ? asked : 'overview';
-  const { phase, text } = stateOf(competition);
-  showPage(competition.rules.title || name, h('p', { id: 'state', class: `state ${phase}` }, text),
-    tabs(name, TITLES, view), await VIEWS[view](competition));
+  const state = h('p', { id: 'state' });
+  /** @param {Competition} now */
+  function showHeading(now) {
+    const { phase, text } = stateOf(now);
+    show(state, text).className = `state ${phase}`;
+    showTitle(now.rules.title || name);
+  }
+  showPage(name, state, tabs(name, TITLES, view), await VIEWS[view](competition, showHeading));
+  showHeading(competition);
 }
 
 function showSignIn() {

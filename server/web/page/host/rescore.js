@@ -39,10 +39,12 @@ export async function rescoreView({ name: competition }) {
     note('If the solution has wrong answers, send a mended one with the same ids. You see how the ranks would move before anything changes.'),
     form(field('Mended solution', solution), 'Preview', async () => {
       show(preview);
-      const sending = upload('MendSolution', { competition }, await picked(solution));
+      const file = await picked(solution);
+      const sending = upload('MendSolution', { competition }, file);
       const { solution_version, warnings } = await sending.finally(() => { solution.value = ''; });
       const rescoring = await rescore(solution_version, false);
-      show(preview, cautions(warnings), report(rescoring), !rescoring.applied && button('Change all scores', async () => {
+      const title = h('h3', {}, 'If ', named(file.name), ' becomes the solution');
+      show(preview, title, cautions(warnings), report(rescoring), !rescoring.applied && button('Change all scores', async () => {
         const stale = rescoring.left_out.length;
         const dropped = stale > 0 ? ` ${count(stale, 'submission')} will not be ranked any more.` : '';
         if (!await confirmed(`${rescoring.note}${dropped} This cannot be undone.`, 'Rescore')) return;

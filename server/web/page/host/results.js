@@ -12,7 +12,7 @@ const MOST_ROWS = 100;
 /** @param {string} competition */
 function gradesForm(competition) {
   const roster = h('input', { type: 'file' });
-  return form(field('Roster, with a column “team” (optional)', roster), 'Download the grades', async () => {
+  return form(field('Roster, with a column of teams (optional)', roster), 'Download the grades', async () => {
     const { csv, warnings } = await call('GetGrades', { competition, roster: roster.value ? await inBase64(await picked(roster)) : undefined });
     save('grades.csv', new Blob(['\ufeff', csv])); // The mark tells a spreadsheet that it is UTF-8.
     return cautions(warnings);

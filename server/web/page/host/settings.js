@@ -3,6 +3,7 @@
 import { h, note, section } from '../lib/dom.js';
 import { score } from '../lib/format.js';
 import { button, cautions, confirmed, form } from '../lib/forms.js';
+import { inOwnZone } from '../lib/terms.js';
 import { call } from './calls.js';
 import { CHANGEABLE, RulesForm } from './rules_form.js';
 
@@ -15,8 +16,8 @@ const scorerSection = (competition) => section('Your scorer',
     return h('code', {}, `HOLDOUT_TOKEN=${token} python -m holdout.scorer ${competition} metric.py`);
   }));
 
-/** @param {Competition} competition */
-export async function settingsView({ name, rules: present, total }) {
+/** @param {Competition} competition @param {(now: Competition) => void} changed */
+export async function settingsView({ name, rules: present, total }, changed) {
   const rules = new RulesForm({ ...present });
   const fields = [rules.fieldsets(CHANGEABLE), total && rules.fieldsets({
     Privacy: [['total_epsilon', 'number', `A cap on all teams together. Their scores so far cost ${score(total.epsilon_spent, 3)}.`]],
@@ -27,8 +28,9 @@ export async function settingsView({ name, rules: present, total }) {
     const trial = await call('UpdateCompetition', { ...request, validate_only: true });
     const hasAPrice = trial.changes.length > request.fields.length; // The last sentence then names it.
     if (hasAPrice && !await confirmed(`${trial.changes.join(' ')} This cannot be undone.`, 'Change it')) return 'Nothing was changed.';
-    const { changes, warnings } = await call('UpdateCompetition', request);
+    const { competition, changes, warnings } = await call('UpdateCompetition', request);
     rules.saved();
-    return [`Saved. ${changes.join(' ')}`, cautions(warnings)];
+    changed(competition);
+    return [`Saved. ${inOwnZone(changes.join(' '))}`, cautions(warnings)];
   }, 'long')), present.metric === 'scorer' && scorerSection(name)];
 }

@@ -1,20 +1,19 @@
 // Adding, renaming, merging and disqualifying teams.
 
-import { h, named, note, save, section, show, table, tag } from '../lib/dom.js';
+import { latest } from '../lib/api.js';
+import { h, named, note, section, show, table, tag } from '../lib/dom.js';
 import { count } from '../lib/format.js';
-import { button, cautions, confirmed, field, form, menu } from '../lib/forms.js';
+import { button, cautions, confirmed, field, form, menu, tokenToCopy } from '../lib/forms.js';
 import { call, listAll } from './calls.js';
+import { addTeamsSection } from './roster.js';
 
 const MOST_ROWS = 200;
-
-/** Text that a spreadsheet would run as a formula gets a quote before it. @param {string} text */
-const cell = (text) => `"${text.replace(/^[-=+@]/, '\'$&').replaceAll('"', '""')}"`;
 
 /**
  * @param {string} competition @param {Team} team @param {Team[]} all
  * @param {(said: Child) => Promise<void>} done
  */
-function teamPanel(competition, { name: team, disqualified, baseline }, all, done) {
+function teamPanel(competition, { name: team, disqualified, baseline, submissions }, all, done) {
   const [name, reason] = [h('input', { required: true, value: team }), h('input', { maxlength: 500 })];
   const others = all.filter((each) => each.name !== team && !each.baseline && !each.disqualified);
   const other = menu({}, others.map((each) => [each.name, each.name]));
@@ -33,15 +32,17 @@ function teamPanel(competition, { name: team, disqualified, baseline }, all, don
     }),
     !baseline && button('Replace its token', async () => {
       if (!await confirmed(`Give ${team} a new token? Its present one stops working.`, 'Replace it')) return '';
-      return ['It is shown only this once: ', h('code', {}, (await call('ReplaceToken', { competition, analyst: team })).token)];
-    }));
+      return ['It is shown only this once: ', tokenToCopy((await call('ReplaceToken', { competition, analyst: team })).token)];
+    }),
+    (baseline || submissions === '0') && button('Delete it', async () => {
+      if (await confirmed(`Delete ${team}? This cannot be undone.`, 'Delete the team')) await update({ remove: true }, `${team} was deleted.`);
+    }, 'danger'));
 }
 
 /** @param {Competition} competition */
 export async function teamsView({ name: competition }) {
   const [list, chosen] = [h('div'), h('div', { tabindex: -1 })];
   const search = h('input', { type: 'search', oninput: draw });
-  const names = h('textarea', { rows: 4, required: true });
   /** @type {Team[]} */
   let teams = [];
 
@@ -55,10 +56,10 @@ export async function teamsView({ name: competition }) {
         ['Submissions', (team) => team.submissions]], found.slice(0, MOST_ROWS)));
   }
 
-  async function refresh() {
-    teams = await listAll('ListTeams', 'teams', { competition });
+  const refresh = latest(() => listAll('ListTeams', 'teams', { competition }), (all) => {
+    teams = all;
     draw();
-  }
+  });
 
   /** @param {Child} said */
   async function done(said) {
@@ -69,14 +70,6 @@ export async function teamsView({ name: competition }) {
   await refresh();
   return [
     section('Teams', h('div', { class: 'row' }, field('Find a team', search)), chosen, list),
-    section('Add teams', form(field('Names, one on each line', names, 'Teams can also add themselves, with the join code.'), 'Add them', async () => {
-      /** @type {{teams: Team[]}} */
-      const added = await call('AddTeams', { competition, names: names.value.split('\n').filter((name) => name.trim()) });
-      const csv = new Blob(['\ufeffteam,token\n', ...added.teams.map((team) => `${cell(team.name)},${team.token}\n`)]);
-      names.value = '';
-      refresh();
-      return ['Their tokens are shown only this once.', button('Save the tokens as CSV', async () => save('tokens.csv', csv), 'link'),
-        table('Tokens', [['Team', (team) => named(team.name), 'text'], ['Token', (team) => h('code', {}, team.token), 'text']], added.teams)];
-    })),
+    addTeamsSection(competition, refresh),
   ];
 }

@@ -74,3 +74,20 @@ export class Keyring {
 
 /** Without the quotes and spaces that come along from a message. @param {string} pasted */
 export const tokenIn = (pasted) => /hd_\w+/.exec(pasted)?.[0] ?? 'none';
+
+/**
+ * Passes a reply to `use` only if no later request has been made, so that a slow one never overwrites a newer one.
+ * @template Reply
+ * @param {() => Promise<Reply>} request @param {(reply: Reply) => unknown} use
+ */
+export function latest(request, use) {
+  let asked = 0;
+  return async () => {
+    const turn = ++asked;
+    const reply = await request();
+    if (turn === asked) use(reply);
+  };
+}
+
+/** So many hexadecimal digits. @param {number} digits */
+export const randomHex = (digits) => [...crypto.getRandomValues(new Uint8Array(digits))].map((byte) => (byte % 16).toString(16)).join('');

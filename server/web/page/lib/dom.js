@@ -21,12 +21,20 @@ function nodesOf(child) {
 }
 
 /**
- * Replaces what an element holds.
+ * Replaces what an element holds. If that had the keyboard's focus, its counterpart gets it.
  * @template {Element} E
  * @param {E} node @param {Child[]} children
  */
 export function show(node, ...children) {
+  const focused = document.activeElement;
+  const held = focused && focused !== node && node.contains(focused);
   node.replaceChildren(...nodesOf(children));
+  if (held) {
+    /** @param {Element} each */
+    const nameOf = (each) => each.id || each.getAttribute('aria-label') || each.closest('label')?.textContent || each.textContent;
+    const counterpart = [...node.querySelectorAll(focused.tagName)].find((each) => nameOf(each) === nameOf(focused));
+    if (counterpart instanceof HTMLElement) counterpart.focus({ preventScroll: true });
+  }
   return node;
 }
 
@@ -57,26 +65,42 @@ export const facts = (pairs) =>
   h('dl', {}, pairs.map(([name, value]) => Boolean(value) && [h('dt', {}, name), h('dd', {}, value)]));
 
 /**
- * A column of the class "minor" is left out on a narrow screen.
+ * On a narrow screen, a column of the class "minor" is left out, and one that is also "kept" moves below the first "text".
  * @template Row
  * @param {string} label @param {Column<Row>[]} offered @param {Row[]} rows
  * @param {(row: Row) => string | false} classOf
  */
 export function table(label, offered, rows, classOf = () => false) {
   const columns = offered.filter((column) => column !== false);
+  const first = columns.find(([, , classes]) => classes === 'text');
+  /** @param {Row} row */
+  const kept = (row) => columns.map(([heading, cell, classes]) => classes?.includes('kept') && nodesOf(cell(row)).length > 0 &&
+    h('small', { class: 'phone' }, `${heading}: `, cell(row)));
   return h('div', { class: 'scroll', tabindex: 0, role: 'group', 'aria-label': label }, h('table', {},
     h('thead', {}, h('tr', {}, columns.map(([heading, , classes]) => h('th', { scope: 'col', class: classes }, heading)))),
     h('tbody', {}, rows.map((row) => h('tr', { class: classOf(row) },
-      columns.map(([, cell, classes]) => h('td', { class: classes }, cell(row))))))));
+      columns.map((column) => h('td', { class: column[2] }, column[1](row), column === first && kept(row))))))));
+}
+
+/** @param {string} title */
+export function showTitle(title) {
+  document.title = `${title} · Holdout`;
+  show(document.getElementsByTagName('h1')[0], named(title));
 }
 
 /** @param {string} title @param {Child[]} content */
 export function showPage(title, ...content) {
-  document.title = `${title} · Holdout`;
-  show(document.getElementsByTagName('main')[0], h('h1', {}, named(title)), content);
+  show(document.getElementsByTagName('main')[0], h('h1'), content);
+  showTitle(title);
 }
 
 export const address = new URLSearchParams(location.search);
+
+/** Keeps these in the address, so that a reload or a link shows the same. @param {Record<string, string>} parameters */
+export function remember(parameters) {
+  for (const [name, value] of Object.entries(parameters)) value ? address.set(name, value) : address.delete(name);
+  history.replaceState(null, '', `?${address}`);
+}
 
 /** @param {Record<string, string>} parameters */
 export const linkTo = (parameters) => `?${new URLSearchParams(parameters)}`;

@@ -10,6 +10,13 @@ export function score(value, digits = 5) {
     : { minimumSignificantDigits: digits, maximumSignificantDigits: digits });
 }
 
+/** With no more digits than its noise supports. @param {number} value @param {number} noise */
+export function noisyScore(value, noise) {
+  if (!noise) return score(value);
+  const decimals = Math.min(Math.max(Math.ceil(-Math.log10(noise / 2)), 0), 15);
+  return value.toLocaleString('en', { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+}
+
 /** Rounded outwards, so that it still holds. @param {Interval} ends */
 export function interval({ lower, upper }) {
   if (lower === undefined || upper === undefined) return 'none';
@@ -39,10 +46,13 @@ export function bytes(size) {
 /** In the reader's own time zone. @param {string | number} time */
 export const when = (time) => new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
 
-/** The same with the zone's name, for a time that matters. @param {string} time */
+/** The same with the zone's name, for a time that matters. @param {string | number} time */
 export const moment = (time) => new Date(time).toLocaleString([], {
   weekday: 'short', year: 'numeric', month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit', timeZoneName: 'short',
 });
+
+/** Its last minute, where it is at midnight, which would read as a day too many. @param {string} deadline */
+export const lastMoment = (deadline) => moment(Date.parse(deadline) - Number(new Date(deadline).toTimeString().startsWith('00:00:00')));
 
 /** As in "2 days and 3 hours". @param {string} time */
 export function timeUntil(time) {

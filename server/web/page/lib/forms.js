@@ -12,13 +12,16 @@ export const complaint = (error) => h('span', { class: 'error' }, worded(error i
 /** @param {string[]} warnings */
 export const cautions = (warnings) => warnings.map((warning) => h('p', { class: 'note' }, `Warning: ${worded(warning)}`));
 
+/** The second half of a double click, which would replace the result of the first. @param {Event} event */
+const isRepeat = (event) => event instanceof MouseEvent && event.detail > 1;
+
 /**
  * A listener that shows what `work` returns, or its error. It ignores events while one is under way.
  * @param {HTMLElement} control @param {HTMLElement} status @param {() => Promise<Child | void>} work
  */
 export const oneAtATime = (control, status, work) => /** @param {Event} event */ async (event) => {
   event.preventDefault();
-  if (control.getAttribute('aria-disabled') === 'true') return;
+  if (control.getAttribute('aria-disabled') === 'true' || isRepeat(event)) return;
   control.setAttribute('aria-disabled', 'true');
   show(status, 'Working…');
   show(status, await work().catch(complaint) ?? '');
@@ -33,10 +36,23 @@ export function button(label, work, style = 'quiet') {
 }
 
 /** @param {Child} fields @param {string} label @param {() => Promise<Child | void>} work @param {string} style */
-export function form(fields, label, work, style = '') {
-  const [control, status] = [h('button', {}, label), statusLine()];
+export function form(fields, label, work, style = '', status = statusLine()) {
+  const control = h('button', { onclick: /** @param {Event} event */ (event) => isRepeat(event) && event.preventDefault() }, label);
   return h('form', { class: style, onsubmit: oneAtATime(control, status, work) }, fields, control, status);
 }
+
+/** Without TLS a browser has no clipboard, so the text is then shown. @param {string} label @param {string} text */
+export const copyButton = (label, text) => button(label, async () => {
+  try {
+    await navigator.clipboard.writeText(text);
+    return 'Copied.';
+  } catch {
+    return ['Select it and copy it: ', h('code', { class: 'whole' }, text)];
+  }
+}, 'link');
+
+/** @param {string} token */
+export const tokenToCopy = (token) => [h('code', { class: 'whole' }, token), copyButton('Copy the token', token)];
 
 /** @param {string} label @param {HTMLElement} input @param {string} hint */
 export function field(label, input, hint = '') {

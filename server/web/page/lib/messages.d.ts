@@ -24,7 +24,7 @@ interface Competition {
 interface Features { is_archive: boolean; limits: { runs: string; run_seconds: string; run_memory: string } }
 interface ModelRun {
   number: string; submitter: string; file_name: string; time: string; state: string; summary: string;
-  charged: boolean; given_back: boolean; attempts: string; log: string;
+  charged: boolean; given_back: boolean; attempts: string; log: string; log_withheld: boolean;
 }
 interface Runner { name: string; connected: boolean; revoked: boolean; engine: string; environment: string }
 interface RunList {
@@ -43,7 +43,7 @@ interface Allowance { submissions_left: string; daily_left?: string; daily_reset
 interface OwnTeam { team: string; disqualified: string; submissions: Submission[]; allowance: Allowance }
 interface Team { name: string; submissions: string; baseline: boolean; revoked: boolean; disqualified: string; token: string }
 interface Entry extends Interval {
-  rank: string; team: string; score: number; public_score: number; public_rank: string;
+  rank: string; team: string; score: number; noise: number; public_score: number; public_rank: string;
   tied_from: string; tied_to: string; best_score: number; highest_rank: string; lowest_rank: string; submissions: string;
   last_submission_time: string; baseline: boolean; also: AlsoScore[];
 }
@@ -66,7 +66,7 @@ interface SimilarPair { first: SubmissionName; second: SubmissionName; identical
 
 interface Benchmark {
   name: string; edition: string; open_rows: string; sealed_rows: string; rules: { metrics: string[]; publish_board: boolean };
-  purse: { scores: string; surprises: string; closed: boolean };
+  purse?: { scores: string; surprises: string; closed: boolean };
   columns: { name: string; segments: string[] }[];
   grants: { analyst: string; debt: number; max_debt?: number; looks: string; surprises: string }[];
 }
@@ -77,11 +77,11 @@ interface Model extends Interval {
   beats: string[]; scores: { metric: string; cap?: number }[];
 }
 interface Board {
-  summary: string; entries: Model[]; metric: string; models: string; benchmark: Benchmark;
+  summary: string; entries: Model[]; metric: string; higher_is_better: boolean; models: string; benchmark: Benchmark;
   note: string; next_page_token: string;
 }
 interface Dataset { name: string; rows: string; total?: Total }
 interface Session {
   analyst: string; dataset: string; dataset_deleted: boolean;
-  budget: { answers_used: string; answers_left: string; epsilon_spent?: number; epsilon?: number };
+  budget: { answers_used: string; answers_left: string };
 }

@@ -1,5 +1,7 @@
 // What the pages call each rule. The server marks those that a message names.
 
+import { moment } from './format.js';
+
 /** @type {Record<string, string>} */
 export const LABELS = {
   also: 'Further metric',
@@ -61,6 +63,10 @@ const PHRASES = {
   target_column: '“Target columns”',
 };
 
+/** The server writes a time in the competition's zone, and a page in its reader's. @param {string} text */
+export const inOwnZone = (text) => text.replace(/(\d{4}-\d\d-\d\d) (\d\d:\d\d) (?:\S+ \(([-+]\d\d:\d\d)\)|UTC)/g,
+  (written, day, time, offset = 'Z') => Number.isNaN(Date.parse(`${day}T${time}${offset}`)) ? written : moment(`${day}T${time}${offset}`));
+
 /** @param {string} text */
-export const worded = (text) => text.replace(/⟦(\w+)[^|]*\|([^⟧]*)⟧/g,
+export const worded = (text) => inOwnZone(text).replace(/⟦(\w+)[^|]*\|([^⟧]*)⟧/g,
   (_, term, usual) => PHRASES[term] ?? (LABELS[term] ? `“${LABELS[term]}”` : `${usual} (on the command line)`));

@@ -1,6 +1,6 @@
 // A competition's metric, guard and state, in words that a student understands.
 
-import { moment, timeUntil } from './format.js';
+import { lastMoment, moment, timeUntil } from './format.js';
 
 /** Each one's name, and what it measures. @type {Record<string, [string, string]>} */
 export const METRICS = {
@@ -31,12 +31,12 @@ export const METRICS = {
   'row-fbeta': ['F-beta by row', 'a balance between missed and wrong labels, averaged over the rows'],
   'edit-distance': ['Edit distance', 'how many characters must change to turn your text into the true one, on average'],
   'word-jaccard': ['Word Jaccard', 'the share of words that your text and the true one have in common'],
-  expression: ['A formula', 'the mean over the rows of the host’s formula'],
-  scorer: ['The host’s own metric', 'computed by the host’s program'],
+  expression: ['A formula', 'the mean over the rows of the owner’s formula'],
+  scorer: ['The owner’s own metric', 'computed by the owner’s program'],
 };
 
 /** A metric that has no words here goes by its name. @param {string} metric */
-export const metricWords = (metric) => METRICS[metric] ?? [metric, 'the host’s choice'];
+export const metricWords = (metric) => METRICS[metric] ?? [metric, 'the owner’s choice'];
 
 /** @type {Record<string, [string, string]>} */
 export const GUARDS = {
@@ -53,6 +53,12 @@ export const guardInWords = ({ rules, guard_note }) => GUARDS[rules.guard]?.[1] 
 
 /** A bounded score is not the plain metric, and its heading says so. @param {Competition} competition @param {string} heading */
 export const bounded = (competition, heading) => competition.bound ? `${heading} (${competition.bound})` : heading;
+
+/** How the final submissions that a team does not choose are found. @param {Competition} competition */
+export const defaultFinals = ({ rules }) => ({
+  GUARD_LADDER: 'with your best submission, then your latest ones that were no better, and then your earlier bests',
+  GUARD_GAUSSIAN: 'by your public scores, except that your latest submission comes second if you tick none',
+})[rules.guard] ?? 'by your public scores';
 
 /** @param {Competition} competition */
 export function metricInWords({ rules, higher_is_better }) {
@@ -73,10 +79,10 @@ export function stateOf({ closed, rules: { start_time, deadline, late_submission
   const late = late_submissions ? ' Late submissions are scored, but not ranked.' : '';
   if (closed) return { phase: 'over', text: `Closed. The ranks are final.${late}` };
   if (deadline && Date.parse(deadline) <= Date.now()) {
-    return { phase: 'over', text: `The deadline passed on ${moment(deadline)}. The final ranks come when the host closes it.${late}` };
+    return { phase: 'over', text: `The deadline passed on ${lastMoment(deadline)}. The final ranks come when the owner closes it.${late}` };
   }
   if (start_time && Date.parse(start_time) > Date.now()) {
     return { phase: 'early', text: `Starts in ${timeUntil(start_time)}, on ${moment(start_time)}.` };
   }
-  return { phase: 'open', text: deadline ? `Open for ${timeUntil(deadline)} more, until ${moment(deadline)}.` : 'Open, with no deadline.' };
+  return { phase: 'open', text: deadline ? `Open for ${timeUntil(deadline)} more, until ${lastMoment(deadline)}.` : 'Open, with no deadline.' };
 }
