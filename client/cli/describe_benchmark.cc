@@ -158,10 +158,10 @@ std::string DescribeScores(const Repeated<v1::Score>& scores, const std::string&
     if (!score.reason().empty()) reasons.insert(score.reason());
   }
   return Tabulate(ScoreRows(scores, heading)) +
-         (reasons.empty() ? ""
-                          : Wrap(absl::StrCat(
-                                "A figure without a certified interval is that of the open rows: ",
-                                absl::StrJoin(reasons, ", or "), ".")));
+         (reasons.empty()
+              ? ""
+              : Wrap(absl::StrCat("Where there is no certified interval, that is because ",
+                                  absl::StrJoin(reasons, ", or "), ".")));
 }
 
 std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::string& metric) {

@@ -183,9 +183,10 @@ std::string DescribeLeaderboard(const v1::Leaderboard& board) {
            "COULD BE spans the teams that a paired test on those rows cannot tell apart.\n";
   return table +
          (noisy ? "SCORE is the best, less the luck to be expected of that many submissions.\n"
-                  "COULD BE spans the teams that the noise cannot tell apart.\n"
-                : "") +
-         "Close teams could swap places on other rows. `holdout competition show` has the terms.\n";
+                  "COULD BE spans the teams that the noise cannot tell apart.\n" +
+                      Wrap(board.note())
+                : "Close teams could swap places on other rows. `holdout competition show` has the "
+                  "terms.\n");
 }
 
 std::string DescribeSubmissions(const std::vector<v1::Submission>& submissions) {

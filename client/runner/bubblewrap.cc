@@ -19,7 +19,10 @@ namespace {
 
 constexpr const char* kMarker = "/.holdout-sandbox";
 constexpr const char* kWhereIsPython =
-    "import site, sys; print(sys.executable, sys.prefix, sys.base_prefix, "
+    "import os, site, sys; p = sys.executable; "  // A link to it may lie where the sandbox cannot
+                                                  // see.
+    "print(p if p.startswith(sys.prefix + '/bin/') else os.path.realpath(p), sys.prefix, "
+    "sys.base_prefix, "
     "site.getusersitepackages() if site.ENABLE_USER_SITE else '', sep='\\n')";
 
 // In bytes, the sum of those lines of a file in /proc.

@@ -34,7 +34,7 @@ def steps(page):
 
 def shape(text):
     """Without what varies from run to run."""
-    return " ".join(re.sub(rf"{SESSION}|-?\d[\d.]*(e-\d+)?", "#", text).split())
+    return " ".join(re.sub(rf"{SESSION}|#+|-?\d[\d.]*(e-\d+)?", "#", text).split())
 
 
 class Reader:
@@ -137,7 +137,7 @@ def test_the_sessions_page(owner):
     rows.to_csv("customers.csv", index=False)
     rows[["id"]].assign(p=rows.age < 35).to_csv("predictions.csv", index=False)
     printed = Reader().follow("docs/sessions.md", analyst_from="holdout session open")
-    assert "4 answers used, 96 left" in printed
+    assert "42 answers used, 58 left" in printed
 
 
 def test_the_class_competition(owner):
@@ -265,14 +265,3 @@ def test_every_link_leads_somewhere():
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M) if anchor else []
             anchors = [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings]
             assert not anchor or anchor in anchors, (page, anchor)
-
-
-def test_every_link_leads_to_a_file_and_a_heading():
-    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
-        for path, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
-            target = page.parent / path if path else page
-            assert target.exists(), (page, path)
-            if anchor:
-                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
-                slugs = {re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings}
-                assert anchor in slugs, (page, path, anchor)

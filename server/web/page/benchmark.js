@@ -21,7 +21,7 @@ function modelsTable(label, board, among, search) {
     ...capped ? [/** @type {[string, (m: Model) => string]} */ (['Without the cap', (m) => score(m.uncapped, 4)])] : [],
     ['Interval', (m) => [bar(m), h('span', { class: 'unseen' }, interval(m))]],
     ['Its ends', interval, 'minor kept'],
-    ['Possible ranks', ranks, 'minor kept'],
+    models.some(ranks) && ['Possible ranks', ranks, 'minor kept'],
     ['Shown to beat', (m) => m.beats.length > 0 && count(m.beats.length, 'model'), 'minor'],
     ['Sent by', (m) => `${m.details.analyst || 'the owner'}, of ${m.models_tried} tried`, 'text minor'],
     ['Date', (m) => new Date(m.details.time).toLocaleDateString([], { dateStyle: 'medium' }), 'minor'],
