@@ -59,9 +59,10 @@ absl::StatusOr<SandboxEnding> Supervise(const SandboxJob& job, Launch launch,
     absl::StrAppend(&ending.log, "Its output is longer than the limit of ", job.limits.run_output(),
                     " bytes.\n");
   if (!exit.status || exit.status == kWroteNothing) return ending;
-  if (exit.status == 0 || exit.status == kKilled) {
-    ending.outcome = exit.status == 0 ? v1::RUN_OUTCOME_DONE : v1::RUN_OUTCOME_OUT_OF_MEMORY;
-  } else if (exit.status == kCrashed || exit.status > 128) {
+  const int code = *exit.status;
+  if (code == 0 || code == kKilled) {
+    ending.outcome = code == 0 ? v1::RUN_OUTCOME_DONE : v1::RUN_OUTCOME_OUT_OF_MEMORY;
+  } else if (code == kCrashed || code > 128) {
     ending.outcome = v1::RUN_OUTCOME_CRASHED;
   } else {
     return absl::InternalError(

@@ -66,7 +66,7 @@ pid_t Spawn(const Launch& launch, const std::array<int, 3>& streams) {
 }
 
 std::string EndOfLog(absl::string_view log) {
-  const std::string text = PrintableLines(log.substr(log.size() - std::min(log.size(), kMostLog)));
+  std::string text = PrintableLines(log.substr(log.size() - std::min(log.size(), kMostLog)));
   if (log.size() <= kMostLog && text.size() <= kMostLog) return text;
   size_t start = text.size() - std::min(text.size(), kMostLog);
   while ((text[start] & 0xc0) == 0x80) ++start;  // It must not be inside a character.

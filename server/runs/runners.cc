@@ -59,7 +59,7 @@ class RunReport {
     if (request_.outcome() != v1::RUN_OUTCOME_DONE) return Commit(request_.outcome());
     if (std::ssize(output_.bytes) > record_.stored.features().limits().run_output())
       return Commit(v1::RUN_OUTCOME_BAD_OUTPUT);
-    const absl::Status scored = record_.run().passed_trial() ? Score() : CheckTrial();
+    absl::Status scored = record_.run().passed_trial() ? Score() : CheckTrial();
     if (scored.ok() && record_.HasEnded()) return scored;
     if (scored.ok())
       return Commit(record_.run().passed_trial() ? v1::RUN_OUTCOME_REFUSED : v1::RUN_OUTCOME_DONE);

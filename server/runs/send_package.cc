@@ -53,18 +53,18 @@ absl::StatusOr<std::string> ReceivePackage(const TestSet& set, const std::string
 // they wrote.
 absl::StatusOr<int64_t> RepeatedRun(const TestSet& set, const std::vector<RunRecord>& own,
                                     const RunRecord& sent) {
-  for (auto each = own.rbegin(); each != own.rend(); ++each) {
-    const v1::ModelRun& run = each->run();
-    const bool same = each->stored.package_digest() == sent.stored.package_digest() &&
+  for (size_t i = own.size(); i-- > 0;) {
+    const RunRecord& each = own[i];
+    const v1::ModelRun& run = each.run();
+    const bool same = each.stored.package_digest() == sent.stored.package_digest() &&
                       run.name() == sent.run().name() && run.check() == sent.run().check();
-    if (!sent.stored.request_id().empty() &&
-        each->stored.request_id() == sent.stored.request_id()) {
+    if (!sent.stored.request_id().empty() && each.stored.request_id() == sent.stored.request_id()) {
       if (same) return run.number();
       return RequestIdReused(sent.stored.request_id());
     }
     const bool scored = run.outcome() == v1::RUN_OUTCOME_DONE && !run.check() &&
                         run.edition() == set.facts().edition && !sent.stored.replace();
-    if (same && (scored || !each->HasEnded())) return run.number();
+    if (same && (scored || !each.HasEnded())) return run.number();
   }
   return 0;
 }
