@@ -171,7 +171,7 @@ double HonestBoard(const std::string& metric, v1::Guard guard, size_t rows, uint
 
 void Price() {
   std::cout << "| Metric | Public rows | Runs | `exact` | `ladder` | `gaussian` |\n";
-  for (const const std::string& metric : {"accuracy", "auc", "log-loss"}) {
+  for (const std::string metric : {"accuracy", "auc", "log-loss"}) {
     for (const size_t rows : {1000, 15'000, 100'000}) {
       const int runs = rows > 15'000 ? 2 : 5;
       std::cout << absl::StrFormat("| %s | %d | %d |", metric, rows, runs);
@@ -200,7 +200,7 @@ void Adult(const std::string& path) {
   }
   std::cout << "| Metric | Forecast noise | Largest noise shown | Winner | Its public score | Its "
                "private score |\n";
-  for (const const std::string& metric : {"accuracy", "auc", "log-loss"}) {
+  for (const std::string metric : {"accuracy", "auc", "log-loss"}) {
     const Stage stage(metric, v1::GUARD_GAUSSIAN, 100, FileOf(truth));
     double noise = 0;
     for (int team = 1; team <= 5; ++team) {
