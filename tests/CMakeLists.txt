@@ -92,9 +92,9 @@ foreach(program server_tests e2e_tests)
     PROPERTIES TIMEOUT 180)
 endforeach()
 
-# All again on the other back end, but for those that watch SQLite's files.
+# All again on the other back end, but for those that watch SQLite's files and the slow ones that use no store.
 add_test(NAME OnPostgres.TheServersTestsPass COMMAND server_tests --gtest_brief=1
-  --gtest_filter=-Disk.*:SqliteStore.*:Queue.*Group*)
+  --gtest_filter=-Attacks.*:Auditing.*:Layout.*:Reader.*:Sampler.*:Disk.*:SqliteStore.*:Queue.*Group*)
 set_tests_properties(OnPostgres.TheServersTestsPass PROPERTIES
   ENVIRONMENT HOLDOUT_TEST_POSTGRES=1 TIMEOUT 900 COST 200)
 

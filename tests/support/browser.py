@@ -144,6 +144,7 @@ class Browser:
             if folder := os.environ.get("SCREENSHOTS"):
                 self.resize(width, dark, self.run("return document.body.scrollHeight"))
                 self.driver.save_screenshot(f"{folder}/{self.name}-{name}-{width}.png")
-            assert (self.findings(), self.run(CUT_OFF)) == ([], []), (name, width)
+            found = self.findings() + self.run(CUT_OFF)
+            assert not found, (name, width, found)
         assert self.run(INERT), name
         self.resize(1200)

@@ -21,7 +21,9 @@ ROWS = pd.DataFrame(
 ROWS["hours"] = 20 + 10 * (ROWS.school == "college") + ROWS.age / 5
 ROWS.loc[:2, "school"] = "Hogwarts"
 PUBLISH = {"school": None, "sex": None, "age": (17, 90), "hours": (1, 99)}
-QUIET = holdout.Policy(sigma=1e-5, epsilon=1e6, accountant="tight", max_answers=200)
+QUIET = holdout.Policy(
+    sigma=1e-5, epsilon=1e6, accountant="tight", max_answers=200, confidence=0.9999999
+)
 
 
 def sit(server, policy=QUIET, publish=PUBLISH, rows=ROWS):
@@ -72,8 +74,9 @@ class TestWithARareValue:
         assert plan.price == 8 and session.budget().answers_used == 0
         table = session.query("hours", by="school", count=True)
         assert plan.forecasts[0].noise == pytest.approx(table[0].noise)
-        assert table[-1].mostly_noise and 20 < table[-1].value < 80
-        assert repr(table[-1]).startswith("mostly noise")
+        empty = session.query("hours", by={"age": range(100, 160)})[1:]
+        lost = [each for each in empty if repr(each).startswith("mostly noise")]
+        assert len(lost) > 54 and np.median([abs(each.value - 50) for each in lost]) < 20
         pytest.importorskip("matplotlib").use("agg")
         assert table.plot("hours").get_yticklabels()[-1].get_text() == "(other)"
 
