@@ -11,10 +11,9 @@
 namespace holdout::cli {
 namespace {
 
-// Two digits of the noise or, without any, of the interval's width.
+// By the noise or, without any, by the interval's width.
 int Decimals(const v1::Answer& answer) {
-  const double scale = answer.noise() > 0 ? answer.noise() : (answer.upper() - answer.lower()) / 10;
-  return static_cast<int>(std::clamp(1 - std::floor(std::log10(scale)), 0.0, 17.0));
+  return DecimalsOf(answer.noise() > 0 ? answer.noise() : (answer.upper() - answer.lower()) / 10);
 }
 
 std::string DescribeMechanism(const v1::Policy& policy) {
@@ -109,6 +108,10 @@ std::string DescribeToken(const std::string& analyst, const std::string& token) 
       "The token of ", analyst,
       " is shown only this once. It goes to `holdout login`, or:\n\n  export HOLDOUT_TOKEN=", token,
       "\n\n");
+}
+
+int DecimalsOf(double noise) {
+  return static_cast<int>(std::clamp(1 - std::floor(std::log10(noise)), 0.0, 17.0));
 }
 
 std::string ValueCell(const v1::Answer& answer) {

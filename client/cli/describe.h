@@ -20,6 +20,9 @@ std::string DescribeGuarantee(v1::Guarantee guarantee, const std::string& note);
 
 std::string DescribeToken(const std::string& analyst, const std::string& token);
 
+// How many show its first two digits.
+int DecimalsOf(double noise);
+
 // To as many decimals as the noise leaves meaningful.
 std::string ValueCell(const v1::Answer& answer);
 std::string NoiseCell(const v1::Answer& answer);

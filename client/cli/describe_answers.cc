@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -27,14 +26,13 @@ std::string Subject(const v1::Answer& answer) {
 
 // A value that is no measurement, or a missing interval, needs all of the note.
 std::string GuaranteeInALine(const v1::QueryResponse& response) {
-  const auto& answers = response.answers();
-  const v1::Guarantee best = std::accumulate(answers.begin(), answers.end(), v1::GUARANTEE_NONE,
-                                             [](v1::Guarantee so_far, const v1::Answer& each) {
-                                               return std::max(so_far, each.guarantee());
-                                             });
-  if (best == v1::GUARANTEE_NONE ||
-      std::any_of(answers.begin(), answers.end(),
-                  [](const v1::Answer& each) { return each.outcome() != v1::OUTCOME_MEASURED; }))
+  v1::Guarantee best = v1::GUARANTEE_NONE;
+  bool all_measured = true;
+  for (const v1::Answer& answer : response.answers()) {
+    best = std::max(best, answer.guarantee());
+    all_measured &= answer.outcome() == v1::OUTCOME_MEASURED;
+  }
+  if (best == v1::GUARANTEE_NONE || !all_measured)
     return DescribeGuarantee(response.guarantee(), response.note());
   return absl::StrFormat(
       "The intervals are %s, at %.10g%% confidence together. `holdout check` has the terms.\n",
@@ -44,7 +42,7 @@ std::string GuaranteeInALine(const v1::QueryResponse& response) {
 // A table with one figure in each cell needs no column to say what the figures are.
 bool HasOneSubject(const v1::QueryResponse& response) {
   const auto& answers = response.answers();
-  return !response.by().empty() &&
+  return !response.by().empty() && !answers.empty() &&
          std::all_of(answers.begin(), answers.end(), [&](const v1::Answer& each) {
            return each.expression() == answers[0].expression();
          });
@@ -59,7 +57,7 @@ std::string DescribeAnswers(const v1::QueryResponse& response) {
     if (answer.is_count()) most = std::max(most, answer.value());
     has_both |= answer.has_table_lower();
   }
-  const bool is_plain = HasOneSubject(response) && !response.answers().empty();
+  const bool is_plain = HasOneSubject(response);
   Rows rows = {{response.by().begin(), response.by().end()}};
   rows[0].insert(rows[0].end(),
                  {is_plain ? Shortened(response.answers(0).expression(), 30) : "ANSWER",

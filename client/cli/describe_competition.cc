@@ -61,12 +61,14 @@ std::string DescribeScoring(const v1::Competition& competition) {
   return text;
 }
 
-std::string TimeInZone(const v1::Rules& rules, const google::protobuf::Timestamp& time) {
+// A deadline at midnight would read as a day too many.
+std::string TimeInZone(const v1::Rules& rules, const google::protobuf::Timestamp& time,
+                       bool is_a_deadline = false) {
   absl::TimeZone zone;
   if (!rules.time_zone().empty() && !absl::LoadTimeZone(rules.time_zone(), &zone))
     return TimeCell(time);
   const absl::Time moment = absl::FromUnixSeconds(time.seconds());
-  if (&time == &rules.deadline() && moment == absl::FromCivil(absl::ToCivilDay(moment, zone), zone))
+  if (is_a_deadline && moment == absl::FromCivil(absl::ToCivilDay(moment, zone), zone))
     return absl::FormatTime("the end of %Y-%m-%d %Z", moment - absl::Seconds(1), zone);
   return absl::FormatTime("%Y-%m-%d %H:%M %Z", moment, zone);
 }
@@ -126,7 +128,9 @@ std::string DescribeCompetition(const v1::Competition& competition) {
                   rules.has_max_daily_submissions()
                       ? absl::StrCat(", ", rules.max_daily_submissions(), " a day")
                       : "",
-                  rules.has_deadline() ? ", until " + TimeInZone(rules, rules.deadline()) : "",
+                  rules.has_deadline()
+                      ? ", until " + TimeInZone(rules, rules.deadline(), /*is_a_deadline=*/true)
+                      : "",
                   ".\nIt has ", Count(rules.max_finals(), "final submission"),
                   ", and the best of those counts.\n");
   if (rules.has_max_teams())
@@ -236,9 +240,7 @@ std::vector<std::string> AlsoCells(const google::protobuf::RepeatedPtrField<v1::
 std::string RankCell(int64_t rank) { return rank == 0 ? "" : absl::StrCat(rank); }
 
 std::string ScoreCell(double score, double noise) {
-  if (noise > 0)
-    return absl::StrFormat(
-        "%.*f", static_cast<int>(std::clamp(1 - std::floor(std::log10(noise)), 0.0, 17.0)), score);
+  if (noise > 0) return absl::StrFormat("%.*f", DecimalsOf(noise), score);
   return Digits(score, 5, /*padded=*/true);
 }
 

@@ -18,11 +18,11 @@ namespace holdout::cli {
 namespace {
 
 constexpr const char* kMarker = "/.holdout-sandbox";
+// A link to the interpreter may lie where the sandbox cannot see, so this follows it.
 constexpr const char* kWhereIsPython =
-    "import os, site, sys; p = sys.executable; "  // A link to it may lie where the sandbox cannot
-                                                  // see.
-    "print(p if p.startswith(sys.prefix + '/bin/') else os.path.realpath(p), sys.prefix, "
-    "sys.base_prefix, "
+    "import os, site, sys; p = sys.executable; "
+    "print(p if p.startswith(sys.prefix + '/bin/') else os.path.realpath(p), "
+    "sys.prefix, sys.base_prefix, "
     "site.getusersitepackages() if site.ENABLE_USER_SITE else '', sep='\\n')";
 
 // In bytes, the sum of those lines of a file in /proc.

@@ -17,8 +17,7 @@ struct WorkerOptions {
   v1::RunLimits limits = {};
 };
 
-// It does one job at a time, and outlasts a server
-// that is down, and returns when `stop` is set.
+// It does one job at a time, outlasts a server that is down, and returns when `stop` is set.
 absl::Status Work(const Client& client, const Engine& engine, const WorkerOptions& options,
                   const std::atomic<bool>& stop);
 

@@ -82,16 +82,18 @@ absl::Status FindCommonValues(const Sheet& sheet, RandomSource& random, Publicat
     if (!each.common_values() || sheet.schema.type(column) != ColumnType::kText ||
         column == sheet.id_column)
       continue;
-    absl::flat_hash_map<double, std::pair<int64_t, size_t>>
-        counts;  // With a row that holds the value.
+    struct Tally {
+      size_t first_row;
+      int64_t rows = 0;
+    };
+    absl::flat_hash_map<double, Tally> tallies;
     for (size_t row = 0; row < cells.size(); ++row) {
-      if (!std::isnan(cells[row])) ++counts.try_emplace(cells[row], 0, row).first->second.first;
+      if (!std::isnan(cells[row])) ++tallies.try_emplace(cells[row], Tally{row}).first->second.rows;
     }
     int64_t rare = 0;
-    for (const auto& entry : counts) {
-      const int64_t rows = entry.second.first;
-      if (rows >= kFewestRows && rows + DiscreteLaplace(kBlur, random) >= kUsualRows) {
-        each.add_values(std::string(sheet.cells[column][entry.second.second]));
+    for (const auto& [value, tally] : tallies) {
+      if (tally.rows >= kFewestRows && tally.rows + DiscreteLaplace(kBlur, random) >= kUsualRows) {
+        each.add_values(std::string(sheet.cells[column][tally.first_row]));
       } else {
         ++rare;
       }
@@ -131,8 +133,10 @@ absl::Status Publish(const Publications& asked, v1::Dataset& dataset) {
       *column.mutable_range() = each.range();
     } else if (each.has_range() ||
                (column.type() == v1::COLUMN_TYPE_BOOLEAN && !each.values().empty())) {
-      return Invalid("%s holds %s, and so has no such thing to ⟦publish⟧.", name,
-                     column.type() == v1::COLUMN_TYPE_TEXT ? "text" : "booleans");
+      return Invalid("%s holds %s to ⟦publish⟧.", name,
+                     column.type() == v1::COLUMN_TYPE_TEXT
+                         ? "text, so it has values but no range"
+                         : "booleans, so it has neither values nor a range");
     } else {
       RETURN_IF_ERROR(AddPublishedValues(each, schema, column));
     }

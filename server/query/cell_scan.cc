@@ -119,50 +119,49 @@ Secret<std::vector<int64_t>> ScanCells(const Partition& partition,
   // Each program's sums over the rows of each cell, and then the numbers of those rows.
   std::vector<std::atomic<int64_t>> totals((programs.size() + 1) * cells);
   std::atomic<size_t> next = 0;
+  const auto sum_batches = [&](size_t /*worker*/) {
+    const FlushSubnormals flush;
+    Pipeline::Workspace workspace;
+    std::vector<int64_t> sums(totals.size());
+    std::vector<Plane> lows(size_t{1} << low_bits);
+    std::vector<Plane> highs(size_t{1} << (bits - low_bits));
+    Planes batch = {};
+    Plane everyone;
+    everyone.words.fill(~uint32_t{0});
+    Block block;
+    for (size_t first = 0; (first = next.fetch_add(kBatchRows)) < rows;) {
+      for (size_t i = 0; i < kBatchRows / kBlockRows; ++i) {
+        finder.Find(first + i * kBlockRows, workspace, block);
+        ToWords({block.data()}, 0, 1, i, batch);
+      }
+      Transpose(batch);
+      MasksOf(std::span(batch).first(low_bits), lows.data());
+      MasksOf(std::span(batch).subspan(low_bits, bits - low_bits), highs.data());
+      CountRows(highs, lows, everyone, 1, std::span(sums).last(cells));
+      for (size_t p = 0; p < programs.size(); ++p) {
+        if (IsConstant(programs[p])) continue;
+        const Range range = programs[p].range;
+        for (size_t i = 0; i < kBatchRows / kBlockRows && first + i * kBlockRows < rows; ++i)
+          ToWords(pipelines[p].Values(first + i * kBlockRows, workspace), range.low,
+                  kGrid / (range.high - range.low), i, batch);
+        Transpose(batch);
+        for (size_t bit = 0; bit < kBitsOnTheGrid; ++bit)
+          CountRows(highs, lows, batch[bit], int64_t{1} << bit,
+                    std::span(sums).subspan(p * cells, cells));
+      }
+    }
+    for (size_t i = 0; i < sums.size(); ++i) totals[i] += sums[i];
+  };
   pool.ForEach(WorkOf(partition, programs, dataset.rows) < kWorkToShare ? 1 : pool.threads(),
-               [&](size_t /*worker*/) {
-                 const FlushSubnormals flush;
-                 Pipeline::Workspace workspace;
-                 std::vector<int64_t> sums(totals.size());
-                 std::vector<Plane> lows(size_t{1} << low_bits);
-                 std::vector<Plane> highs(size_t{1} << (bits - low_bits));
-                 Planes batch = {};
-                 Plane everyone;
-                 everyone.words.fill(~uint32_t{0});
-                 Block block;
-                 for (size_t first = 0; (first = next.fetch_add(kBatchRows)) < rows;) {
-                   for (size_t i = 0; i < kBatchRows / kBlockRows; ++i) {
-                     finder.Find(first + i * kBlockRows, workspace, block);
-                     ToWords({block.data()}, 0, 1, i, batch);
-                   }
-                   Transpose(batch);
-                   MasksOf(std::span(batch).first(low_bits), lows.data());
-                   MasksOf(std::span(batch).subspan(low_bits, bits - low_bits), highs.data());
-                   CountRows(highs, lows, everyone, 1, std::span(sums).last(cells));
-                   for (size_t p = 0; p < programs.size(); ++p) {
-                     if (IsConstant(programs[p])) continue;
-                     const Range range = programs[p].range;
-                     for (size_t i = 0;
-                          i < kBatchRows / kBlockRows && first + i * kBlockRows < rows; ++i)
-                       ToWords(pipelines[p].Values(first + i * kBlockRows, workspace), range.low,
-                               kGrid / (range.high - range.low), i, batch);
-                     Transpose(batch);
-                     for (size_t bit = 0; bit < kBitsOnTheGrid; ++bit)
-                       CountRows(highs, lows, batch[bit], int64_t{1} << bit,
-                                 std::span(sums).subspan(p * cells, cells));
-                   }
-                 }
-                 for (size_t i = 0; i < sums.size(); ++i) totals[i] += sums[i];
-               });
+               sum_batches);
 
   std::vector<int64_t> sums(cells * programs.size());
   for (size_t p = 0; p < programs.size(); ++p) {
     const Range range = programs[p].range;
-    const int64_t outside = OnGrid(0, range.low, kGrid / (range.high - range.low));
+    const double scale = kGrid / (range.high - range.low);
+    const int64_t outside = OnGrid(0, range.low, scale);
     const int64_t constant =
-        IsConstant(programs[p])
-            ? OnGrid(programs[p].program[0].constant, range.low, kGrid / (range.high - range.low))
-            : 0;
+        IsConstant(programs[p]) ? OnGrid(programs[p].program[0].constant, range.low, scale) : 0;
     for (size_t cell = 0; cell < cells; ++cell) {
       const int64_t inside = totals[programs.size() * cells + cell];
       sums[cell * programs.size() + p] =

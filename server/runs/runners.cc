@@ -114,8 +114,7 @@ class RunReport {
   }
 
   // A real run can leave features on its machine, as in which pages of a shared file are cached,
-  // and
-  // a later trial there can read them.
+  // and a later trial there can read them.
   absl::Status CountTrial(Transaction& transaction) {
     v1::StoredRun& stored = record_.stored;
     record_.run().clear_log_withheld();

@@ -137,9 +137,8 @@ class LocalServer(Client):
         with self._starting:
             if name in self._runners and self._runners[name].process.poll() is not None:
                 said = self._runners.pop(name).stop()
-                if (
-                    "Working for" not in said
-                ):  # Otherwise its benchmark was deleted, and made again.
+                # One that did start has stopped because its benchmark was deleted, and made again.
+                if "Working for" not in said:
                     raise Unavailable(f"The runner did not start. {said}")
             if name not in self._runners:
                 token = self.benchmark(name).runs.add_runner("local")

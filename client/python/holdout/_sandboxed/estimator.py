@@ -68,9 +68,10 @@ def _read(source: str, categories: set[tuple[str | None, str]]) -> pd.DataFrame:
     table = pd.read_csv(source, converters={0: str}, low_memory=False, float_precision="round_trip")
     if not categories:
         return table
+    unnamed = {text for column, text in categories if column is None}
     for name, written in pd.read_csv(source, dtype=str, keep_default_na=False).iloc[:, 1:].items():
         own = {text for column, text in categories if column == name}
-        is_known = written.isin(own or {text for column, text in categories if column is None})
+        is_known = written.isin(own or unnamed)
         is_text = not pd.api.types.is_numeric_dtype(table[name])
         if own or (is_known.any() and (is_text or is_known[written != ""].mean() > 0.5)):
             table[name] = written.where(is_known | table[name].notna())
