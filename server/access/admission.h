@@ -12,14 +12,12 @@ namespace holdout {
 
 // A request that has been let in.
 struct AdmittedCall {
-  void WaitToWork() const {
-    if (ticket != nullptr) ticket->WaitToWork();
-  }
-  absl::Status Expect(int64_t file_bytes) const {
-    return ticket != nullptr ? ticket->Expect(file_bytes) : absl::OkStatus();
-  }
-  absl::Status Hold(int64_t bytes) const {
-    return ticket != nullptr ? ticket->Hold(bytes) : absl::OkStatus();
+  void SetTicket(std::shared_ptr<Gate::Ticket> given) {
+    ticket = std::move(given);
+    caller.hold = [weak = std::weak_ptr(ticket)](int64_t bytes) {
+      const auto alive = weak.lock();
+      return alive != nullptr ? alive->HoldAbout(bytes) : absl::OkStatus();
+    };
   }
 
   Caller caller;
@@ -34,15 +32,12 @@ inline absl::StatusOr<AdmittedCall> AdmitCall(const Context& context,
   AdmittedCall admitted;
   ASSIGN_OR_RETURN(admitted.caller, Authorize(context.store, authorization, allow));
   if (admitted.caller.is_owner) {
-    admitted.ticket = context.gate.EnterAsTheOwner(context.now());
+    admitted.SetTicket(context.gate.EnterAsTheOwner(context.now()));
   } else {
-    ASSIGN_OR_RETURN(admitted.ticket,
+    ASSIGN_OR_RETURN(auto ticket,
                      context.gate.Enter(absl::StrCat(admitted.caller.analyst_id), context.now()));
+    admitted.SetTicket(std::move(ticket));
   }
-  admitted.caller.hold = [ticket = std::weak_ptr(admitted.ticket)](int64_t bytes) {
-    const auto alive = ticket.lock();
-    return alive != nullptr ? alive->HoldAtMostAll(bytes) : absl::OkStatus();
-  };
   return admitted;
 }
 

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "server/base/problem.h"
+#include "server/base/status.h"
 
 namespace holdout {
 namespace {
@@ -14,6 +15,10 @@ constexpr double kRecordsASecond = 10.0 / 3600;
 
 constexpr double kGuessesAtOnce = 10;
 constexpr double kGuessesASecond = 0.1;
+// Below this, a request or a reply is paid for by the memory that is set aside.
+constexpr int64_t kSmallMessage = 64 << 10;
+// For each byte of a request: its message, and what is compiled or read from it.
+constexpr int64_t kMemoryForAByte = 100;
 
 absl::Status TooMuch(const std::string& what) {
   return Because(
@@ -116,22 +121,49 @@ Gate::Ticket::~Ticket() {
   gate_.memory_.Release(held_);
 }
 
-void Gate::Ticket::WaitToWork() {
-  const absl::MutexLock lock(&gate_.mutex_, absl::Condition(this, &Ticket::MayWork));
-  account_.working += working_ = 1;
+absl::Status Gate::Ticket::WaitToWork(int64_t request_bytes) {
+  const int64_t large = request_bytes > kSmallMessage ? request_bytes : 0;
+  {
+    const absl::MutexLock lock(&gate_.mutex_);
+    if (large > 0 && !MayWork() && gate_.waiting_bytes_ + large > gate_.limits_.upload_bytes / 40)
+      return TooMuch("Too many large requests are waiting");
+    gate_.waiting_bytes_ += large;
+    gate_.mutex_.Await(absl::Condition(this, &Ticket::MayWork));
+    gate_.waiting_bytes_ -= large;
+    account_.working += working_ = 1;
+  }
+  return HoldAtMostAll(kMemoryForAByte * large);
+}
+
+absl::Status Gate::Ticket::HoldAbout(int64_t bytes) {
+  return bytes > gate_.limits_.upload_bytes ? Hold(bytes) : HoldAtMostAll(bytes);
+}
+
+absl::Status Gate::Ticket::KeepReply(int64_t bytes) {
+  {
+    const absl::MutexLock lock(&gate_.mutex_);
+    account_.working -= std::exchange(working_, 0);
+  }
+  gate_.memory_.Release(std::exchange(held_, 0));
+  if (bytes <= kSmallMessage) return absl::OkStatus();
+  RETURN_IF_ERROR(Carry(bytes));
+  return HoldAtMostAll(bytes);
+}
+
+absl::Status Gate::Ticket::Carry(int64_t bytes) {
+  const int64_t most = is_owners_ ? INT64_MAX : gate_.limits_.upload_bytes / 4;
+  const std::string complaint =
+      absl::StrFormat("Your files in flight come to more than the limit of %d bytes", most);
+  if (bytes > most) return absl::ResourceExhaustedError(complaint + ". Nothing was charged.");
+  const absl::MutexLock lock(&gate_.mutex_);
+  if (account_.bytes + bytes - bytes_ > most) return TooMuch(complaint);
+  account_.bytes += bytes - std::exchange(bytes_, bytes);
+  return absl::OkStatus();
 }
 
 absl::Status Gate::Ticket::Expect(int64_t file_bytes) {
   if (file_bytes <= bytes_) return absl::OkStatus();
-  const int64_t most = is_owners_ ? INT64_MAX : gate_.limits_.upload_bytes / 4;
-  const std::string complaint =
-      absl::StrFormat("Your files in flight come to more than the limit of %d bytes", most);
-  if (file_bytes > most) return absl::ResourceExhaustedError(complaint + ". Nothing was charged.");
-  {
-    const absl::MutexLock lock(&gate_.mutex_);
-    if (account_.bytes + file_bytes - bytes_ > most) return TooMuch(complaint);
-    account_.bytes += file_bytes - std::exchange(bytes_, file_bytes);
-  }
+  RETURN_IF_ERROR(Carry(file_bytes));
   // A little more than the reader counts for a plain file of ids and numbers.
   const int64_t usual = 6 * file_bytes + 12 * std::min<int64_t>(file_bytes, 4 << 20);
   return HoldAtMostAll(usual);

@@ -83,6 +83,7 @@ class Gate {
   absl::Mutex mutex_;
   absl::flat_hash_map<std::string, std::unique_ptr<Account>> accounts_ ABSL_GUARDED_BY(mutex_);
   size_t sweep_at_ ABSL_GUARDED_BY(mutex_) = 1024;
+  int64_t waiting_bytes_ ABSL_GUARDED_BY(mutex_) = 0;  // Of the large requests that wait to work.
   UploadMemory memory_;
 };
 
@@ -95,9 +96,9 @@ class Gate::Ticket {
   Ticket& operator=(const Ticket&) = delete;
   ~Ticket();
 
-  // Call it once, before anything slow.
-  void WaitToWork();
-
+  // Call it once, before anything slow. It also waits for the memory that a request of this size
+  // takes.
+  absl::Status WaitToWork(int64_t request_bytes = 0);
   // Notes the size of the request's file, and waits for the memory that such a file usually takes.
   absl::Status Expect(int64_t file_bytes);
 
@@ -106,22 +107,26 @@ class Gate::Ticket {
     return is_owners_ ? HoldAtMostAll(bytes) : gate_.memory_.Raise(held_, bytes);
   }
 
-  // The same, but work that is larger than all there is runs alone, and is not refused.
-  absl::Status HoldAtMostAll(int64_t bytes) {
-    return gate_.memory_.Raise(held_, std::min(bytes, gate_.memory_.most()));
-  }
+  // The same for an estimate. Work that could fit if there were no other runs alone.
+  absl::Status HoldAbout(int64_t bytes);
+  // Ends its work, and counts a reply of this size until the ticket goes.
+  absl::Status KeepReply(int64_t bytes);
 
  private:
   friend class Gate;
 
   bool MayWork() const { return account_.working < most_working_; }
+  absl::Status Carry(int64_t bytes);
+  absl::Status HoldAtMostAll(int64_t bytes) {
+    return gate_.memory_.Raise(held_, std::min(bytes, gate_.memory_.most()));
+  }
 
   Gate& gate_;
   Account& account_;
   const int64_t most_working_;
   bool is_owners_ = false;
   int64_t working_ = 0;
-  int64_t bytes_ = 0;  // Of its file.
+  int64_t bytes_ = 0;  // Of its file or its reply.
   int64_t held_ = 0;
 };
 

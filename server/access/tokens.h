@@ -22,8 +22,10 @@ struct Caller {
   bool is_scorer = false;  // Of that competition. It is no team.
   bool is_runner = false;  // Nor is this, and for it `competition_id` may be a benchmark's.
   std::function<bool()> has_left = {};  // Whether it has given up on its request, if that is known.
-  // If it is set, it waits until the request may take so much memory in all.
-  std::function<absl::Status(int64_t bytes)> hold = {};
+  // Waits until the request may take about so much memory in all.
+  std::function<absl::Status(int64_t bytes)> hold = [](int64_t /*bytes*/) {
+    return absl::OkStatus();
+  };
   // Set if its predictions come from a model run. It is called in the commit that scores them.
   std::function<absl::Status(Transaction&)> end_run = {};
 };

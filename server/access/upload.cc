@@ -9,17 +9,32 @@ absl::Status CheckFileSize(int64_t bytes, int64_t max_bytes) {
                             : Invalid("The file is larger than the limit of %d bytes.", max_bytes);
 }
 
-UploadStream OpenUpload(const AdmittedCall& admitted, const v1::FileOptions& options,
-                        Pieces pieces) {
+absl::StatusOr<UploadStream> OpenUpload(const AdmittedCall& admitted,
+                                        const v1::FileOptions& options, Pieces pieces) {
   if (admitted.pace) pieces = admitted.pace(std::move(pieces));
-  return {{options, "", [admitted](int64_t bytes) { return admitted.Hold(bytes); }},
-          [admitted, pieces = std::move(pieces), stated = options.size(),
-           received = int64_t{0}]() mutable -> absl::StatusOr<std::string> {
-            ASSIGN_OR_RETURN(std::string piece, pieces());
-            received += std::ssize(piece);
-            if (!piece.empty()) RETURN_IF_ERROR(admitted.Expect(std::max(stated, received)));
-            return piece;
-          }};
+  return UploadStream{
+      {options, "", [admitted](int64_t bytes) { return admitted.ticket->Hold(bytes); }},
+      [admitted, pieces = std::move(pieces), stated = options.size(),
+       received = int64_t{0}]() mutable -> absl::StatusOr<std::string> {
+        ASSIGN_OR_RETURN(std::string piece, pieces());
+        received += std::ssize(piece);
+        if (!piece.empty()) RETURN_IF_ERROR(admitted.ticket->Expect(std::max(stated, received)));
+        return piece;
+      }};
+}
+
+absl::StatusOr<Upload> OpenWhole(const AdmittedCall& admitted, const v1::FileOptions& options,
+                                 Pieces pieces) {
+  ASSIGN_OR_RETURN(UploadStream stream, OpenUpload(admitted, options, std::move(pieces)));
+  return ReceiveUpload(std::move(stream));
+}
+
+absl::StatusOr<Pieces> OpenStream(const AdmittedCall& admitted, const v1::FileOptions& /*options*/,
+                                  Pieces pieces) {
+  constexpr int64_t kBytesOfAStream =
+      32 << 20;  // The parts on their way to the store, and the network's.
+  RETURN_IF_ERROR(admitted.ticket->HoldAbout(kBytesOfAStream));
+  return admitted.pace ? admitted.pace(std::move(pieces)) : std::move(pieces);
 }
 
 absl::StatusOr<Upload> ReceiveUpload(UploadStream stream) {

@@ -31,12 +31,22 @@ struct UploadStream {
   Pieces pieces;
 };
 
-// Its pieces count against the caller's memory.
-UploadStream OpenUpload(const AdmittedCall& admitted, const v1::FileOptions& options,
-                        Pieces pieces);
+// The upload must outlive it.
+inline UploadStream StreamOf(const Upload& upload) {
+  return {{upload.options, "", upload.hold}, PiecesOf(upload.bytes)};
+}
 
-// The whole of it.
 absl::StatusOr<Upload> ReceiveUpload(UploadStream stream);
+
+// The three ways in which a job takes a file. Each counts it against the caller's memory. The first
+// is for a table that is read as it arrives. The last is for a file that is stored in parts, and a
+// job that makes more of it must ask its caller's `hold`.
+absl::StatusOr<UploadStream> OpenUpload(const AdmittedCall& admitted,
+                                        const v1::FileOptions& options, Pieces pieces);
+absl::StatusOr<Upload> OpenWhole(const AdmittedCall& admitted, const v1::FileOptions& options,
+                                 Pieces pieces);
+absl::StatusOr<Pieces> OpenStream(const AdmittedCall& admitted, const v1::FileOptions& options,
+                                  Pieces pieces);
 
 // For an analyst's or a team's file, which must cover the `rows` ids of a dataset's `id_column`.
 absl::StatusOr<ReadOptions> ToOwnFileOptions(const Upload& upload, const std::string& id_column,

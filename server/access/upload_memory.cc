@@ -32,8 +32,8 @@ absl::Status UploadMemory::Raise(int64_t& held, int64_t bytes) {
   if (bytes <= held) return absl::OkStatus();
   if (bytes > most_) {
     return absl::ResourceExhaustedError(absl::StrFormat(
-        "Reading the file would take more memory than the server's limit of %d bytes allows. "
-        "Nothing was charged. Send only the columns that are needed.",
+        "The request would take more memory than the server's limit of %d bytes allows. Nothing "
+        "was charged. Send only the columns that are needed, or ask for less at once.",
         limit_));
   }
   const absl::MutexLock lock(&mutex_);

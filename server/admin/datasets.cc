@@ -118,12 +118,14 @@ absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& reque
 
 }  // namespace
 
-absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context,
-                                                  const v1::NewDataset& request,
-                                                  const v1::FileOptions& file, Pieces bytes) {
+absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context, const Caller& owner,
+                                                  const v1::AddDatasetRequest& first,
+                                                  Pieces bytes) {
+  const v1::NewDataset& request = first.dataset();
   RETURN_IF_ERROR(CheckNewDataset(context, request));
-  ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(file, kMaxDatasetBytes));
-  options.expected_bytes = file.size();
+  ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(first.file(), kMaxDatasetBytes));
+  options.expected_bytes = first.file().size();
+  options.hold = owner.hold;
   Publications published = request.publish();
   KeepTextsToPublish(published, options);
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));

@@ -145,8 +145,7 @@ absl::Status Publish(const Publications& asked, v1::Dataset& dataset) {
   return Invalid("That would publish more than the limit of %d bytes.", kMostPublishedBytes);
 }
 
-absl::StatusOr<v1::UpdateDatasetResponse> UpdateDataset(const Context& context,
-                                                        const Caller& /*owner*/,
+absl::StatusOr<v1::UpdateDatasetResponse> UpdateDataset(const Context& context, const Caller& owner,
                                                         const v1::UpdateDatasetRequest& request,
                                                         Pieces bytes) {
   const auto find = [&](Transaction& transaction) {
@@ -159,6 +158,7 @@ absl::StatusOr<v1::UpdateDatasetResponse> UpdateDataset(const Context& context,
   if (!request.file().name().empty()) {
     ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(request.file(), kMaxDatasetBytes));
     KeepTextsToPublish(asked, options);
+    options.hold = owner.hold;
     ASSIGN_OR_RETURN(const Sheet sheet, ReadSheet(std::move(bytes), options));
     if (std::ssize(sheet.lines) != before.description.rows())
       return Invalid("%s has %s, so it is not the file of %s, which has %d.", sheet.name,

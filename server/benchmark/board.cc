@@ -77,6 +77,8 @@ absl::StatusOr<std::shared_ptr<const Standings>> RankedBy(
       FigureKey(metric, by, segment));
   ASSIGN_OR_RETURN(const int64_t revision, RevisionOf(transaction, benchmark.id));
   if (const auto kept = views.Find<Standings>(key); kept.revision == revision) return kept.view;
+  const absl::MutexLock lock(&views.making());
+  if (const auto kept = views.Find<Standings>(key); kept.revision == revision) return kept.view;
   ASSIGN_OR_RETURN(const Standings all,
                    Standings::Read(transaction, benchmark, metric, by, segment));
   const auto shown = std::make_shared<Standings>(
@@ -84,7 +86,7 @@ absl::StatusOr<std::shared_ptr<const Standings>> RankedBy(
                     : all.Among([&](const Standing& each) {
                         return sight.hidden_models || !each.model.hidden();
                       }));
-  views.Keep<Standings>(key, {revision, shown});
+  views.Keep<Standings>(key, {revision, shown}, shown->Bytes());
   return shown;
 }
 

@@ -17,7 +17,7 @@
 namespace holdout {
 
 absl::StatusOr<v1::CreateBenchmarkResponse> CreateBenchmark(
-    const Context& context, const Caller& /*owner*/, const v1::CreateBenchmarkRequest& request,
+    const Context& context, const Caller& owner, const v1::CreateBenchmarkRequest& request,
     Pieces bytes) {
   const std::string& name = request.name();
   BenchmarkRecord record;
@@ -31,7 +31,8 @@ absl::StatusOr<v1::CreateBenchmarkResponse> CreateBenchmark(
 
   benchmark.set_edition(1);
 
-  ASSIGN_OR_RETURN(const auto file, RowsFile::Read(std::move(bytes), request.file(), benchmark));
+  ASSIGN_OR_RETURN(const auto file,
+                   RowsFile::Read(owner, std::move(bytes), request.file(), benchmark));
   const RowFingerprint& rows = file->fingerprint();
   ASSIGN_OR_RETURN(const auto earlier, FindEarlierRows(context, rows, name));
   ASSIGN_OR_RETURN(Lineage lineage, LineageOf(name, earlier, request.rules(), context.random,

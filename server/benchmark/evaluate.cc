@@ -128,7 +128,7 @@ absl::StatusOr<bool> MakeRoom(Transaction& transaction, const Caller& caller, bo
 
 absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Caller& caller,
                                               const v1::EvaluateRequest& request,
-                                              const Upload& upload) {
+                                              const UploadStream& file) {
   ASSIGN_OR_RETURN(const BenchmarkAccess access,
                    OpenBenchmark(context, caller, request.benchmark()));
   const v1::Benchmark& benchmark = access.benchmark.description;
@@ -150,7 +150,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   const bool kept = !request.name().empty();
   const RowOrder part = earlier ? earlier->missing : (kept ? RowOrder() : OpenRowsOf(*table));
   ASSIGN_OR_RETURN(SentModel sent,
-                   ReadModel(request, metrics, upload, benchmark, *table, part, warnings));
+                   ReadModel(request, metrics, file, benchmark, *table, part, warnings));
   if (earlier) RETURN_IF_ERROR(Complete(*earlier, benchmark, sent));
   if (sent.description.input() == v1::MODEL_INPUT_SCORES) {
     const Column runs = std::move(OpenSideOf({table.get(), {&sent.cells}}).models[0].columns[1]);
@@ -189,6 +189,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
   Segmenting segmenting;
   if (sent.own_segments) {
     rows.own_segments = &sent.own_segments->numbers;
+    rows.segments = sent.own_segments->names.size();
     segmenting = {request.by(), sent.own_segments->names, /*is_public=*/true,
                   PredictionsDigest({.columns = {sent.own_segments->numbers}})};
   } else {

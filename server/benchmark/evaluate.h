@@ -11,7 +11,7 @@ namespace holdout {
 
 absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Caller& caller,
                                               const v1::EvaluateRequest& request,
-                                              const Upload& upload);
+                                              const UploadStream& file);
 
 absl::StatusOr<v1::CompareResponse> Compare(const Context& context, const Caller& caller,
                                             const v1::CompareRequest& asked);

@@ -73,6 +73,7 @@ absl::StatusOr<Segmenting> SegmentBy(const v1::Benchmark& benchmark, const std::
     names.Add([&] { return Backquoted(benchmark.columns(place).name()); });
     if (&benchmark.columns(place) != column) continue;
     rows.by = rows.benchmark->schema.Find(SegmentColumnName(place));
+    rows.segments = column->segments_size();
     return Segmenting{column->name(),
                       {column->segments().begin(), column->segments().end()},
                       IsPublic(benchmark, *column)};
@@ -128,7 +129,7 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
       figure.tasks.push_back(TaskOf(benchmark, model->description, metric, open));
     const Task& task = figure.tasks[0];
     cells += static_cast<double>(
-        rows.benchmark->rows * (segmenting.names.size() + 1) *
+        rows.benchmark->rows * (segmenting.names.empty() ? 1 : 3) *
         (task.metric->IsRowMean() ? 1 : std::max<size_t>(task.labels.size(), 1)));
   }
   std::vector<AuditItem> items(metrics.size() * (segmenting.names.size() + 1));
@@ -154,7 +155,7 @@ absl::StatusOr<std::vector<AuditItem>> ItemsFor(const v1::Benchmark& benchmark,
         paired ? Digest(models[0]->subject + models[1]->subject) : models[0]->subject;
     item.record.figure = FigureKey(score.metric(), score.by(), score.segment(),
                                    figure.segment ? segmenting.digest : "");
-    ScoreItem(figure, open, benchmark, segmenting.is_public, item);
+    ScoreItem(figure, open.For(figure), benchmark, segmenting.is_public, item);
   });
   return items;
 }

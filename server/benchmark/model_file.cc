@@ -306,17 +306,18 @@ class ModelReader {
 }  // namespace
 
 absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
-                                    const std::vector<std::string>& metrics, const Upload& upload,
-                                    const v1::Benchmark& benchmark, const SecretTable& table,
-                                    const RowOrder& part, Warnings& warnings) {
-  ASSIGN_OR_RETURN(ReadOptions options, ToOwnFileOptions(upload, table.id_column, table.rows));
+                                    const std::vector<std::string>& metrics,
+                                    const UploadStream& file, const v1::Benchmark& benchmark,
+                                    const SecretTable& table, const RowOrder& part,
+                                    Warnings& warnings) {
+  ASSIGN_OR_RETURN(ReadOptions options, ToOwnFileOptions(file.upload, table.id_column, table.rows));
   if (!request.scores().empty()) options.max_rows += 1000 * table.rows;
   const bool of_numbers = absl::c_any_of(
       metrics, [](const std::string& name) { return FindMetric(name)->TakesNumbers(); });
   const auto is_fraction = [](const std::string& label) { return absl::StrContains(label, '.'); };
   options.keep_fractions = !of_numbers || !request.scores().empty() || !request.by().empty() ||
                            absl::c_any_of(benchmark.rules().labels(), is_fraction);
-  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(PiecesOf(upload.bytes), options));
+  ASSIGN_OR_RETURN(Sheet sheet, ReadPredictionSheet(file.pieces, options));
   absl::StatusOr<SentModel> model =
       ModelReader(request, benchmark, table, part, sheet).Read(metrics);
   warnings = std::move(sheet.warnings);

@@ -24,8 +24,9 @@ struct SentModel {
 // `metrics` say whether labels, numbers or both are wanted of the file. It may cover the rows of
 // `part` alone, unless that is empty. For a package's trial, `table` has only the sample's ids.
 absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
-                                    const std::vector<std::string>& metrics, const Upload& upload,
-                                    const v1::Benchmark& benchmark, const SecretTable& table,
-                                    const RowOrder& part, Warnings& warnings);
+                                    const std::vector<std::string>& metrics,
+                                    const UploadStream& file, const v1::Benchmark& benchmark,
+                                    const SecretTable& table, const RowOrder& part,
+                                    Warnings& warnings);
 
 }  // namespace holdout

@@ -66,7 +66,7 @@ class BenchmarkForRuns final : public TestSet {
                      ReadMetricNames(benchmark().rules().metrics()));
     Warnings unused;
     ASSIGN_OR_RETURN(const SentModel sent,
-                     ReadModel({}, metrics, output, benchmark(), sample, {}, unused));
+                     ReadModel({}, metrics, StreamOf(output), benchmark(), sample, {}, unused));
     const ModelRecord model = {.column_names = ColumnNamesOf(sent.cells),
                                .description = sent.description};
     // A real run's warnings are withheld, so the trial must be where a metric is found not to suit.
@@ -79,7 +79,7 @@ class BenchmarkForRuns final : public TestSet {
     request.set_benchmark(benchmark().name());
     request.set_name(record.run().name());
     request.set_replace(true);  // Admit has settled that.
-    return Evaluate(context, submitter, request, output).status();
+    return Evaluate(context, submitter, request, StreamOf(output)).status();
   }
 
   absl::Status Remember(Transaction& transaction, RunRecord& record) const override {

@@ -35,7 +35,7 @@ class Reviser {
     ASSIGN_OR_RETURN(const auto old_rows, RowsOfEdition(context_, before_));
     KnownSides known;
     RETURN_IF_ERROR(ReadHistory(*old_rows, known));
-    ASSIGN_OR_RETURN(file_, RowsFile::Read(std::move(bytes), request_.file(), benchmark));
+    ASSIGN_OR_RETURN(file_, RowsFile::Read(owner_, std::move(bytes), request_.file(), benchmark));
     ASSIGN_OR_RETURN(split_, file_->Draw(known, history_.key, benchmark));
     for (size_t row = 0; row < file_->ids().size(); ++row)
       is_new_.push_back(!known.IsOpen(file_->ids()[row]).has_value());

@@ -122,10 +122,12 @@ void AddForecasts(const Side& open, v1::Benchmark& benchmark, Warnings& warnings
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<RowsFile>> RowsFile::Read(Pieces bytes, const v1::FileOptions& file,
+absl::StatusOr<std::unique_ptr<RowsFile>> RowsFile::Read(const Caller& owner, Pieces bytes,
+                                                         const v1::FileOptions& file,
                                                          const v1::Benchmark& benchmark) {
   // No column gets a type, which would be inferred from the sealed rows too.
   ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(file, kMaxDatasetBytes));
+  options.hold = owner.hold;
   options.keep_cells = options.all_numbers = true;
   auto rows = std::make_unique<RowsFile>();
   ASSIGN_OR_RETURN(rows->sheet_, ReadSheet(std::move(bytes), options));
@@ -184,7 +186,7 @@ absl::StatusOr<Table> RowsFile::ToTable(const DrawnSplit& split, BenchmarkRecord
                                            .id_column = 0,
                                            .ids = ids()}));
   table.id_column = benchmark.id_column();
-  AddForecasts(SideOf(table, kPublicRow, {}, nullptr), benchmark, warnings());
+  AddForecasts(SideOf(table, kPublicRow, {}), benchmark, warnings());
 
   // Two benchmarks with the same digest give any question the same reply.
   v1::BenchmarkRules rules = benchmark.rules();

@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "server/access/tokens.h"
 #include "server/benchmark/clusters.h"
 #include "server/store/benchmarks.h"
 #include "server/testset/fingerprint.h"
@@ -15,7 +16,8 @@ namespace holdout {
 // A file whose ids and target have been found.
 class RowsFile {
  public:
-  static absl::StatusOr<std::unique_ptr<RowsFile>> Read(Pieces bytes, const v1::FileOptions& file,
+  static absl::StatusOr<std::unique_ptr<RowsFile>> Read(const Caller& owner, Pieces bytes,
+                                                        const v1::FileOptions& file,
                                                         const v1::Benchmark& benchmark);
 
   const std::string& name() const { return sheet_.name; }

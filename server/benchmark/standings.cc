@@ -13,6 +13,8 @@
 namespace holdout {
 namespace {
 
+constexpr int kMostBeaten = 500;  // Or a board would grow with the square of its models.
+
 // Each is turned so that less is better.
 double LossOf(const v1::Score& score, double number) {
   return score.higher_is_better() ? -number : number;
@@ -162,7 +164,7 @@ v1::BoardEntry Standings::Entry(size_t place) const {
   entry.set_highest_rank(spans_[place].highest);
   entry.set_lowest_rank(spans_[place].lowest);
   entry.set_may_be_best(entry.highest_rank() == 1);
-  for (size_t other = place + 1; other < all_.size(); ++other) {
+  for (size_t other = place + 1; other < all_.size() && entry.beats_size() < kMostBeaten; ++other) {
     if (Beats(place, other)) entry.add_beats(all_[other].name);
   }
   return entry;

@@ -38,6 +38,8 @@ class Standings {
   // With its ranks and those that it beats, and without its details and its other scores.
   v1::BoardEntry Entry(size_t place) const;
 
+  // About how much memory it takes.
+  size_t Bytes() const { return 1000 * all_.size() + wins_.Bytes(); }
   // The outcome in one sentence.
   std::string Summary() const;
 

@@ -78,7 +78,7 @@ absl::Status ModelShelf::MakeRoomFor(const Caller& caller,
     }
     return absl::OkStatus();
   }));
-  return caller.hold ? caller.hold(columns * table_.rows * kBytesOfACell) : absl::OkStatus();
+  return caller.hold(columns * table_.rows * kBytesOfACell);
 }
 
 absl::StatusOr<LoadedModel> ModelShelf::Load(ModelRecord record) {

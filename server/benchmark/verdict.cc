@@ -33,7 +33,10 @@ class VerdictPlanner {
  public:
   VerdictPlanner(const v1::CompareRequest& request, const v1::Benchmark& benchmark,
                  const AuditItem& first, double debt)
-      : request_(request), benchmark_(benchmark), debt_(debt), open_(OpenSideOf(*first.rows)) {
+      : request_(request),
+        benchmark_(benchmark),
+        debt_(debt),
+        open_(OpenSideOf({first.rows->benchmark, first.rows->models})) {
     plan_.item = first;
     plan_.item.claim.reset();
   }

@@ -57,11 +57,12 @@ absl::StatusOr<FoundFile> FindSubmittedFile(Transaction& transaction, TeamSeat s
              (!request.team().empty() && request.team() != seat.team.details.name())) {
     return absl::PermissionDeniedError("A team may read only its own submissions.");
   }
-  ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, seat.team.id));
-  if (request.submission() < 1 || request.submission() > std::ssize(submissions))
+  ASSIGN_OR_RETURN(const auto submissions,
+                   SomeSubmissionsOf(transaction, seat.team.id, {.number = request.submission()}));
+  if (submissions.empty())
     return absl::NotFoundError(
         absl::StrCat("The team has no submission ", request.submission(), "."));
-  const SubmissionRecord& sent = submissions[request.submission() - 1];
+  const SubmissionRecord& sent = submissions[0];
   if (sent.file != 0) return FoundFile{sent.file, sent.submission.file().size()};
   return absl::FailedPreconditionError(
       absl::StrCat("The file of submission ", request.submission(), " was not kept."));
@@ -101,6 +102,8 @@ absl::StatusOr<v1::AddDataFileResponse> AddDataFile(const Context& context, cons
   };
   RETURN_IF_ERROR(draft.AddWhileReading(counted, [&](const Pieces& content) {
     if (request.data_checked() || first_seen.description.closed()) return absl::OkStatus();
+    // It reads a table 32 MiB at a time, and the file may be packed.
+    RETURN_IF_ERROR(caller.hold(std::min<int64_t>(100 * request.file().size(), 800 << 20)));
     return RefuseLeakedTargets(context, caller, first_seen, file.name(), content);
   }));
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {

@@ -109,11 +109,12 @@ class AuditRun final : public Passage<AuditReceipt> {
   SealedSums Sum(const AuditItem& item, const Side& sealed) const {
     SealedSums sums;
     for (const AuditDemand& demand : item.demands) {
-      const Claim claim = demand.claim.WithSealed({sealed})->AtLeast(
-          demand.sign, demand.bar + demand.claim.slack(), hold_.purse().debt);
+      const Claim claim =
+          demand.claim.WithSealed({sealed.For(demand.claim.figure())})
+              ->AtLeast(demand.sign, demand.bar + demand.claim.slack(), hold_.purse().debt);
       sums.verdict.insert(sums.verdict.end(), claim.begin(), claim.end());
     }
-    if (item.claim) sums.evidence = item.claim->WithSealed({sealed});
+    if (item.claim) sums.evidence = item.claim->WithSealed({sealed.For(item.claim->figure())});
     if (!request_.final) return sums;
     sums.level = hold_.purse().FinalLevel(std::ssize(wanted_));
     sums.bounds = sums.evidence->SealedBounds(sums.level);
@@ -148,9 +149,31 @@ class AuditRun final : public Passage<AuditReceipt> {
       const auto win = WinIn(receipt_.records[i].score, item.better_by, item.subjects);
       if (win && !item.baseline.empty()) wins.push_back(*win);
     }
+    if (request_.final) AddWinsOverOneBaseline(wins);
     RETURN_IF_ERROR(SaveWins(transaction, request_.benchmark.id, wins));
     RETURN_IF_ERROR(hold_.Save(transaction));
     return hold_.looks();
+  }
+
+  // If two models' gains over one baseline lie apart, one of them beats the other.
+  void AddWinsOverOneBaseline(std::vector<WinRecord>& wins) const {
+    for (const size_t i : wanted_) {
+      for (const size_t j : wanted_) {
+        const AuditItem& first = request_.items[i];
+        const AuditItem& second = request_.items[j];
+        const v1::Score& other = receipt_.records[j].score;
+        if (i >= j || first.baseline.empty() || first.baseline != second.baseline ||
+            first.record.score.metric() != other.metric())
+          continue;
+        v1::Score gap = receipt_.records[i].score;
+        if (!gap.has_lower() || !other.has_lower()) continue;
+        gap.set_lower(gap.lower() - other.upper());
+        gap.set_upper(gap.upper() - other.lower());
+        gap.set_uncapped(gap.uncapped() - other.uncapped());
+        if (const auto win = WinIn(gap, {}, {first.subjects[0], second.subjects[0]}))
+          wins.push_back(*win);
+      }
+    }
   }
 
   Look LookAt(size_t i) const {

@@ -18,7 +18,8 @@ Side SideWithUsage(const BenchmarkRows& rows, double usage) {
   std::vector<const Table*> models;
   models.reserve(rows.models.size());
   for (const Secret<Table>* model : rows.models) models.push_back(&Reveal(*model));
-  return SideOf(cells, usage, models, rows.by ? &cells.columns[*rows.by] : rows.own_segments);
+  return SideOf(cells, usage, models,
+                {rows.by ? &cells.columns[*rows.by] : rows.own_segments, rows.segments});
 }
 
 }  // namespace

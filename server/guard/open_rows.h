@@ -17,6 +17,7 @@ struct BenchmarkRows {
   std::vector<const Secret<Table>*> models = {};
   std::optional<size_t> by = {};    // The benchmark's column of segments, or else...
   const Column* own_segments = {};  // ...the analyst's.
+  size_t segments = 0;              // How many it has.
 };
 
 // The split is public. Each of these throws for a table that is not a benchmark's.

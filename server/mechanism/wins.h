@@ -18,6 +18,7 @@ class Wins {
     return (bits_[winner * words_ + loser / 64] >> loser % 64 & 1) != 0;
   }
 
+  size_t Bytes() const { return bits_.size() * sizeof(uint64_t); }
   // With every win that follows. It returns whether that is news. A win against one that is known,
   // which only a wrong reply can give, is left out.
   bool Add(size_t winner, size_t loser);

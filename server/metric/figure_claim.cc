@@ -77,7 +77,8 @@ std::shared_ptr<const UnitValues> FigureClaim::Read(SideInputs side) const {
   const Column& a = *inputs[0];
   const auto b = [&](size_t row) { return scale_.paired ? (*inputs[1])[row] : 0; };
 
-  std::vector<Column> columns(form_.count, Column(y.size()));
+  std::vector<Column> columns(form_.count);
+  for (Column& column : columns) column.resize(y.size());
   for (size_t row = 0; row < y.size(); ++row) {
     const Values values = form_.values(y[row], a[row], b(row));
     for (size_t i = 0; i < columns.size(); ++i) columns[i][row] = values[i];
@@ -102,7 +103,8 @@ std::shared_ptr<const UnitValues> FigureClaim::Read(SideInputs side) const {
     corners.insert(corners.end(), {form_.values(0, first, second), form_.values(1, first, second)});
   // A unit may then count for less than one whole row.
   if (figure_.segment || side.side.weighted() || split_.largest_cluster > 0) corners.emplace_back();
-  return std::make_shared<UnitValues>(std::move(columns), std::move(corners), sharp_);
+  return std::make_shared<UnitValues>(std::move(columns), side.side.units, std::move(corners),
+                                      sharp_);
 }
 
 }  // namespace holdout

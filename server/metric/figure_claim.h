@@ -31,7 +31,7 @@ class FigureClaim {
  public:
   // None where the open rows leave the figure undefined. Its metric must be one that can be
   // certified. If it is `sharp`, its conditions bet on each unit's own value, which takes far
-  // longer to work out and shows more where the units are few.
+  // longer to work out and shows more where the units are few. It then needs whole sides.
   static std::optional<FigureClaim> Fit(const Figure& figure, SideInputs open, const Split& split,
                                         bool sharp = false);
 

@@ -30,7 +30,7 @@ class FigureParts::Reader {
     }
     for (Column* values : {&top_, &bottom_})
       *values = ByUnit(std::move(*values), figure_, side_, split_);
-    return {top_, bottom_};
+    return {top_, bottom_, side_.units - std::ssize(top_)};
   }
 
  private:

@@ -88,8 +88,10 @@ std::optional<Widths> ForecastWidths(Task task, Side open, const Split& split, d
       open.clusters.empty() && open.units > most) {
     RowOrder sample(most);
     for (int64_t i = 0; i < most; ++i) sample[i] = i * open.units / most;
-    open = {.targets = SelectRows(open.targets, open.targets.columns.size(), sample),
+    open = {.targets = SelectRows(open.targets, open.targets.columns.size() - 1, sample),
             .units = most};
+    open.targets.schema.Add("", ColumnType::kNumber);
+    open.targets.columns.emplace_back();
   }
   const double factor = static_cast<double>(split.open_units) / static_cast<double>(open.units);
   if (task.labels.size() == 2) task.threshold = 0.5;

@@ -46,7 +46,7 @@ std::optional<OpenScore> ScoreOpenRows(const Figure& figure, const Side& open, d
   }
   // One more row, as far from the rest as a row can be, keeps a few rows that all agree from giving
   // an interval of no width.
-  const auto units = static_cast<double>(influence.size());
+  const auto units = static_cast<double>(open.clusters.empty() ? std::ssize(rows) : open.units);
   const double reach = limits.high - limits.low;
   const double extra =
       (reach < 1e100 ? reach : 1) / static_cast<double>(rows.size() * figure.tasks.size());

@@ -29,24 +29,35 @@ struct Split {
   int64_t largest_cluster = 0;  // In rows. It is 0 without clusters.
 };
 
+struct Figure;
+
 struct Side {
   const Column& segments() const { return targets.columns.back(); }
   bool weighted() const { return targets.columns.size() > 2; }
   // Empty if there are none.
   const Column& weights() const;
+  // A side that gives the same figure, and has few rows outside the figure's segment.
+  const Side& For(const Figure& figure) const;
 
-  // The column `y`, any weights, and then the number of each row's segment.
+  // The column `y`, any weights, and then the number of each row's segment, which is empty if there
+  // are none.
   Table targets;
   // What each model holds for these rows.
   std::vector<Table> models;
-  Column clusters = {};  // Empty if there are none.
-  int64_t units = 0;
+  Column clusters = {};  // Empty if there are none. Each is below the number of rows, and of units.
+  int64_t units = 0;     // Of the whole side, even in the part for one segment.
+  std::vector<Side> by_segment = {};
 };
 
-// The rows with this usage. `segments` numbers the segment of each of the benchmark's rows, or is
-// null.
+// A number for each of a benchmark's rows, which is below `count`, or -1 for a row in no segment.
+struct SegmentNumbers {
+  const Column* numbers = nullptr;
+  size_t count = 0;
+};
+
+// The rows with this usage.
 Side SideOf(const Table& benchmark, double usage, const std::vector<const Table*>& models,
-            const Column* segments);
+            SegmentNumbers segments = {});
 
 // One score that is asked for: a model's, or the difference between two models'.
 struct Figure {
@@ -58,7 +69,8 @@ struct Figure {
 // Those of the side's rows that the figure is about. The time that it takes depends on them.
 RowOrder RowsOf(const Figure& figure, const Side& side);
 
-// The sum of `values` over each of the side's clusters.
+// The sum of `values` over each of the side's clusters. In this and the next, the part for one
+// segment leaves out units whose value is 0.
 Column ByCluster(const Column& values, const Side& side);
 
 // From a value for each row to one for each unit. A row counts by its weight, and not at all

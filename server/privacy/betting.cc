@@ -61,7 +61,8 @@ Totals OffTheGrid(int64_t n, int64_t s1, absl::uint128 s2) {
 
 }  // namespace
 
-GridTotals::GridTotals(std::span<const double> values, Range range) : n_(std::ssize(values)) {
+GridTotals::GridTotals(std::span<const double> values, Range range, int64_t zeros)
+    : n_(std::ssize(values) + zeros) {
   constexpr size_t kBlock = 1 << 15;  // As many squares as 64 bits hold.
   const double scale = kGrid / (range.high - range.low);
   for (size_t first = 0; first < values.size(); first += kBlock) {
@@ -81,6 +82,10 @@ GridTotals::GridTotals(std::span<const double> values, Range range) : n_(std::ss
     s1_ += static_cast<int64_t>(sum);
     s2_ += squares;
   }
+  if (zeros == 0) return;
+  const GridTotals zero(std::array{0.0}, range);
+  s1_ += zeros * zero.s1_;
+  s2_ += zeros * zero.s2_;
 }
 
 Totals GridTotals::Plain() const { return OffTheGrid(n_, s1_, s2_); }

@@ -31,9 +31,9 @@ struct Totals {
 // The same in integers, with each value rounded to the grid, so that mirroring it loses nothing.
 class GridTotals {
  public:
-  // Of `values`, scaled from `range` to [0, 1]. One outside it counts as the nearer end, and NaN as
-  // the low one. It has no branch on a value.
-  GridTotals(std::span<const double> values, Range range);
+  // Of `values` and so many further `zeros`, scaled from `range` to [0, 1]. One outside it counts
+  // as the nearer end, and NaN as the low one. It has no branch on a value.
+  GridTotals(std::span<const double> values, Range range, int64_t zeros = 0);
   GridTotals() = default;
 
   Totals Plain() const;

@@ -22,7 +22,7 @@ std::optional<LinearScore> LinearScore::Fit(double constant, Range limits,
     if (!(below > 0)) return std::nullopt;
     const double ratio =
         std::clamp(std::reduce(values.top.begin(), values.top.end()) / below, 0.0, 1.0);
-    const double divisor = below / static_cast<double>(values.top.size());
+    const double divisor = below / static_cast<double>(std::ssize(values.top) + values.zeros);
     const Range residual = {-ratio, 1 - ratio};
     score.terms_.push_back({weights[i], ratio, divisor, {residual}});
     score.open_score_ += weights[i] * ratio;
@@ -36,9 +36,11 @@ std::optional<LinearScore> LinearScore::Fit(double constant, Range limits,
 void LinearScore::Add(PartSource source, GridTotals Value::*side) {
   LongVector<double> linear;
   LongVector<double> residuals;
+  int64_t zeros = 0;
   for (size_t part = 0; part < terms_.size(); ++part) {
     Term& term = terms_[part];
     const PartValues values = source(part);
+    zeros = values.zeros;
     linear.resize(values.top.size());
     residuals.resize(values.top.size());
     const double slope = term.weight / term.divisor;
@@ -46,10 +48,10 @@ void LinearScore::Add(PartSource source, GridTotals Value::*side) {
       residuals[i] = values.top[i] - term.ratio * values.bottom[i];
       linear[i] += slope * residuals[i];
     }
-    term.residual.*side = GridTotals(residuals, term.residual.range);
-    term.bottom.*side = GridTotals(values.bottom, term.bottom.range);
+    term.residual.*side = GridTotals(residuals, term.residual.range, zeros);
+    term.bottom.*side = GridTotals(values.bottom, term.bottom.range, zeros);
   }
-  linear_.*side = GridTotals(linear, linear_.range);
+  linear_.*side = GridTotals(linear, linear_.range, zeros);
 }
 
 Totals LinearScore::Forecast(const Value& value) const {

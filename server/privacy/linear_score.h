@@ -18,6 +18,7 @@ namespace holdout {
 struct PartValues {
   std::span<const double> top;
   std::span<const double> bottom;
+  int64_t zeros = 0;  // Further units, in which both are 0.
 };
 using PartSource = absl::FunctionRef<PartValues(size_t part)>;
 

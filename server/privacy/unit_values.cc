@@ -123,9 +123,9 @@ double Dot(const Values& a, const Values& b) {
   return std::inner_product(a.each.begin(), a.each.end(), b.each.begin(), 0.0);
 }
 
-UnitValues::UnitValues(std::vector<LongVector<double>> columns, std::vector<Values> corners,
-                       bool keep)
-    : units_(static_cast<double>(columns[0].size())), corners_(std::move(corners)) {
+UnitValues::UnitValues(std::vector<LongVector<double>> columns, int64_t units,
+                       std::vector<Values> corners, bool keep)
+    : units_(static_cast<double>(units)), corners_(std::move(corners)) {
   for (size_t i = 0; i < columns.size(); ++i) {
     sums_.each[i] = std::reduce(columns[i].begin(), columns[i].end());
     for (size_t j = 0; j <= i; ++j) {

@@ -39,8 +39,10 @@ double Dot(const Values& a, const Values& b);
 class UnitValues {
  public:
   // Under any targets, each unit's values would lie in the convex hull of `corners`. With `keep`,
-  // the columns are kept, and a condition bets on the values themselves.
-  UnitValues(std::vector<LongVector<double>> columns, std::vector<Values> corners, bool keep);
+  // the columns are kept, and a condition bets on the values themselves. Without it, they may leave
+  // out units whose values are all 0.
+  UnitValues(std::vector<LongVector<double>> columns, int64_t units, std::vector<Values> corners,
+             bool keep);
 
   double units() const { return units_; }
   Values Means() const { return 1 / units_ * sums_; }

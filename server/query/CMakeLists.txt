@@ -1,10 +1,11 @@
 holdout_library(query
-  SOURCES bounds.cc builder.cc cell_kernels.cc cell_scan.cc compile.cc kernels.cc lexer.cc merge.cc
-          narrow.cc pipeline.cc scan.cc source.cc syntax_hints.cc
+  SOURCES bounds.cc builder.cc cell_kernels.cc cell_scan.cc compile.cc conditions.cc kernels.cc
+          lexer.cc mask_kernels.cc merge.cc narrow.cc pipeline.cc scan.cc source.cc syntax_hints.cc
   PUBLIC holdout_privacy holdout_table
   PRIVATE FastFloat::fast_float hwy::hwy)
 # Highway includes these files in themselves, once for each instruction set.
-set_source_files_properties(cell_kernels.cc kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cell_kernels.cc kernels.cc mask_kernels.cc
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(HOLDOUT_FUZZ)
   # It has no branch on its input to cover, and takes minutes to compile with one check for each load.
   set_source_files_properties(kernels.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)

@@ -220,13 +220,13 @@ HWY_INLINE void FollowLink(const Link& link, A a, Cursor<true> b, Tile&... tile)
 }
 
 template <typename... Tile>
-HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, Ahead ahead,
-                           double* out, Tile... tile) {
+HWY_INLINE void ChainOn(std::span<const Link> links, const Operand* values, Ahead ahead,
+                        double* out, Tile... tile) {
   const size_t tile_rows = sizeof...(tile) * hn::Lanes(D());
   // Each link fetches its share of the rows, in lines of 8, so that memory is never left idle.
   const size_t share =
       ahead.columns.empty() ? 0 : (tile_rows / 8 + links.size() - 1) / links.size() * 8;
-  V count = All(0);
+
   for (size_t row = 0; row < kBlockRows; row += tile_rows) {
     size_t fetched = row;
     for (const Link& link : links) {
@@ -242,21 +242,14 @@ HWY_INLINE int64_t ChainOn(std::span<const Link> links, const Operand* values, A
         FollowLink(link, Cursor<true>{a.values + row}, b, tile...);
       }
     }
-    if (out == nullptr) {
-      V part = All(0);
-      ((part = hn::Add(part, tile)), ...);
-      count = hn::Add(count, part);
-    } else {
-      ((hn::StoreU(tile, D(), out), out += hn::Lanes(D())), ...);
-    }
+    ((hn::StoreU(tile, D(), out), out += hn::Lanes(D())), ...);
   }
-  return static_cast<int64_t>(hn::GetLane(hn::SumOfLanes(D(), count)));
 }
 
-int64_t Chain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out) {
+void Chain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out) {
   const V v = All(0);
   // Where 16 vectors do not all fit in registers, spilling some costs less than a shorter tile.
-  return ChainOn(links, values, ahead, out, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v);
+  ChainOn(links, values, ahead, out, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v, v);
 }
 
 template <typename Cell>
@@ -312,19 +305,11 @@ void WidenCategories(const uint8_t* cells, std::span<const Meaning> meanings, si
 void WidenAny(const NarrowColumn& column, std::span<const Meaning> meanings, size_t first,
               size_t rows, double* out) {
   const uint8_t* cells = column.bytes.data();
-  // clang-format off
-  switch (column.width) {
-    case Width::kBit:      return WidenBits<1>(cells, first, rows, out);
-    case Width::kTwoBits:  return WidenBits<2>(cells, first, rows, out);
-    case Width::kInt8:     return WidenNumbers<int8_t>(cells, first, rows, out);
-    case Width::kUint8:    return WidenNumbers<uint8_t>(cells, first, rows, out);
-    case Width::kInt16:    return WidenNumbers<int16_t>(cells, first, rows, out);
-    case Width::kUint16:   return WidenNumbers<uint16_t>(cells, first, rows, out);
-    case Width::kInt32:    return WidenNumbers<int32_t>(cells, first, rows, out);
-    case Width::kCategory: return WidenCategories(cells, meanings, first, rows, out);
-    default:               return WidenNumbers<float>(cells, first, rows, out);
-  }
-  // clang-format on
+  if (column.width == Width::kBit) return WidenBits<1>(cells, first, rows, out);
+  if (column.width == Width::kTwoBits) return WidenBits<2>(cells, first, rows, out);
+  if (column.width == Width::kCategory) return WidenCategories(cells, meanings, first, rows, out);
+  WithCellType(column.width,
+               [&](auto cell) { WidenNumbers<decltype(cell)>(cells, first, rows, out); });
 }
 
 int64_t Sum(Operand values, size_t rows, double low, double scale) {
@@ -361,8 +346,8 @@ void Widen(const NarrowColumn& column, std::span<const Meaning> meanings, size_t
 
 Kernel KernelFor(Op op) { return HWY_DYNAMIC_DISPATCH(FindKernel)(op); }
 
-int64_t RunChain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out) {
-  return HWY_DYNAMIC_DISPATCH(Chain)(links, values, ahead, out);
+void RunChain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out) {
+  HWY_DYNAMIC_DISPATCH(Chain)(links, values, ahead, out);
 }
 
 int64_t SumOnGrid(Operand values, size_t rows, double low, double scale) {

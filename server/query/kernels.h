@@ -50,9 +50,8 @@ struct Link {
       {};  // The places of the other operands. Only the first may be a constant.
 };
 
-// Fills the block `out`, which may be one of the values. If that is null, the chain must end in a
-// condition, and the result is the number of rows where it holds.
-int64_t RunChain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out);
+// Fills the block `out`, which may be one of the values.
+void RunChain(std::span<const Link> links, const Operand* values, Ahead ahead, double* out);
 
 // What a category's code is to be read as. Any code that is not listed is read as 0.
 struct Meaning {

@@ -13,7 +13,8 @@ int64_t OnGrid(double value, double low, double scale) {
   return SumOnGrid({copies.data(), 0}, 1, low, scale);
 }
 
-Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& dataset, const Table* own)
+Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& dataset, const Table* own,
+                   Gives gives)
     : programs_(programs.size()), rows_(dataset.rows) {
   std::vector<const Program*> parts;
   std::vector<Program> rounded;
@@ -21,14 +22,14 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
   for (const BoundedProgram& bounded : programs)
     parts.push_back(&rounded.emplace_back(WithFloat32Constants(bounded.program, dataset)));
   const Merged merged = Merge(parts);
-  const std::vector<size_t> readers = CountReaders(merged);
+  const std::vector<size_t> readers = FindConditions(merged, dataset, gives);
   constants_.reserve(
       std::count_if(merged.program.begin(), merged.program.end(),
                     [](const Instruction& each) { return each.op == Op::kConstant; }));
-  steps_.reserve(merged.program.size());
-
-  for (const Instruction& instruction : merged.program) {
-    Step& step = steps_.emplace_back(Step{instruction});
+  for (size_t place = 0; place < steps_.size(); ++place) {
+    Step& step = steps_[place];
+    const Instruction& instruction = step.instruction = merged.program[place];
+    if (readers[place] == 0 || step.condition) continue;
     if (instruction.op == Op::kConstant) {
       constants_.emplace_back().copies.fill(instruction.constant);
       step.source = constants_.back().copies.data();
@@ -36,7 +37,7 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
                dataset.WidthOf(instruction.column) != Width::kFloat64) {
       step.narrow = &dataset.narrow[instruction.column];
       if (step.narrow->width == Width::kCategory)
-        step.meanings = MeaningsOf(*step.narrow, merged.program, steps_.size() - 1);
+        step.meanings = MeaningsOf(*step.narrow, merged.program, place);
     } else if (instruction.op == Op::kColumn) {
       const size_t in_dataset = dataset.columns.size();
       const size_t i = instruction.column;
@@ -54,20 +55,49 @@ Pipeline::Pipeline(std::span<const BoundedProgram> programs, const Table& datase
     const double scale = kGrid / (programs[i].range.high - low);
     Step& step = steps_[merged.results[i]];
     step.totals.push_back({i, low, scale, {OnGrid(0, low, scale), OnGrid(1, low, scale)}});
-    step.counted = IsCondition(step.instruction.op) && readers[merged.results[i]] == 1;
   }
   for (size_t place = 0; place < steps_.size(); ++place) {
-    if (OperandCount(steps_[place].instruction.op) == 0 || !steps_[place].inputs.empty())
+    const Step& step = steps_[place];
+    if (step.source != nullptr || step.narrow != nullptr || step.condition || !step.inputs.empty())
       order_.push_back(place);
   }
   AssignFetches();
   AssignBlocks(readers);
 }
 
+// Makes a mask of each condition that nothing needs in doubles. It returns how many steps and
+// totals then read each step.
+std::vector<size_t> Pipeline::FindConditions(const Merged& merged, const Table& dataset,
+                                             Gives gives) {
+  const std::vector<size_t> all_readers = CountReaders(merged);
+  steps_.resize(merged.program.size());
+  std::vector<size_t> readers(steps_.size());
+  std::vector<bool> in_doubles(steps_.size(), gives == Gives::kValues);
+  for (const size_t result : merged.results) ++readers[result];
+  for (size_t place = steps_.size(); place-- > 0;) {
+    if (readers[place] == 0) continue;
+    Step& step = steps_[place];
+    if (!in_doubles[place])
+      step.condition = MaskedCondition::Of(merged.program, place, all_readers, dataset);
+    if (step.condition) step.inputs = step.condition->inputs();
+    const Instruction& instruction = merged.program[place];
+    for (const size_t input :
+         step.condition
+             ? std::span<const size_t>(step.inputs)
+             : std::span<const size_t>(instruction.operands).first(OperandCount(instruction.op))) {
+      ++readers[input];
+      if (!step.condition || !step.condition->TakesMasks()) in_doubles[input] = true;
+    }
+  }
+  return readers;
+}
+
 void Pipeline::AssignFetches() {
   std::vector<Step*> fetchers;
   for (Step& step : steps_) {
-    if (step.kernel != nullptr || !step.chain.empty()) fetchers.push_back(&step);
+    if (step.kernel != nullptr || !step.chain.empty() ||
+        (step.condition && step.condition->Fetches()))
+      fetchers.push_back(&step);
   }
   size_t turn = 0;
   for (const Step& step : steps_) {
@@ -130,22 +160,30 @@ Operand Pipeline::Values(size_t first, Workspace& workspace) const {
 
 void Pipeline::Run(size_t first, Workspace& workspace, int64_t* sums) const {
   if (workspace.blocks_.size() < blocks_) workspace.blocks_.resize(blocks_);
-  if (workspace.values_.size() < steps_.size()) workspace.values_.resize(steps_.size());
+  if (workspace.values_.size() < steps_.size()) {
+    workspace.values_.resize(steps_.size());
+    workspace.masks_.resize(steps_.size());
+  }
   const size_t rows = std::min(kBlockRows, rows_ - first);
   Operand* values = workspace.values_.data();
   for (const size_t place : order_) {
     const Step& step = steps_[place];
     const Ahead ahead =
         first + 3 * kBlockRows <= rows_ ? Ahead{step.ahead, first + 2 * kBlockRows} : Ahead{};
+    workspace.masks_[place] = nullptr;
     if (step.instruction.op == Op::kConstant) {
       values[place] = {step.source, 0};
     } else if (step.source != nullptr && rows == kBlockRows) {
       values[place] = {step.source + first};
-    } else if (step.counted && rows == kBlockRows && sums != nullptr) {
-      const Total& total = step.totals[0];
-      const int64_t count = RunChain(step.chain, values, ahead, nullptr);
-      sums[total.program] +=
-          count * total.of_condition[1] + (int64_t{kBlockRows} - count) * total.of_condition[0];
+    } else if (step.condition) {
+      Mask& out = workspace.blocks_[step.block].mask;
+      step.condition->Run({first, rows, values, workspace.masks_.data()}, ahead, out);
+      workspace.masks_[place] = &out;
+      for (const Total& total : step.totals) {
+        const int64_t count = CountBits(out, rows);
+        sums[total.program] += count * total.of_condition[1] +
+                               (static_cast<int64_t>(rows) - count) * total.of_condition[0];
+      }
       continue;
     } else {
       double* out = workspace.blocks_[step.block].values.data();

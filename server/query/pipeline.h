@@ -2,9 +2,11 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "server/query/conditions.h"
 #include "server/query/kernels.h"
 #include "server/query/merge.h"
 #include "server/query/scan.h"
@@ -22,18 +24,24 @@ class Pipeline {
   class Workspace {
     friend class Pipeline;
 
-    // The padding keeps a load from waiting on a store to the same place in another page.
+    // The mask also keeps a load from waiting on a store to the same place in another page.
     struct alignas(64) Block {
-      std::array<double, kBlockRows + 8> values = {};
+      std::array<double, kBlockRows> values = {};
+      Mask mask = {};
     };
 
     std::vector<Block> blocks_;
-    std::vector<Operand> values_;  // By step.
+    std::vector<Operand> values_;     // By step.
+    std::vector<const Mask*> masks_;  // Likewise. It is null for a step that gives doubles.
   };
+
+  // Which of the two methods below it is for.
+  enum class Gives { kSums, kValues };
 
   // The tables must outlive it. Its steps point into it, so it can be moved but not copied.
   Pipeline(Pipeline&&) = default;
-  Pipeline(std::span<const BoundedProgram> programs, const Table& dataset, const Table* own);
+  Pipeline(std::span<const BoundedProgram> programs, const Table& dataset, const Table* own,
+           Gives gives = Gives::kValues);
 
   size_t programs() const { return programs_; }
 
@@ -56,8 +64,8 @@ class Pipeline {
     std::array<int64_t, 2> of_condition;  // What a row of 0 and one of 1 add.
   };
 
-  // One of: a constant, a column, a kernel or a chain. One that has become part of a later chain is
-  // none.
+  // One of: a constant, a column, a kernel, a chain or a condition. One that has become part of a
+  // later chain is none.
   struct Step {
     Instruction instruction;
     const double* source = nullptr;
@@ -66,13 +74,13 @@ class Pipeline {
     Kernel kernel = nullptr;
     std::vector<Link> chain = {};
     std::vector<size_t> inputs = {};  // The places of the values that it reads.
-    bool counted =
-        false;  // It is a condition whose one reader is a total, which needs only a count.
+    std::optional<MaskedCondition> condition = {};
     std::vector<const double*> ahead = {};  // The columns that it fetches.
     size_t block = 0;
     std::vector<Total> totals = {};
   };
 
+  std::vector<size_t> FindConditions(const Merged& merged, const Table& dataset, Gives gives);
   void AddLink(Step& step, const std::vector<size_t>& readers);
   void AssignFetches();
   void AssignBlocks(std::vector<size_t> readers);

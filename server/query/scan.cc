@@ -22,7 +22,7 @@ std::vector<Pipeline> PipelinesOf(std::span<const BoundedProgram> programs, cons
       size += programs[count].program.size();
       if (size > kMostShared) break;
     }
-    pipelines.emplace_back(programs.first(count), dataset, own);
+    pipelines.emplace_back(programs.first(count), dataset, own, Pipeline::Gives::kSums);
     programs = programs.subspan(count);
   }
   return pipelines;

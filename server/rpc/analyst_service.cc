@@ -41,7 +41,8 @@ class AnalystService final
     return Handle(*call, *response,
                   [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::QueryWithFileResponse> {
                     v1::QueryWithFileRequest first;
-                    ASSIGN_OR_RETURN(Upload upload, ReceiveAll(admitted, first, *stream));
+                    if (!stream->Read(&first)) return Invalid("The stream held no message.");
+                    ASSIGN_OR_RETURN(Upload upload, ReceiveFile(admitted, first, *stream));
                     v1::QueryWithFileResponse reply;
                     ASSIGN_OR_RETURN(
                         *reply.mutable_result(),

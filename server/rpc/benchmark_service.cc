@@ -17,9 +17,9 @@ class BenchmarkService final : public v1::BenchmarkService::Service {
  public:
   explicit BenchmarkService(const Context& context) : context_(context) {}
 
-  HOLDOUT_STREAM_METHOD(CreateBenchmark, Allow::kOwnerOnly, kMaxDatasetBytes)
-  HOLDOUT_STREAM_METHOD(ReviseBenchmark, Allow::kOwnerOnly, kMaxDatasetBytes)
-  HOLDOUT_UPLOAD_METHOD(Evaluate, Allow::kAnalysts)
+  HOLDOUT_FILE_METHOD(CreateBenchmark, Allow::kOwnerOnly, OpenStream, kMaxDatasetBytes)
+  HOLDOUT_FILE_METHOD(ReviseBenchmark, Allow::kOwnerOnly, OpenStream, kMaxDatasetBytes)
+  HOLDOUT_FILE_METHOD(Evaluate, Allow::kAnalysts, OpenUpload, kMaxAnalystFileBytes)
 
   HOLDOUT_UNARY_METHOD(PlanBenchmark, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(UpdateBenchmark, Allow::kOwnerOnly)

@@ -49,14 +49,14 @@ grpc::Status Deliver(const RequestTimer& timer, Wording wording, absl::StatusOr<
 // AdmittedCall, and returns a StatusOr of the response.
 template <typename Response, typename Operation>
 grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allow allow,
-                   Response& response, Operation operation) {
+                   Response& response, Operation operation, size_t request_bytes = 0) {
   const RequestTimer timer(MethodOf(response));
   return Deliver(
       timer, WordingOf(call), Caught([&]() -> absl::StatusOr<Response> {
         ASSIGN_OR_RETURN(AdmittedCall admitted, AdmitCall(context, AuthorizationOf(call), allow));
         admitted.caller.has_left = [&call] { return call.IsCancelled(); };
         admitted.pace = [&call](Pieces pieces) { return Paced(call, std::move(pieces)); };
-        admitted.WaitToWork();
+        RETURN_IF_ERROR(admitted.ticket->WaitToWork(static_cast<int64_t>(request_bytes)));
         if constexpr (std::is_invocable_v<Operation, const Caller&>) {
           return operation(admitted.caller);
         } else {
@@ -71,34 +71,28 @@ grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allo
 #define HOLDOUT_UNARY_METHOD(Method, allow)                                          \
   grpc::Status Method(grpc::ServerContext* call, const v1::Method##Request* request, \
                       v1::Method##Response* response) override {                     \
-    return Serve(context_, *call, allow, *response, [&](const Caller& caller) {      \
-      return CallJob(holdout::Method, context_, caller, *request);                   \
-    });                                                                              \
+    return Serve(                                                                    \
+        context_, *call, allow, *response,                                           \
+        [&](const Caller& caller) {                                                  \
+          return CallJob(holdout::Method, context_, caller, *request);               \
+        },                                                                           \
+        request->ByteSizeLong());                                                    \
   }
 
-// The same for a method that streams a file, which the job's function takes last.
-#define HOLDOUT_UPLOAD_METHOD(Method, allow)                                                      \
+// The same for a method that streams a file, which the job's function takes last. `open` makes that
+// argument from the call, the file's options and its pieces.
+#define HOLDOUT_FILE_METHOD(Method, allow, open, max_bytes)                                       \
   grpc::Status Method(grpc::ServerContext* call, grpc::ServerReader<v1::Method##Request>* stream, \
                       v1::Method##Response* response) override {                                  \
     return Serve(                                                                                 \
         context_, *call, allow,                                                                   \
         *response, [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::Method##Response> {    \
           v1::Method##Request first;                                                              \
-          ASSIGN_OR_RETURN(Upload upload, ReceiveAll(admitted, first, *stream));                  \
-          return holdout::Method(context_, admitted.caller, first, std::move(upload));            \
-        });                                                                                       \
-  }
-
-// The same, where the job's function reads the file as it arrives.
-#define HOLDOUT_STREAM_METHOD(Method, allow, max_bytes)                                           \
-  grpc::Status Method(grpc::ServerContext* call, grpc::ServerReader<v1::Method##Request>* stream, \
-                      v1::Method##Response* response) override {                                  \
-    return Serve(                                                                                 \
-        context_, *call, allow,                                                                   \
-        *response, [&](const Caller& caller) -> absl::StatusOr<v1::Method##Response> {            \
-          v1::Method##Request first;                                                              \
           if (!stream->Read(&first)) return Invalid("The stream held no message.");               \
-          return holdout::Method(context_, caller, first, ChunksOf(first, *stream, max_bytes));   \
+          RETURN_IF_ERROR(CheckFileSize(first.file().size(), max_bytes));                         \
+          ASSIGN_OR_RETURN(auto file,                                                             \
+                           open(admitted, first.file(), ChunksOf(first, *stream, max_bytes)));    \
+          return holdout::Method(context_, admitted.caller, first, std::move(file));              \
         });                                                                                       \
   }
 
@@ -125,16 +119,7 @@ template <typename Request, typename Stream>
 absl::StatusOr<Upload> ReceiveFile(const AdmittedCall& admitted, const Request& first,
                                    Stream& stream, int64_t max_bytes = kMaxAnalystFileBytes) {
   RETURN_IF_ERROR(CheckFileSize(first.file().size(), max_bytes));
-  return ReceiveUpload(OpenUpload(admitted, first.file(), ChunksOf(first, stream, max_bytes)));
-}
-
-// The same, after reading `first`.
-template <typename Request>
-absl::StatusOr<Upload> ReceiveAll(const AdmittedCall& admitted, Request& first,
-                                  grpc::ServerReader<Request>& stream,
-                                  int64_t max_bytes = kMaxAnalystFileBytes) {
-  if (!stream.Read(&first)) return Invalid("The stream held no message.");
-  return ReceiveFile(admitted, first, stream, max_bytes);
+  return OpenWhole(admitted, first.file(), ChunksOf(first, stream, max_bytes));
 }
 
 }  // namespace holdout

@@ -40,31 +40,6 @@ class CompetitionService final : public v1::CompetitionService::Service {
         });
   }
 
-  grpc::Status MendSolution(grpc::ServerContext* call,
-                            grpc::ServerReader<v1::MendSolutionRequest>* stream,
-                            v1::MendSolutionResponse* response) override {
-    return Serve(
-        context_, *call, Allow::kOwnerOnly, *response,
-        [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::MendSolutionResponse> {
-          v1::MendSolutionRequest first;
-          ASSIGN_OR_RETURN(Upload upload, ReceiveAll(admitted, first, *stream, kMaxDatasetBytes));
-          return holdout::MendSolution(context_, admitted.caller, first, std::move(upload));
-        });
-  }
-
-  grpc::Status Submit(grpc::ServerContext* call, grpc::ServerReader<v1::SubmitRequest>* stream,
-                      v1::SubmitResponse* response) override {
-    return Serve(
-        context_, *call, Allow::kTeams, *response,
-        [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::SubmitResponse> {
-          v1::SubmitRequest first;
-          if (!stream->Read(&first)) return Invalid("The stream held no message.");
-          return holdout::Submit(
-              context_, admitted.caller, first,
-              OpenUpload(admitted, first.file(), ChunksOf(first, *stream, kMaxAnalystFileBytes)));
-        });
-  }
-
   grpc::Status JoinCompetition(grpc::ServerContext* call, const v1::JoinCompetitionRequest* request,
                                v1::JoinCompetitionResponse* response) override {
     const RequestTimer timer(MethodOf(*response));
@@ -74,9 +49,11 @@ class CompetitionService final : public v1::CompetitionService::Service {
                    *response);
   }
 
-  HOLDOUT_STREAM_METHOD(AddDataFile, Allow::kOwnerOnly, kMaxDatasetBytes)
-  HOLDOUT_UPLOAD_METHOD(ReportJob, Allow::kScorers)
-  HOLDOUT_UPLOAD_METHOD(TestSubmission, Allow::kOwnerOnly)
+  HOLDOUT_FILE_METHOD(MendSolution, Allow::kOwnerOnly, OpenWhole, kMaxDatasetBytes)
+  HOLDOUT_FILE_METHOD(Submit, Allow::kTeams, OpenUpload, kMaxAnalystFileBytes)
+  HOLDOUT_FILE_METHOD(AddDataFile, Allow::kOwnerOnly, OpenStream, kMaxDatasetBytes)
+  HOLDOUT_FILE_METHOD(ReportJob, Allow::kScorers, OpenWhole, kMaxAnalystFileBytes)
+  HOLDOUT_FILE_METHOD(TestSubmission, Allow::kOwnerOnly, OpenWhole, kMaxAnalystFileBytes)
 
   HOLDOUT_UNARY_METHOD(AddTeams, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(ListTeams, Allow::kOwnerOnly)

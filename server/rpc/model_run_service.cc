@@ -14,9 +14,9 @@ class ModelRunService final : public v1::ModelRunService::Service {
  public:
   explicit ModelRunService(const Context& context) : context_(context) {}
 
-  HOLDOUT_STREAM_METHOD(SetFeatures, Allow::kOwnerOnly, kMaxDatasetBytes)
-  HOLDOUT_STREAM_METHOD(SendPackage, Allow::kSubmitters, kMaxPackageBytes)
-  HOLDOUT_UPLOAD_METHOD(ReportRun, Allow::kRunners)
+  HOLDOUT_FILE_METHOD(SetFeatures, Allow::kOwnerOnly, OpenStream, kMaxDatasetBytes)
+  HOLDOUT_FILE_METHOD(SendPackage, Allow::kSubmitters, OpenStream, kMaxPackageBytes)
+  HOLDOUT_FILE_METHOD(ReportRun, Allow::kRunners, OpenWhole, kMaxAnalystFileBytes)
   HOLDOUT_UNARY_METHOD(SetRunner, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(GetModelRun, Allow::kSubmitters)
   HOLDOUT_UNARY_METHOD(ListModelRuns, Allow::kSubmitters)

@@ -17,20 +17,9 @@ class OwnerService final : public v1::OwnerService::Service {
  public:
   explicit OwnerService(const Context& context) : context_(context) {}
 
-  grpc::Status AddDataset(grpc::ServerContext* call,
-                          grpc::ServerReader<v1::AddDatasetRequest>* stream,
-                          v1::AddDatasetResponse* response) override {
-    return Serve(context_, *call, Allow::kOwnerOnly, *response,
-                 [&](const Caller& /*owner*/) -> absl::StatusOr<v1::AddDatasetResponse> {
-                   v1::AddDatasetRequest first;
-                   if (!stream->Read(&first)) return Invalid("The stream held no message.");
-                   return holdout::AddDataset(context_, first.dataset(), first.file(),
-                                              ChunksOf(first, *stream, kMaxDatasetBytes));
-                 });
-  }
-
+  HOLDOUT_FILE_METHOD(AddDataset, Allow::kOwnerOnly, OpenStream, kMaxDatasetBytes)
   HOLDOUT_UNARY_METHOD(MakePlan, Allow::kOwnerOnly)
-  HOLDOUT_STREAM_METHOD(UpdateDataset, Allow::kOwnerOnly, kMaxDatasetBytes)
+  HOLDOUT_FILE_METHOD(UpdateDataset, Allow::kOwnerOnly, OpenStream, kMaxDatasetBytes)
   HOLDOUT_UNARY_METHOD(DeleteDataset, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(AddAnalyst, Allow::kOwnerOnly)
   HOLDOUT_UNARY_METHOD(ListAnalysts, Allow::kOwnerOnly)

@@ -89,12 +89,13 @@ absl::Status RequireAFileForEachId(const Pieces& bytes, const v1::Features& feat
                  extra.empty() ? "" : " These are unknown or repeated: " + extra.ToString() + ".");
 }
 
-absl::StatusOr<Sheet> ReadTable(Pieces bytes, const v1::FileOptions& file,
+absl::StatusOr<Sheet> ReadTable(const Caller& owner, Pieces bytes, const v1::FileOptions& file,
                                 const std::string& id_column, int64_t most_bytes) {
   RETURN_IF_ERROR(CheckFileSize(file.size(), most_bytes));
   ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(file, most_bytes));
   if (options.id_column.empty()) options.id_column = id_column;
   options.keep_cells = true;
+  options.hold = owner.hold;
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));
   if (sheet.schema.size() > 1) return sheet;
   return Invalid("%s has ids, but no column of features.", sheet.name);
@@ -220,8 +221,8 @@ absl::StatusOr<std::string> ReadFeatures(const Context& context, const Caller& o
     }));
     return "";
   }
-  ASSIGN_OR_RETURN(const Sheet sheet,
-                   ReadTable(std::move(bytes), request.file(), rows->id_column, kMaxTableBytes));
+  ASSIGN_OR_RETURN(const Sheet sheet, ReadTable(owner, std::move(bytes), request.file(),
+                                                rows->id_column, kMaxTableBytes));
   std::vector<std::string> problems;
   Facts facts;
   const RowOrder order = MatchRows(sheet, *rows->ids, problems, facts);
@@ -236,8 +237,10 @@ absl::StatusOr<std::string> ReadFeatures(const Context& context, const Caller& o
   return MadeUpSample(sheet, rows->id_column);
 }
 
-absl::StatusOr<std::string> ReadSample(const Context& context, const TestSet& set,
-                                       const v1::FileOptions& options, const Pieces& bytes) {
+absl::StatusOr<std::string> ReadSample(const Context& context, const Caller& owner,
+                                       const TestSet& set, const v1::FileOptions& options,
+                                       const Pieces& bytes) {
+  RETURN_IF_ERROR(owner.hold(4 * std::min(options.size(), kMaxSampleBytes)));
   ASSIGN_OR_RETURN(std::string sample, Collect(bytes, kMaxSampleBytes + 1));
   RETURN_IF_ERROR(CheckFileSize(std::ssize(sample), kMaxSampleBytes));
   if (set.features().is_archive()) {
@@ -247,7 +250,7 @@ absl::StatusOr<std::string> ReadSample(const Context& context, const TestSet& se
     RETURN_IF_ERROR(Named(options, SortedIds(ids).status()));
   } else {
     ASSIGN_OR_RETURN(const auto rows, set.Rows(context));
-    ASSIGN_OR_RETURN(const Sheet sheet, ReadTable(OnePiece(std::move(sample)), options,
+    ASSIGN_OR_RETURN(const Sheet sheet, ReadTable(owner, OnePiece(std::move(sample)), options,
                                                   rows->id_column, kMaxSampleBytes));
     const absl::StatusOr<Ids> ids = SortedIds(sheet.ids);
     RETURN_IF_ERROR(Named(options, ids.status()));

@@ -16,8 +16,9 @@ absl::StatusOr<std::string> ReadFeatures(const Context& context, const Caller& o
                                          const TestSet& set, const v1::SetFeaturesRequest& request,
                                          Pieces bytes, Draft& draft, v1::Features& features);
 // What is to be stored. It refuses a sample that is taken from the secret rows.
-absl::StatusOr<std::string> ReadSample(const Context& context, const TestSet& set,
-                                       const v1::FileOptions& options, const Pieces& bytes);
+absl::StatusOr<std::string> ReadSample(const Context& context, const Caller& owner,
+                                       const TestSet& set, const v1::FileOptions& options,
+                                       const Pieces& bytes);
 
 // The first line of a stored table.
 absl::StatusOr<std::string> HeaderOf(const Context& context, const TestSet& set, int64_t file);

@@ -76,7 +76,7 @@ absl::StatusOr<v1::SetFeaturesResponse> SetFeatures(const Context& context, cons
     features.set_made_up_sample(has_new_sample);
     if (has_new_sample) sample_bytes = made_up;
   } else if (has_new_sample) {
-    ASSIGN_OR_RETURN(sample_bytes, ReadSample(context, *before, request.file(), bytes));
+    ASSIGN_OR_RETURN(sample_bytes, ReadSample(context, owner, *before, request.file(), bytes));
     features.set_made_up_sample(false);
   }
   if (has_new_sample) {

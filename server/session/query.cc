@@ -248,7 +248,7 @@ void AnswerQuerySoon(const Context& context, GroupCommit& groups, std::string au
         if (call) {  // It is being run again, because it is slow.
           held.reset();
           call->caller.has_left = has_left;
-          call->WaitToWork();
+          RETURN_IF_ERROR(call->ticket->WaitToWork(static_cast<int64_t>(request.ByteSizeLong())));
         } else {
           ASSIGN_OR_RETURN(call, AdmitCall(context, authorization, Allow::kAnalysts));
         }

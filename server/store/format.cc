@@ -269,6 +269,24 @@ constexpr const char* kFormat3 = R"sql(
     engine TEXT NOT NULL,
     environment TEXT NOT NULL
   ) STRICT;
+
+  -- What finds the few of a team's submissions that its next one depends on. The ledger has all of
+  -- it in the clear too.
+  ALTER TABLE submissions ADD COLUMN time INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE submissions ADD COLUMN request_id TEXT;
+  ALTER TABLE submissions ADD COLUMN failed INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE submissions ADD COLUMN means INTEGER NOT NULL DEFAULT 0;  -- How many it has.
+  ALTER TABLE submissions ADD COLUMN bytes_so_far INTEGER NOT NULL DEFAULT 0;  -- Of kept files.
+  -- These three are its FinalOrder. The loss is NULL unless it is ranked.
+  ALTER TABLE submissions ADD COLUMN unchosen INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE submissions ADD COLUMN loss REAL;
+  ALTER TABLE submissions ADD COLUMN tiebreak INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX submissions_by_time ON submissions (team_id, time, number);
+  CREATE INDEX submissions_by_request ON submissions (team_id, request_id);
+  CREATE INDEX submissions_by_digest ON submissions (team_id, predictions_digest);
+  CREATE INDEX failed_submissions ON submissions (team_id) WHERE failed = 1;
+  CREATE INDEX submissions_for_finals ON submissions (team_id, unchosen, loss, tiebreak)
+    WHERE loss IS NOT NULL;
 )sql";
 
 }  // namespace

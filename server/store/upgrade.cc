@@ -100,7 +100,7 @@ absl::Status UpgradeTeam(Transaction& transaction, const v1::Competition& compet
         records[0].submission.add_means(answer.value());
     }
   }
-  return SaveSubmissions(transaction, records);
+  return SaveSubmissions(transaction, competition, records);
 }
 
 // Format 2 had no editions.

@@ -33,22 +33,27 @@ class ViewCache {
 
   // The view must come from committed transactions alone.
   template <typename View>
-  void Keep(const std::string& key, const Kept<View>& kept) {
+  void Keep(const std::string& key, const Kept<View>& kept, size_t bytes) {
     const absl::MutexLock lock(&mutex_);
     entries_.remove_if([&](const Entry& entry) { return entry.key == key; });
-    entries_.push_front({key, {kept.revision, kept.view}});
-    if (entries_.size() > kMostViews) entries_.pop_back();
+    entries_.push_front({key, {kept.revision, kept.view}, bytes});
+    size_t total = 0;
+    entries_.remove_if([&](const Entry& entry) {
+      return (total += entry.bytes + kLeastBytes) > kMostBytes && &entry != &entries_.front();
+    });
   }
 
   // Held while a view is made, so that all who want it wait for one to make it.
   absl::Mutex& making() { return making_; }
 
  private:
-  static constexpr size_t kMostViews = 64;
+  static constexpr size_t kMostBytes = 64 << 20;
+  static constexpr size_t kLeastBytes = 256 << 10;  // Which keeps the list short.
 
   struct Entry {
     std::string key;
     Kept<void> kept;
+    size_t bytes;
   };
 
   absl::Mutex making_;

@@ -41,6 +41,22 @@ struct NarrowColumn {
 };
 
 inline bool IsOfBits(Width width) { return width == Width::kBit || width == Width::kTwoBits; }
+inline bool IsOfNumbers(Width width) { return width >= Width::kInt8 && width <= Width::kFloat32; }
+
+// Calls `work` with a 0 of the type that the cells of such a width have.
+template <typename Work>
+auto WithCellType(Width of_numbers, Work work) {
+  // clang-format off
+  switch (of_numbers) {
+    case Width::kInt8:   return work(int8_t{});
+    case Width::kUint8:  return work(uint8_t{});
+    case Width::kInt16:  return work(int16_t{});
+    case Width::kUint16: return work(uint16_t{});
+    case Width::kInt32:  return work(int32_t{});
+    default:             return work(float{});
+  }
+  // clang-format on
+}
 
 size_t BytesOf(Width width, size_t rows);
 

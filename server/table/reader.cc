@@ -324,9 +324,11 @@ absl::Status AccountFor(const Sheet& sheet, const ReadOptions& options, size_t t
   if (!options.long_cells && kept > (size_t{16} << 20) + (rows << 15) + 32 * cells)
     return Invalid("its rows average more than 32 KiB, which is far too long for predictions.");
   if (!options.hold) return absl::OkStatus();
-  // The text stands for the file, or for the window that unpacks it. Cells are copied once more.
-  const size_t bytes = text_bytes + 2 * kept + (options.keep_cells ? 24 : 16) * cells +
-                       options.work_for_a_row * rows + 10 * unread_bytes;
+  // The text stands for the file if that is small, and for the window that unpacks it. Cells are
+  // copied once more.
+  const size_t bytes = std::min(text_bytes, size_t{256} << 20) + 2 * kept +
+                       (options.keep_cells ? 24 : 16) * cells + options.work_for_a_row * rows +
+                       10 * unread_bytes;
   return options.hold(static_cast<int64_t>(bytes));
 }
 

@@ -71,7 +71,12 @@ HttpResponse ApiCall::Respond(const Route& route) {
   const RequestTimer timer(absl::StrCat("page/", route.name));
   absl::StatusOr<HttpResponse> response = Caught([&]() -> absl::StatusOr<HttpResponse> {
     RETURN_IF_ERROR(Admit(route));
-    return route.answer(*this);
+    ASSIGN_OR_RETURN(HttpResponse answer, route.answer(*this));
+    if (request_.method != "GET")
+      return answer;  // It may have changed something, and so must not fail now.
+    RETURN_IF_ERROR(admitted_.ticket->KeepReply(std::ssize(answer.body)));
+    answer.held = admitted_.ticket;
+    return answer;
   });
   timer.End(response.status());
   if (response.ok()) return *std::move(response);
@@ -98,13 +103,12 @@ absl::Status ApiCall::Admit(const Route& route) {
     const bool whole_board =
         absl::EndsWith(route.path, ".csv") ||
         (absl::EndsWith(route.path, "leaderboard") && !request_.parameters.contains("page_size"));
-    ASSIGN_OR_RETURN(
-        admitted_.ticket,
-        context_.gate.EnterAnonymously(request_.address, context_.now(), whole_board ? 100 : 10));
+    ASSIGN_OR_RETURN(auto ticket, context_.gate.EnterAnonymously(request_.address, context_.now(),
+                                                                 whole_board ? 100 : 10));
+    admitted_.SetTicket(std::move(ticket));
     if (request_.method != "GET") return absl::OkStatus();  // Its body may be slow to come.
   }
-  admitted_.WaitToWork();
-  return absl::OkStatus();
+  return admitted_.ticket->WaitToWork();
 }
 
 absl::Status ApiCall::Fill(google::protobuf::Message& message, bool is_a_file) const {
@@ -148,10 +152,6 @@ Pieces ApiCall::Body(int64_t max_bytes) const {
     RETURN_IF_ERROR(CheckFileSize(bytes += std::ssize(piece), max_bytes));
     return piece;
   };
-}
-
-UploadStream ApiCall::Open(int64_t max_bytes) const {
-  return OpenUpload(admitted_, FileOptions(), Body(max_bytes));
 }
 
 absl::StatusOr<HttpResponse> ApiCall::AsJson(google::protobuf::Message& reply) const {

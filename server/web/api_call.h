@@ -35,9 +35,10 @@ class ApiCall {
 
   // The body as a file, whose name is the parameter "file_name".
   v1::FileOptions FileOptions() const;
-  Pieces Body(int64_t max_bytes) const;
-  UploadStream Open(int64_t max_bytes) const;
-  absl::StatusOr<Upload> Receive(int64_t max_bytes) const { return ReceiveUpload(Open(max_bytes)); }
+  // `open` is one of the ways in upload.h.
+  auto Open(auto open, int64_t max_bytes) const {
+    return open(admitted_, FileOptions(), Body(max_bytes));
+  }
 
   template <typename Message>
   absl::StatusOr<HttpResponse> Reply(absl::StatusOr<Message> result) const {
@@ -47,6 +48,7 @@ class ApiCall {
 
  private:
   absl::Status Admit(const Route& route);
+  Pieces Body(int64_t max_bytes) const;
   absl::Status Fill(google::protobuf::Message& message, bool is_a_file) const;
   absl::StatusOr<HttpResponse> AsJson(google::protobuf::Message& reply) const;
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 
 #include "server/table/pieces.h"
@@ -36,6 +37,7 @@ struct HttpResponse {
   HttpFields headers = {};
   Pieces rest = {};  // If it is set, the body goes on with these.
   int64_t size = 0;  // With `rest`: of the whole body, so that one that is cut never looks whole.
+  std::shared_ptr<void> held = {};  // It is let go once the response has been sent.
 };
 
 using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;

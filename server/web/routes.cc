@@ -41,32 +41,35 @@ absl::StatusOr<HttpResponse> Plain(ApiCall& call) {
   return call.Reply(CallJob(kJob, call.context(), call.caller(), request));
 }
 
-template <typename Request, auto kJob, int64_t kMaxBytes>
+template <typename Request, auto kJob, auto kOpen, int64_t kMaxBytes>
 absl::StatusOr<HttpResponse> WithAFile(ApiCall& call) {
-  ASSIGN_OR_RETURN(const Request request, call.Read<Request>(/*is_a_file=*/true));
-  ASSIGN_OR_RETURN(Upload upload, call.Receive(kMaxBytes));
-  return call.Reply(kJob(call.context(), call.caller(), request, std::move(upload)));
+  ASSIGN_OR_RETURN(Request request, call.Read<Request>(/*is_a_file=*/true));
+  *request.mutable_file() = call.FileOptions();
+  ASSIGN_OR_RETURN(auto file, call.Open(kOpen, kMaxBytes));
+  return call.Reply(kJob(call.context(), call.caller(), request, std::move(file)));
 }
 
-absl::StatusOr<HttpResponse> SubmitBody(ApiCall& call) {
-  ASSIGN_OR_RETURN(const auto request, call.Read<v1::SubmitRequest>(/*is_a_file=*/true));
-  return call.Reply(
-      Submit(call.context(), call.caller(), request, call.Open(kMaxAnalystFileBytes)));
-}
+constexpr auto kSubmitBody = WithAFile<v1::SubmitRequest, Submit, OpenUpload, kMaxAnalystFileBytes>;
 
-// Every page of a reply, merged into one.
+// Every page of a reply, as one file.
 template <typename Request, auto kJob, auto kAsCsv>
 absl::StatusOr<HttpResponse> WholeAsCsv(ApiCall& call) {
+  constexpr int64_t kMostBytes = 64 << 20;
   ASSIGN_OR_RETURN(Request request, call.Read<Request>());
-  const auto next = [&] { return CallJob(kJob, call.context(), call.caller(), request); };
-  typename decltype(next())::value_type whole;
+  HttpResponse whole = {"", kCsv};
   request.clear_page_token();
   do {
-    ASSIGN_OR_RETURN(const auto page, next());
-    whole.MergeFrom(page);
+    ASSIGN_OR_RETURN(const auto page, CallJob(kJob, call.context(), call.caller(), request));
+    const std::string csv = kAsCsv(page);
+    whole.body.append(csv, whole.body.empty() ? 0 : csv.find('\n') + 1);
+    if (std::ssize(whole.body) > kMostBytes)
+      return Invalid(
+          "The file would be larger than the page's limit of 64 MiB. The command line has no such "
+          "limit.");
+    RETURN_IF_ERROR(call.caller().hold(3 * std::ssize(whole.body)));
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
-  return HttpResponse{kAsCsv(whole), kCsv};
+  return whole;
 }
 
 // It is sent as plain text, so that only the page makes anything of it.
@@ -129,15 +132,8 @@ absl::StatusOr<HttpResponse> DownloadSample(ApiCall& call) {
 absl::StatusOr<HttpResponse> Create(ApiCall& call) {
   ASSIGN_OR_RETURN(const auto request, call.Read<v1::CreateCompetitionRequest>(true));
   RETURN_IF_ERROR(CheckNewCompetition(call.context(), request).status());
-  ASSIGN_OR_RETURN(Upload upload, call.Receive(kMaxDatasetBytes));
+  ASSIGN_OR_RETURN(Upload upload, call.Open(OpenWhole, kMaxDatasetBytes));
   return call.Reply(CreateCompetition(call.context(), request, std::move(upload)));
-}
-
-template <typename Request, auto kJob, int64_t kMaxBytes>
-absl::StatusOr<HttpResponse> WithAStream(ApiCall& call) {
-  ASSIGN_OR_RETURN(Request request, call.Read<Request>(/*is_a_file=*/true));
-  *request.mutable_file() = call.FileOptions();
-  return call.Reply(kJob(call.context(), call.caller(), request, call.Body(kMaxBytes)));
 }
 
 std::vector<Route> PublicRoutes() {
@@ -160,11 +156,11 @@ std::vector<Route> PublicRoutes() {
        Plain<v1::GetSampleSubmissionRequest, GetSampleSubmission>},
       {"ListSubmissions", kTeam, "GET", competitions + "/*/submissions",
        Plain<v1::ListSubmissionsRequest, ListSubmissions>},
-      {"Submit", kTeam, "POST", competitions + "/*/submissions", SubmitBody},
+      {"Submit", kTeam, "POST", competitions + "/*/submissions", kSubmitBody},
       {"ChooseFinals", kTeam, "PUT", competitions + "/*/finals",
        Plain<v1::ChooseFinalsRequest, ChooseFinals>},
       {"SendPackage", kTeam, "POST", competitions + "/*/runs",
-       WithAStream<v1::SendPackageRequest, SendPackage, kMaxPackageBytes>},
+       WithAFile<v1::SendPackageRequest, SendPackage, OpenStream, kMaxPackageBytes>},
       {"ListModelRuns", kTeam, "GET", competitions + "/*/runs",
        Plain<v1::ListModelRunsRequest, ListModelRuns>},
       {"GetModelRun", kTeam, "GET", competitions + "/*/run",
@@ -191,15 +187,17 @@ std::vector<Route> WithTheHosts(std::vector<Route> routes) {
   routes.insert(
       routes.end(),
       {HostRoute("CreateCompetition", Create),
-       HostRoute("AddDataFile", WithAStream<v1::AddDataFileRequest, AddDataFile, kMaxDatasetBytes>),
-       HostRoute("SetFeatures", WithAStream<v1::SetFeaturesRequest, SetFeatures, kMaxDatasetBytes>),
+       HostRoute("AddDataFile",
+                 WithAFile<v1::AddDataFileRequest, AddDataFile, OpenStream, kMaxDatasetBytes>),
+       HostRoute("SetFeatures",
+                 WithAFile<v1::SetFeaturesRequest, SetFeatures, OpenStream, kMaxDatasetBytes>),
        HOLDOUT_HOST_ROUTE(SetRunner),
        HOLDOUT_HOST_ROUTE(ListModelRuns),
        HOLDOUT_HOST_ROUTE(GetModelRun),
        HOLDOUT_HOST_ROUTE(UpdateModelRun),
-       HostRoute("Submit", SubmitBody),
+       HostRoute("Submit", kSubmitBody),
        HostRoute("MendSolution",
-                 WithAFile<v1::MendSolutionRequest, MendSolution, kMaxDatasetBytes>),
+                 WithAFile<v1::MendSolutionRequest, MendSolution, OpenWhole, kMaxDatasetBytes>),
        HostRoute("ReadFile", Download),
        HostRoute("PreviewDescription", PreviewDescription),
        HostRoute("GetBoardCsv", WholeAsCsv<v1::GetBoardRequest, GetBoard, BoardCsv>),

@@ -28,7 +28,7 @@ void Widths();
 // The same work at ten times the size, with no peers.
 void TenfoldScans();
 void TenfoldTraffic();
-void TenfoldSubmission();
+void TenfoldFiles();
 
 inline double Time(absl::FunctionRef<void()> work) {
   const auto start = std::chrono::steady_clock::now();

@@ -34,11 +34,15 @@ void Load(int64_t rows) {
 // The files of a solution and of shuffled predictions, with ids that count up or that must be
 // hashed.
 struct ScoredFiles {
-  ScoredFiles(int rows, bool counting) {
+  ScoredFiles(int rows, bool counting, int segments = 0) {
     const Columns columns = MakeColumns(rows);
     const auto id = [&](int row) { return counting ? row : int64_t{row} * 7919 % 10'000'019; };
-    std::string csv = "id,y\n";
-    for (int row = 0; row < rows; ++row) absl::StrAppend(&csv, id(row), ",", columns[4][row], "\n");
+    std::string csv = segments > 0 ? "id,y,part\n" : "id,y\n";
+    for (int row = 0; row < rows; ++row) {
+      absl::StrAppend(&csv, id(row), ",", columns[4][row]);
+      if (segments > 0) absl::StrAppend(&csv, ",", static_cast<int>(columns[1][row] * segments));
+      csv += '\n';
+    }
     solution = folder.Write("solution.csv", csv);
     std::vector<int> order(rows);
     std::iota(order.begin(), order.end(), 0);
@@ -53,26 +57,59 @@ struct ScoredFiles {
   std::string predictions;
 };
 
-void Evaluation(int rows) {
-  const ScoredFiles files(rows, /*counting=*/true);
+// The segments are public, so that AUC is certified in each.
+void Evaluation(int rows, int segments = 0) {
+  const ScoredFiles files(rows, /*counting=*/true, segments);
   Daemon daemon;
   v1::BenchmarkRules rules;
   for (const char* metric : {"auc", "log-loss"}) rules.add_metrics(metric);
+  if (segments > 0) rules.add_public_columns("part");
   const Benchmarks benchmarks(daemon.Connect(daemon.owner_token()));
   Must(benchmarks.Create("b", rules, Must(File::Open(files.solution))));
   daemon.Stop(SIGTERM);  // The peak is then that of evaluating.
   daemon.Start();
+  v1::EvaluateRequest request;
+  request.set_benchmark("b");
+  request.set_by(segments > 0 ? "part" : "");
   int models = 0;
-  std::vector<double> times(rows > 1'000'000 ? 3 : 9);
-  for (double& time : times)
-    time = Time([&] {
-      Must(benchmarks.Evaluate("b", absl::StrCat(++models), Must(File::Open(files.predictions))));
-    });
-  Compare(absl::StrCat("Evaluating ", rows, " shuffled rows by AUC and log loss"), Median(times),
-          rows > 1'000'000 ? std::map<std::string, double>()
-                           : RunPeers({"auc", files.solution, files.predictions, "log-loss"}));
+  const double time = MedianTime(rows > 1'000'000 ? 3 : 9, [&] {
+    request.set_name(absl::StrCat(++models));
+    Must(benchmarks.Evaluate(request, Must(File::Open(files.predictions))));
+  });
+  Compare(absl::StrCat("Evaluating ", rows, " shuffled rows by AUC and log loss, in ", segments,
+                       " segments"),
+          time,
+          rows > 1'000'000 || segments > 0
+              ? std::map<std::string, double>()
+              : RunPeers({"auc", files.solution, files.predictions, "log-loss"}));
   std::cout << absl::StrFormat("  The server's peak memory: %.0f MB", daemon.Memory("VmHWM") / 1e6)
             << std::endl;
+}
+
+// Of models whose AUC runs evenly from about 0.65 to 0.85, on 10,000 rows.
+void Ranking(int models) {
+  const Columns columns = MakeColumns(10'000);
+  const Daemon daemon;
+  const Benchmarks benchmarks(daemon.Connect(daemon.owner_token()));
+  std::mt19937_64 engine(3);
+  const auto file = [&](auto value) {
+    std::string csv = "id,y\n";
+    for (size_t row = 0; row < columns[0].size(); ++row)
+      absl::StrAppend(&csv, row, ",", value(row), "\n");
+    return File::FromBytes("rows.csv", csv);
+  };
+  v1::BenchmarkRules rules;
+  rules.add_metrics("auc");
+  Must(benchmarks.Create("b", rules, file([&](size_t row) { return columns[4][row]; })));
+  for (int model = 0; model < models; ++model) {
+    std::normal_distribution<double> noise(0, 0.02 + 0.5 * model / models);
+    Must(benchmarks.Evaluate("b", absl::StrCat(model),
+                             file([&](size_t row) { return columns[0][row] + noise(engine); })));
+  }
+  v1::RankModelsRequest request;
+  request.set_benchmark("b");
+  Compare(absl::StrCat("A ranking of ", models, " models"),
+          Time([&] { Must(benchmarks.Rank(request)); }), {});
 }
 
 // On 2,000 items, as the models on one benchmark grow in number.
@@ -148,11 +185,15 @@ void Submission(int rows, bool counting, bool kept) {
 }  // namespace
 
 void Evaluations() {
-  for (const int rows : {1'000'000, 10'000'000}) Evaluation(rows);
+  for (const int segments : {0, 20, 200}) Evaluation(1'000'000, segments);
+  for (const int models : {20, 200}) Ranking(models);
   ManyModels();
 }
 
-void TenfoldSubmission() { Submission(10'000'000, /*counting=*/true, /*kept=*/true); }
+void TenfoldFiles() {
+  Submission(10'000'000, /*counting=*/true, /*kept=*/true);
+  Evaluation(10'000'000);
+}
 
 void Files() {
   for (const bool counting : {true, false}) Submission(1'000'000, counting, /*kept=*/true);

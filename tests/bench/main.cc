@@ -96,7 +96,7 @@ std::string Processor() {
 void Tenfold() {
   TenfoldScans();
   TenfoldTraffic();
-  TenfoldSubmission();
+  TenfoldFiles();
 }
 
 }  // namespace holdout::bench

@@ -68,7 +68,9 @@ void Core::Reopen(const std::function<void()>& while_down) {
 v1::AddDatasetResponse Core::Add(const std::string& dataset, const std::string& csv) const {
   v1::FileOptions file;
   if (absl::StartsWith(csv, "id,")) file.set_id_column("id");
-  return Must(AsSent(AddDataset(context(), Parse<v1::NewDataset>(dataset), file, OnePiece(csv))));
+  auto request = Parse<v1::AddDatasetRequest>("dataset {" + dataset + "}");
+  *request.mutable_file() = file;
+  return Must(AsSent(AddDataset(context(), {}, request, OnePiece(csv))));
 }
 
 Caller Core::Register(const std::string& analyst, const std::string& dataset) const {

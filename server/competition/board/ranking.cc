@@ -13,11 +13,6 @@
 namespace holdout {
 namespace {
 
-bool IsRanked(const v1::Submission& submission) {
-  return submission.state() == v1::SUBMISSION_STATE_SCORED && !submission.late() &&
-         !submission.stale();
-}
-
 // The best of j scores with equal truth is about sqrt(2 ln j) deviations above it, so sending
 // near-copies must not pay.
 void Tally(const v1::Competition& competition, const v1::Submission& submission,
@@ -146,12 +141,9 @@ std::vector<v1::Submission> Show(const v1::Competition& competition,
     if (shown[i].has_lower()) shown[i].set_guarantee(GuaranteeOf(competition.rules()));
     if (IsRanked(shown[i])) ranked.push_back(&shown[i]);
   }
-  // Those that the Ladder could not tell from the best have its score, and follow it, latest first.
-  const auto priority = [&](const v1::Submission* s) {
-    return std::tuple(!s->chosen(), Loss(competition, s->score()), s->no_improvement(),
-                      s->no_improvement() ? -s->number() : s->number());
-  };
-  absl::c_sort(ranked, [&](auto* a, auto* b) { return priority(a) < priority(b); });
+  absl::c_sort(ranked, [&](auto* a, auto* b) {
+    return FinalOrder(competition, *a) < FinalOrder(competition, *b);
+  });
   // Noise can make a team's best look worse than an early try, and its latest is often its best.
   if (competition.rules_version() >= 1 && GuardOf(competition.rules()).AddsNoise() &&
       ranked.size() > 1 && !ranked[0]->chosen()) {

@@ -13,11 +13,6 @@
 
 namespace holdout {
 
-// The score, turned so that lower is better. It also turns a loss back.
-inline double Loss(const v1::Competition& competition, double score) {
-  return competition.higher_is_better() ? -score : score;
-}
-
 // A team is not ranked while its token is revoked. The close settles that for good.
 inline bool IsWithdrawn(const v1::Competition& competition, const v1::Team& team) {
   return competition.closed() ? team.withdrawn() : team.revoked();

@@ -93,7 +93,7 @@ absl::StatusOr<std::shared_ptr<const RankedTeams>> RankTeams(ViewCache& views,
         " All teams' scores so far cost epsilon %.3g together.",
         EpsilonOfAnswers(competition, answers));
   }
-  views.Keep<RankedTeams>(key, {revision, ranked});
+  views.Keep<RankedTeams>(key, {revision, ranked}, 2000 * ranked->standings.size());
   return ranked;
 }
 

@@ -247,7 +247,7 @@ class Rescorer {
           if (submission.means_size() > 0)
             known_means.assign(submission.means().begin(), submission.means().begin() + once);
         }));
-    return SaveSubmissions(transaction, submissions);
+    return SaveSubmissions(transaction, record.description, submissions);
   }
 
   void Report() {

@@ -48,6 +48,7 @@ class SolutionReader {
 
   absl::StatusOr<Table> Run(Upload upload) {
     ASSIGN_OR_RETURN(ReadOptions options, ToReadOptions(upload.options, kMaxDatasetBytes));
+    options.hold = upload.hold;
     options.keep_cells = true;
     options.all_numbers = input_ != Input::kAnything;
     ASSIGN_OR_RETURN(sheet_, ReadSheet(std::move(upload.bytes), options));

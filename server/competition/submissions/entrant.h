@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,9 +13,11 @@
 namespace holdout {
 
 struct Entrant {
-  // UNAVAILABLE if the team has just been merged, as a retry then finds the other.
+  // Of the team's submissions it reads only those that are sought, and those that could be final.
+  // It is UNAVAILABLE if the team has just been merged, as a retry then finds the other.
   static absl::StatusOr<Entrant> Read(const Context& context, Transaction& transaction,
-                                      const std::string& competition, int64_t team_id);
+                                      const std::string& competition, int64_t team_id,
+                                      const SoughtSubmissions& sought = {});
 
   const v1::Competition& description() const { return competition.description; }
   bool HasADailyLimit() const {
@@ -33,16 +34,19 @@ struct Entrant {
   absl::Status RequireWelcome() const;
   absl::Status CheckLimits() const;
 
-  // The submission that these predictions would only repeat.
-  std::optional<size_t> FindRepeat(const std::string& digest) const;
+  // These two find only what was sought, or else null. The first is the submission that these
+  // predictions would only repeat.
+  const SubmissionRecord* FindRepeat(const std::string& digest) const;
 
-  // None for an empty id.
-  std::optional<size_t> FindRequest(const std::string& request_id) const;
+  const SubmissionRecord* FindRequest(const std::string& request_id) const;
 
   CompetitionRecord competition;
   TeamRecord team;
   std::vector<SubmissionRecord> submissions = {};
   absl::Time now = {};
+  SubmissionTotals totals = {};
+  int64_t free_failures = 0;
+  int64_t used_today = 0;  // It is counted only under a daily limit.
 };
 
 }  // namespace holdout

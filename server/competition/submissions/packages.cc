@@ -34,8 +34,8 @@ class CompetitionForRuns final : public TestSet {
     CompetitionRecord record = record_;
     ASSIGN_OR_RETURN(const auto teams, AllTeams(transaction, id()));
     for (size_t i = 0; !competition().has_features() && i < teams.size(); ++i) {
-      ASSIGN_OR_RETURN(const auto sent, SubmissionsOf(transaction, teams[i].id));
-      if (!sent.empty() && !teams[i].details.baseline())
+      ASSIGN_OR_RETURN(const SubmissionTotals sent, TotalsOfTeam(transaction, teams[i].id));
+      if (sent.count > 0 && !teams[i].details.baseline())
         return Invalid(
             "Teams have sent files of predictions already, so they have the features. Make another "
             "competition on new rows.");
@@ -84,7 +84,7 @@ class CompetitionForRuns final : public TestSet {
     // The deadline and the daily limit go by when the package was sent, however long the queue was.
     Context when_sent = context;
     when_sent.now = [sent = FromTimestamp(record.run().time())] { return sent; };
-    UploadStream stream = {{output.options, "", output.hold}, PiecesOf(output.bytes)};
+    UploadStream stream = StreamOf(output);
     stream.upload.options.set_name(record.run().file_name());
     return Submit(when_sent, submitter, request, std::move(stream)).status();
   }
@@ -97,14 +97,15 @@ class CompetitionForRuns final : public TestSet {
       if (!baseline) return absl::OkStatus();
       team_id = baseline->id;
     }
-    ASSIGN_OR_RETURN(const Entrant entrant,
-                     Entrant::Read(context, transaction, competition().name(), team_id));
-    const std::optional<size_t> place = entrant.FindRequest(RequestIdOf(record));
-    if (!place) return absl::OkStatus();
+    ASSIGN_OR_RETURN(
+        const Entrant entrant,
+        Entrant::Read(context, transaction, competition().name(), team_id, {RequestIdOf(record)}));
+    const SubmissionRecord* sent = entrant.FindRequest(RequestIdOf(record));
+    if (sent == nullptr) return absl::OkStatus();
     v1::SubmitResponse& submitted = *response.mutable_submitted();
     *submitted.mutable_submission() =
         Show(entrant.description(), entrant.submissions, /*to_owner=*/facts().submitter_id == 0)
-            .at(*place);
+            .at(sent - entrant.submissions.data());
     *submitted.mutable_allowance() = entrant.Allowance();
     return absl::OkStatus();
   }

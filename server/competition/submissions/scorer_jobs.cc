@@ -18,18 +18,19 @@ namespace {
 
 constexpr int64_t kMaxFailures = 1000;  // Of a team, where they are free.
 
-// The place of the submission that this would only repeat, if there is one.
-absl::StatusOr<std::optional<size_t>> AdmitToTheQueue(const Entrant& entrant,
-                                                      const std::string& request_id,
-                                                      const SubmittedFile& file) {
-  if (const std::optional<size_t> sent = entrant.FindRequest(request_id)) {
-    if (entrant.submissions[*sent].digest == file.digest()) return sent;
+// The number of the submission that this would only repeat, if there is one.
+absl::StatusOr<std::optional<int64_t>> AdmitToTheQueue(const Entrant& entrant,
+                                                       const std::string& request_id,
+                                                       const SubmittedFile& file) {
+  if (const SubmissionRecord* sent = entrant.FindRequest(request_id)) {
+    if (sent->digest == file.digest()) return sent->submission.number();
     return RequestIdReused(request_id);
   }
-  if (const std::optional<size_t> repeat = entrant.FindRepeat(file.digest())) return repeat;
+  if (const SubmissionRecord* repeat = entrant.FindRepeat(file.digest()))
+    return repeat->submission.number();
   RETURN_IF_ERROR(entrant.CheckLimits());
   const v1::Allowance allowance = entrant.Allowance();
-  if (std::ssize(entrant.submissions) >= allowance.submissions_used() + kMaxFailures)
+  if (entrant.free_failures >= kMaxFailures)
     return Refusal("Too many of the team's submissions have failed. Ask the owner why.", allowance);
   if (file.is_kept()) return std::nullopt;
   return Refusal(
@@ -42,7 +43,9 @@ class JobQuestion final : public TeamQuestion {
  public:
   JobQuestion(const Context& context, const CompetitionRecord& competition, const TeamRecord& team,
               const v1::ReportJobRequest& request, const Upload& upload)
-      : TeamQuestion(context, competition, team), request_(request), upload_(upload) {}
+      : TeamQuestion(context, competition, team, {.job = request.job()}),
+        request_(request),
+        upload_(upload) {}
 
   absl::StatusOr<Work> Validate(const SecretTable& solution) override {
     if (solution.version != request_.solution_version() || Pending() == nullptr) return Work();
@@ -79,9 +82,8 @@ class JobQuestion final : public TeamQuestion {
 absl::Status RecordFailure(const Context& context, Transaction& transaction,
                            const CompetitionRecord& record, const TeamRecord& team,
                            const v1::ReportJobRequest& request) {
-  ASSIGN_OR_RETURN(auto submissions, SubmissionsOf(transaction, team.id));
-  std::erase_if(submissions,
-                [&](const SubmissionRecord& each) { return each.job != request.job(); });
+  ASSIGN_OR_RETURN(const auto submissions,
+                   SomeSubmissionsOf(transaction, team.id, {.job = request.job()}));
   RETURN_IF_ERROR(FailSubmission(transaction, record, submissions.at(0),
                                  request.team_error().empty()
                                      ? "The scorer failed on it, and the owner can see why."
@@ -101,7 +103,7 @@ absl::Status FailSubmission(Transaction& transaction, const CompetitionRecord& c
   record.submission.set_error(error);
   record.submission.set_owner_error(owner_error);
   RETURN_IF_ERROR(RemoveJob(transaction, competition.id, record.job));
-  return SaveSubmissions(transaction, {record});
+  return SaveSubmissions(transaction, competition.description, {record});
 }
 
 absl::StatusOr<Table> ReadScorersValues(absl::string_view csv, const Ids& ids) {
@@ -119,7 +121,7 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
                                                      SubmittedFile& file) {
   const v1::Competition& competition = seat.competition.description;
   const auto read = [&](Transaction& transaction) {
-    return Entrant::Read(context, transaction, competition.name(), seat.team.id);
+    return Entrant::Read(context, transaction, competition.name(), seat.team.id, file.Sought());
   };
   ASSIGN_OR_RETURN(Entrant entrant, context.store.Read(read));
   ASSIGN_OR_RETURN(const auto solution, context.tables.Get(seat.competition.id));
@@ -130,7 +132,7 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
   Draft plain(context.store, seat.competition.id);
   RETURN_IF_ERROR(plain.AddBytes(csv));
 
-  std::optional<size_t> repeat;
+  std::optional<int64_t> repeat;
   const absl::Status queued = context.store.Write([&](Transaction& transaction) {
     RETURN_IF_ERROR(Authenticate(transaction, caller.token_hash).status());
     ASSIGN_OR_RETURN(entrant, read(transaction));
@@ -139,15 +141,15 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
     ASSIGN_OR_RETURN(SubmissionRecord record, file.Record(transaction, entrant));
     ASSIGN_OR_RETURN(record.job, plain.Publish(transaction));
     record.submission.set_state(v1::SUBMISSION_STATE_PENDING);
-    record.submission.set_team(entrant.team.details.name());
-    RETURN_IF_ERROR(SaveSubmissions(transaction, {entrant.submissions.emplace_back(record)}));
+    RETURN_IF_ERROR(SaveSubmissions(transaction, competition, {record}));
+    ASSIGN_OR_RETURN(entrant, read(transaction));
     RETURN_IF_ERROR(SaveJob(transaction, seat.competition.id, {record.job}));
     return caller.end_run ? caller.end_run(transaction) : absl::OkStatus();
   });
   RETURN_IF_ERROR(RecordIfRefused(
       context, NewEntry(context, v1::EVENT_REFUSED, competition.name(), seat.team.details.name()),
       queued));
-  return file.Reply(entrant, repeat.value_or(entrant.submissions.size() - 1), repeat.has_value());
+  return file.Reply(entrant, repeat.value_or(entrant.totals.count), repeat.has_value());
 }
 
 absl::StatusOr<v1::ReadFileResponse> ReadSolutionForAScorer(const Context& context,

@@ -28,7 +28,8 @@ struct Sketched {
   v1::SubmissionName name;
   absl::Time time;
   std::string digest;
-  std::vector<float> cells;
+  int64_t team_id;
+  std::vector<float> cells = {};
   float tolerance = 0;
 };
 
@@ -60,27 +61,22 @@ double ShareAlike(const Sketched& a, const Sketched& b) {
   return 1 - static_cast<double>(differing) / static_cast<double>(cells);
 }
 
-absl::StatusOr<std::vector<Sketched>> AllSketched(const Context& context, const std::string& name) {
-  std::vector<TeamRecord> teams;
-  bool amounts = false;
-  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
-    ASSIGN_OR_RETURN(const auto record, RequireCompetition(transaction, name));
-    amounts = PredictsAmounts(record.description);
-    ASSIGN_OR_RETURN(teams, AllTeams(transaction, record.id));
-    return absl::OkStatus();
-  }));
+// Without their cells.
+absl::StatusOr<std::vector<Sketched>> AllSketched(const Context& context, int64_t competition_id) {
+  ASSIGN_OR_RETURN(const std::vector<TeamRecord> teams,
+                   context.store.Read([&](Transaction& transaction) {
+                     return AllTeams(transaction, competition_id);
+                   }));
   std::vector<Sketched> all;
   for (const TeamRecord& team : teams) {
     if (team.details.baseline()) continue;
     RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
       ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, team.id));
       for (const SubmissionRecord& each : submissions) {
-        Sketched& sketched =
-            all.emplace_back(Sketched{{}, FromTimestamp(each.submission.time()), each.digest});
+        Sketched& sketched = all.emplace_back(
+            Sketched{{}, FromTimestamp(each.submission.time()), each.digest, team.id});
         sketched.name.set_team(each.submission.team());
         sketched.name.set_number(each.submission.number());
-        ASSIGN_OR_RETURN(const std::string sketch, SketchOf(transaction, each));
-        SetCells(sketch, amounts, sketched);
       }
       return absl::OkStatus();
     }));
@@ -106,9 +102,14 @@ std::string Sketch(const v1::Competition& competition, const Table& predictions)
   return {reinterpret_cast<const char*>(sketch.data()), sketch.size() * sizeof(float)};
 }
 
-absl::StatusOr<v1::ListSimilarResponse> ListSimilar(const Context& context,
+absl::StatusOr<v1::ListSimilarResponse> ListSimilar(const Context& context, const Caller& owner,
                                                     const v1::ListSimilarRequest& request) {
-  ASSIGN_OR_RETURN(const std::vector<Sketched> all, AllSketched(context, request.competition()));
+  RETURN_IF_ERROR(owner.hold(2 * kMostCompared * kCellsInASketch * sizeof(float)));
+  ASSIGN_OR_RETURN(const CompetitionRecord record,
+                   context.store.Read([&](Transaction& transaction) {
+                     return RequireCompetition(transaction, request.competition());
+                   }));
+  ASSIGN_OR_RETURN(std::vector<Sketched> all, AllSketched(context, record.id));
   v1::ListSimilarResponse response;
   absl::Mutex mutex;
   std::map<std::pair<std::string, std::string>, v1::SimilarPair> closest;
@@ -127,17 +128,24 @@ absl::StatusOr<v1::ListSimilarResponse> ListSimilar(const Context& context,
   };
   // Of those that are identical, each is paired with the first.
   std::map<std::string, const Sketched*> firsts;
-  std::vector<const Sketched*> distinct;
-  for (const Sketched& each : all) {
+  std::vector<Sketched*> distinct;
+  for (Sketched& each : all) {
     const auto first = firsts.try_emplace(each.digest, &each);
-    if (!first.second) note(*first.first->second, each, 1);
-    if (first.second && !each.cells.empty()) distinct.push_back(&each);
+    first.second ? distinct.push_back(&each) : note(*first.first->second, each, 1);
   }
   if (distinct.size() > kMostCompared) {
     distinct.erase(distinct.begin(), distinct.end() - kMostCompared);
     response.add_warnings(absl::StrCat("only the latest ", kMostCompared,
                                        " submissions were searched for near copies."));
   }
+  const bool amounts = PredictsAmounts(record.description);
+  for (Sketched* each : distinct) {
+    ASSIGN_OR_RETURN(const std::string sketch, context.store.Read([&](Transaction& transaction) {
+      return SketchOf(transaction, each->team_id, each->name.number());
+    }));
+    SetCells(sketch, amounts, *each);
+  }
+  std::erase_if(distinct, [](const Sketched* each) { return each->cells.empty(); });
   ThreadPool::Shared().ForEach(distinct.size(), [&](size_t later) {
     for (size_t i = 0; i < later; ++i)
       note(*distinct[i], *distinct[later], ShareAlike(*distinct[i], *distinct[later]));

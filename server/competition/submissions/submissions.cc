@@ -56,14 +56,15 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
     std::vector<TeamRecord> teams = {seat.team};
     if (caller.is_owner) {
       ASSIGN_OR_RETURN(teams, AllTeams(transaction, seat.competition.id));
+    } else {
+      ASSIGN_OR_RETURN(const Entrant entrant,
+                       Entrant::Read(context, transaction, request.competition(), seat.team.id));
+      *response.mutable_allowance() = entrant.Allowance();
     }
     const auto add = [&](const TeamRecord& team) -> absl::StatusOr<size_t> {
-      Entrant entrant = {seat.competition, team, {}, context.now()};
-      ASSIGN_OR_RETURN(entrant.submissions, SubmissionsOf(transaction, team.id));
-      if (!caller.is_owner) *response.mutable_allowance() = entrant.Allowance();
+      ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, team.id));
       size_t bytes = 0;
-      for (v1::Submission& shown :
-           Show(entrant.description(), entrant.submissions, caller.is_owner))
+      for (v1::Submission& shown : Show(seat.competition.description, submissions, caller.is_owner))
         bytes += (*response.add_submissions() = std::move(shown)).ByteSizeLong();
       return bytes;
     };
@@ -90,7 +91,7 @@ absl::StatusOr<v1::ChooseFinalsResponse> ChooseFinals(const Context& context, co
     for (SubmissionRecord& record : submissions) {
       if (record.submission.chosen() == numbers.contains(record.submission.number())) continue;
       record.submission.set_chosen(!record.submission.chosen());
-      RETURN_IF_ERROR(SaveSubmissions(transaction, {record}));
+      RETURN_IF_ERROR(SaveSubmissions(transaction, competition.description, {record}));
     }
     v1::LedgerEntry entry =
         NewEntry(context, v1::EVENT_FINALS_CHOSEN, request.competition(), seat.team.details.name());

@@ -18,11 +18,11 @@ constexpr size_t kMaxDescriptionBytes = 500;
 class SubmissionQuestion final : public TeamQuestion {
  public:
   SubmissionQuestion(const Context& context, const TeamSeat& seat, SubmittedFile& file)
-      : TeamQuestion(context, seat.competition, seat.team), file_(file) {}
+      : TeamQuestion(context, seat.competition, seat.team, file.Sought()), file_(file) {}
 
   absl::StatusOr<Work> Validate(const SecretTable& /*solution*/) override {
     RETURN_IF_ERROR(file_.Accept(entrant()));
-    return entrant().FindRepeat(file_.digest()) ? Work() : WorkOn(file_.predictions());
+    return entrant().FindRepeat(file_.digest()) != nullptr ? Work() : WorkOn(file_.predictions());
   }
 
   absl::Status CheckLimits() const override { return entrant().CheckLimits(); }
@@ -61,17 +61,19 @@ absl::StatusOr<v1::SubmitResponse> SubmitFor(const Context& context, const Calle
 
   SubmissionQuestion question(context, seat, file);
   ASSIGN_OR_RETURN(const Receipt receipt, question.Ask(caller, file.header()));
-  const size_t earlier = question.entrant().submissions.size();
-  if (receipt.price > 0)  // What was committed is now among the team's submissions.
-    RETURN_IF_ERROR(context.store.Read(
-        [&](Transaction& transaction) { return question.FindSession(transaction).status(); }));
   const Entrant& entrant = question.entrant();
-  if (receipt.price > 0) return file.Reply(entrant, earlier, /*replayed=*/false);
-  return file.Reply(entrant,
-                    (receipt.replayed ? entrant.FindRequest(request.request_id())
-                                      : entrant.FindRepeat(file.digest()))
-                        .value(),
-                    /*replayed=*/true);
+  if (receipt.price == 0) {
+    const SubmissionRecord* earlier = receipt.replayed ? entrant.FindRequest(request.request_id())
+                                                       : entrant.FindRepeat(file.digest());
+    if (earlier == nullptr) return DamagedStore("submission");
+    return file.Reply(entrant, earlier->submission.number(), /*replayed=*/true);
+  }
+  const int64_t number = entrant.totals.count + 1;
+  ASSIGN_OR_RETURN(const Entrant after, context.store.Read([&](Transaction& transaction) {
+    return Entrant::Read(context, transaction, request.competition(), seat.team.id,
+                         {.number = number});
+  }));
+  return file.Reply(after, number, /*replayed=*/false);
 }
 
 }  // namespace
@@ -93,7 +95,7 @@ absl::StatusOr<v1::SubmitResponse> Submit(const Context& context, const Caller& 
   if (!request.baseline().empty()) {
     ASSIGN_OR_RETURN(const Upload upload, ReceiveUpload(std::move(stream)));
     ASSIGN_OR_RETURN(const TeamSeat seat, SeatOfBaseline(context, caller, request, upload));
-    return SubmitFor(context, caller, seat, request, {{upload.options}, PiecesOf(upload.bytes)});
+    return SubmitFor(context, caller, seat, request, StreamOf(upload));
   }
   RETURN_IF_ERROR(RequireTeam(caller));
   ASSIGN_OR_RETURN(const TeamSeat seat, context.store.Read([&](Transaction& transaction) {

@@ -1,5 +1,6 @@
 #include "server/competition/submissions/submitted_file.h"
 
+#include "absl/algorithm/container.h"
 #include "server/access/entries.h"
 #include "server/access/timestamp.h"
 #include "server/base/problem.h"
@@ -19,9 +20,7 @@ namespace {
 
 // What is left of the team's quota for files.
 int64_t RoomOf(const Entrant& entrant) {
-  int64_t room = FileQuotaOf(entrant.description().rules());
-  for (const SubmissionRecord& each : entrant.submissions) room -= each.submission.file().size();
-  return room;
+  return FileQuotaOf(entrant.description().rules()) - entrant.totals.kept_bytes;
 }
 
 }  // namespace
@@ -31,9 +30,9 @@ absl::Status SubmittedFile::Receive(const TeamSeat& seat, Pieces pieces) {
   std::optional<LedgerRecord> answered;
   RETURN_IF_ERROR(context_.store.Read([&](Transaction& transaction) {
     const v1::Competition& competition = seat.competition.description;
-    ASSIGN_OR_RETURN(entrant,
-                     Entrant::Read(context_, transaction, competition.name(), seat.team.id));
-    if (HasAScorer(competition.rules()) || !entrant.FindRequest(request_.request_id()))
+    ASSIGN_OR_RETURN(
+        entrant, Entrant::Read(context_, transaction, competition.name(), seat.team.id, Sought()));
+    if (HasAScorer(competition.rules()) || entrant.FindRequest(request_.request_id()) == nullptr)
       return absl::OkStatus();
     ASSIGN_OR_RETURN(const SessionRecord session, TeamSession(transaction, seat.team.id));
     ASSIGN_OR_RETURN(answered, FindRequest(transaction, session.id, request_.request_id(), ""));
@@ -70,6 +69,7 @@ absl::Status SubmittedFile::Read(const Entrant& entrant, const Pieces& parts) {
   const auto next = [&] { return NextPart(parts); };
   ASSIGN_OR_RETURN(predictions_, ReadSubmission(entrant.description(), *solution->ids, upload_,
                                                 next, reader_warnings_));
+  digest_ = PredictionsDigest(predictions_);
   return absl::OkStatus();
 }
 
@@ -107,11 +107,11 @@ absl::Status SubmittedFile::Accept(const Entrant& entrant) {
   if (!kept_.ok())
     warnings_.emplace_back("the server's disk is nearly full, so this file is not kept.");
   WarnOfClipping(TaskOf(competition), predictions_, warnings_);
-  digest_ = PredictionsDigest(predictions_);
+
   if (bytes_ <= RoomOf(entrant)) return absl::OkStatus();
   draft_.reset();
   const int64_t quota = FileQuotaOf(competition.rules());
-  if (quota > 0 && !entrant.FindRepeat(digest_)) {
+  if (quota > 0 && entrant.FindRepeat(digest_) == nullptr) {
     warnings_.push_back(absl::StrFormat(
         "the team's files have reached its quota of %d bytes, so this one is not kept. It cannot "
         "be downloaded, or scored again if the solution is mended.",
@@ -124,7 +124,7 @@ absl::StatusOr<SubmissionRecord> SubmittedFile::Record(Transaction& transaction,
                                                        const Entrant& entrant) const {
   SubmissionRecord record = {entrant.team.id, digest_};
   v1::Submission& submission = record.submission;
-  submission.set_number(std::ssize(entrant.submissions) + 1);
+  submission.set_number(entrant.totals.count + 1);
   *submission.mutable_time() = ToTimestamp(entrant.now);
   submission.set_file_name(upload_.options.name());
   submission.set_description(request_.description());
@@ -139,7 +139,13 @@ absl::StatusOr<SubmissionRecord> SubmittedFile::Record(Transaction& transaction,
   return record;
 }
 
-v1::SubmitResponse SubmittedFile::Reply(const Entrant& entrant, size_t place, bool replayed) const {
+v1::SubmitResponse SubmittedFile::Reply(const Entrant& entrant, int64_t number,
+                                        bool replayed) const {
+  const size_t place = absl::c_find_if(entrant.submissions,
+                                       [&](const SubmissionRecord& each) {
+                                         return each.submission.number() == number;
+                                       }) -
+                       entrant.submissions.begin();
   v1::SubmitResponse response;
   const v1::Submission& shown = *response.mutable_submission() =
       Show(entrant.description(), entrant.submissions, /*to_owner=*/false).at(place);

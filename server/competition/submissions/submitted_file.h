@@ -26,6 +26,8 @@ class SubmittedFile {
   // retry gets its stored score even once the competition has closed.
   absl::Status Receive(const TeamSeat& seat, Pieces pieces);
   const RequestHeader& header() const { return header_; }
+  // The team's earlier submissions that it could repeat.
+  SoughtSubmissions Sought() const { return {request_.request_id(), digest_}; }
 
   // Checks it against the team and its competition as they are by now. An error says that nothing
   // was charged. The rest of the class is for after it.
@@ -38,8 +40,8 @@ class SubmittedFile {
   // The team's next submission, with no state and no score. It publishes the file.
   absl::StatusOr<SubmissionRecord> Record(Transaction& transaction, const Entrant& entrant) const;
 
-  // For the submission at this place among the team's.
-  v1::SubmitResponse Reply(const Entrant& entrant, size_t place, bool replayed) const;
+  // For the submission of this number, which the entrant must have read.
+  v1::SubmitResponse Reply(const Entrant& entrant, int64_t number, bool replayed) const;
 
  private:
   absl::Status Read(const Entrant& entrant, const Pieces& parts);

@@ -7,10 +7,12 @@
 namespace holdout {
 
 absl::StatusOr<SessionRecord> TeamQuestion::FindSession(Transaction& transaction) {
-  ASSIGN_OR_RETURN(entrant_, Entrant::Read(context_, transaction, entrant_.description().name(),
-                                           entrant_.team.id));
-  ASSIGN_OR_RETURN(SessionRecord session, TeamSession(transaction, entrant_.team.id));
   const auto once = static_cast<int>(PriceOf(entrant_.description()).once);
+  sought_.first_with_means = once > 0;
+  ASSIGN_OR_RETURN(entrant_, Entrant::Read(context_, transaction, entrant_.description().name(),
+                                           entrant_.team.id, sought_));
+  ASSIGN_OR_RETURN(SessionRecord session, TeamSession(transaction, entrant_.team.id));
+
   known_means_.clear();
   for (const SubmissionRecord& each : entrant_.submissions) {
     const auto& means = each.submission.means();
@@ -32,7 +34,7 @@ absl::Status TeamQuestion::Score(Transaction& transaction, Measured measured,
   SetScores(entrant_.description(), entrant_.team.details, known_means_, std::move(measured),
             record, entry);
   entry.set_score(record.submission.score());
-  return SaveSubmissions(transaction, {record});
+  return SaveSubmissions(transaction, entrant_.description(), {record});
 }
 
 }  // namespace holdout

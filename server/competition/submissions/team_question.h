@@ -21,8 +21,9 @@ class TeamQuestion : public Question {
   const Entrant& entrant() const { return entrant_; }
 
  protected:
-  TeamQuestion(const Context& context, const CompetitionRecord& competition, const TeamRecord& team)
-      : context_(context), entrant_{competition, team} {}
+  TeamQuestion(const Context& context, const CompetitionRecord& competition, const TeamRecord& team,
+               SoughtSubmissions sought)
+      : context_(context), sought_(std::move(sought)), entrant_{competition, team} {}
 
   Work WorkOn(const Table& predictions) const {
     return Predictions{&predictions, known_means_.size()};
@@ -34,6 +35,7 @@ class TeamQuestion : public Question {
 
  private:
   const Context& context_;
+  SoughtSubmissions sought_;
   Entrant entrant_;
   std::vector<double> known_means_;  // Those of the targets alone, if the team has had them.
 };

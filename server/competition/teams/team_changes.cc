@@ -121,7 +121,8 @@ absl::StatusOr<v1::MergeTeamsResponse> MergeTeams(const Context& context,
     RETURN_IF_ERROR(MergeSpending(transaction, record.description, into, from, response));
     int64_t number = std::ssize(into.submissions);
     for (const SubmissionRecord& each : from.submissions)
-      RETURN_IF_ERROR(MoveSubmission(transaction, each, into.team.id, ++number));
+      RETURN_IF_ERROR(
+          MoveSubmission(transaction, record.description, each, into.team.id, ++number));
     RETURN_IF_ERROR(MoveRuns(transaction, record.id, from.team.id, into.team.id));
     v1::Team& details = into.team.details;
     details.add_former_names(from.team.details.name());

@@ -26,14 +26,14 @@ TEST(Gate, PlacesAndMemoryComeBackWithTheTicket) {
   auto first = Must(gate.Enter("a", kNow));
   const auto second = Must(gate.Enter("a", kNow));
   EXPECT_TRUE(Fails(gate.Enter("a", kNow), Code::kResourceExhausted, "2 requests in flight"));
-  first->WaitToWork();
+  EXPECT_TRUE(first->WaitToWork().ok());
   Must(first->Expect(100));
   EXPECT_TRUE(Fails(second->Expect(1), Code::kResourceExhausted, "limit of 100 bytes"));
   const absl::Status busy = Must(gate.Enter("b", kNow))->Expect(1);
   EXPECT_TRUE(Fails(busy, Code::kResourceExhausted, "busy"));
   EXPECT_TRUE(ProblemOf(busy).facts.contains("retry_after_seconds"));
 
-  std::thread waiter([&] { second->WaitToWork(); });
+  std::thread waiter([&] { EXPECT_TRUE(second->WaitToWork().ok()); });
   first.reset();
   waiter.join();
   EXPECT_TRUE(second->Expect(100).ok());

@@ -23,7 +23,9 @@ class Owning : public testing::Test {
   }
 
   absl::Status TryToAdd(const std::string& dataset, const std::string& csv = "x\n1\n") const {
-    return AddDataset(core.context(), Parse<v1::NewDataset>(dataset), {}, OnePiece(csv)).status();
+    return AddDataset(core.context(), {}, Parse<v1::AddDatasetRequest>("dataset {" + dataset + "}"),
+                      OnePiece(csv))
+        .status();
   }
 
   v1::DatasetTotal Total() const {

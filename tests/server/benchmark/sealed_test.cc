@@ -49,7 +49,7 @@ class OneBenchmark {
   absl::StatusOr<v1::EvaluateResponse> Send(const std::string& request, const std::string& csv,
                                             const Caller* who = nullptr) const {
     return Evaluate(core.context(), who != nullptr ? *who : owner, On<v1::EvaluateRequest>(request),
-                    {.bytes = csv});
+                    {{}, PiecesOf(csv)});
   }
   absl::StatusOr<v1::CompareResponse> Pair(const std::string& request) const {
     return Compare(core.context(), owner, On<v1::CompareRequest>(request));

@@ -198,7 +198,8 @@ TEST_F(Intervals, InAPoolCountAllThatTheCapAdmits) {
 
 TEST_F(Intervals, APoolIsMadeWithItsDatasetAndNeedsACap) {
   const auto check = [&](const std::string& request) {
-    return AddDataset(context(), Parse<v1::NewDataset>("name: 'e' " + request), {},
+    return AddDataset(context(), {},
+                      Parse<v1::AddDatasetRequest>("dataset {name: 'e' " + request + "}"),
                       [] { return absl::InternalError("The file was read."); });
   };
   EXPECT_TRUE(IsInvalid(check("policy { pooled: true }"), "needs --total-epsilon"));

@@ -54,9 +54,6 @@ TEST(Kernels, MatchTheirScalarDefinitions) {
             {{.others = {running}},
              {op, running == 1, {OperandCount(op) == 2 ? 1 - running : 0, 1}}}};
         RunChain(chain, values.data(), {}, &out[i]);
-        if (!IsCondition(op)) continue;
-        EXPECT_EQ(RunChain(chain, values.data(), {}, nullptr),
-                  std::count(&out[i], &out[i] + kBlockRows, 1));
       }
       for (size_t i = 0; i < a.size(); ++i) {
         EXPECT_PRED2(Agree, out[i], definition.second(a[i], b[i]))
