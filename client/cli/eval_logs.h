@@ -11,10 +11,17 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/cli/score_files.h"
 #include "server/table/json_records.h"
 
 namespace holdout::cli {
+
+struct WantedScores {
+  std::string scores;  // As --scores, --filter and --by give them.
+  std::string filter;
+  std::string by;
+  std::string id_column;  // The benchmark's.
+  bool required = false;  // It has no target.
+};
 
 // One run of one item. Its score is a number, or empty.
 struct ItemRun {

@@ -164,8 +164,8 @@ Parameters RulesFlags() {
               "gaussian: 0.01"},
              {"--error-cap", "E", "For guarded regression: the most that a row's error counts as"},
              {"--step", "S",
-              "For ladder: the least gain that moves a score. Default: the gain's standard "
-              "error"}} +
+              "For ladder: the least gain that moves a score. Default: the gain's standard error "
+              "where the metric is a mean of rows, and otherwise the sampling error, rounded up"}} +
          TestSetFlags() + NoiseFlags("tight") + PoolFlags();
 }
 

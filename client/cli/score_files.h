@@ -6,18 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/eval_logs.h"
 #include "holdout/file.h"
 #include "holdout/v1/benchmark_service.pb.h"
 
 namespace holdout::cli {
-
-struct WantedScores {
-  std::string scores;  // As --scores, --filter and --by give them.
-  std::string filter;
-  std::string by;
-  std::string id_column;  // The benchmark's.
-  bool required = false;  // It has no target.
-};
 
 // With `scores`, replaces the file with a table of ids, epochs and numbers, and names its column in
 // the request. Without, it leaves a file of predictions as it is, and refuses the log of a tool

@@ -114,11 +114,11 @@ void Gate::ForgiveGuess(const std::string& caller, absl::Time now) {
 }
 
 Gate::Ticket::~Ticket() {
+  gate_.memory_.Release(held_);
   const absl::MutexLock lock(&gate_.mutex_);
   --account_.in_flight;
   account_.working -= working_;
   account_.bytes -= bytes_;
-  gate_.memory_.Release(held_);
 }
 
 absl::Status Gate::Ticket::WaitToWork(int64_t request_bytes) {

@@ -1,5 +1,7 @@
 #include "server/access/upload_memory.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
@@ -58,6 +60,8 @@ absl::Status UploadMemory::Raise(int64_t& held, int64_t bytes) {
 
 void UploadMemory::Release(int64_t held) {
   if (held == 0) return;
+  if (held > kSetAside)
+    malloc_trim(0);  // Or each thread's heap would keep its own largest request.
   const absl::MutexLock lock(&mutex_);
   --holders_;
   taken_ -= held;

@@ -25,7 +25,7 @@ void ScoreItem(const Figure& figure, const Side& open, const v1::Benchmark& benc
   score.set_guarantee(v1::GUARANTEE_NONE);
   score.set_edition(benchmark.edition());
   score.set_higher_is_better(task.HigherIsBetter());
-  score.set_open_rows(std::ssize(RowsOf(figure, open)));
+  score.set_open_rows(figure.segment ? std::ssize(RowsOf(figure, open)) : open.targets.rows);
   if (const std::optional<double> cap = RowCapOf(task)) score.set_cap(*cap);
   if (CanBeCertified(*task.metric))
     item.claim = FigureClaim::Fit(figure, {open}, SplitOf(benchmark));

@@ -232,8 +232,9 @@ class ModelReader {
       return std::isnan(number) || WithinAHair({}, number);
     };
     const bool shares =
-        !found.values.empty() && (!two || !(ranks || found.labels) ||
-                                  absl::c_all_of(sheet_.columns[found.values.back()], is_share));
+        !found.values.empty() &&
+        (!two || !(ranks || found.labels) || AllWithin({}, sheet_.columns[found.values.back()]) ||
+         absl::c_all_of(sheet_.columns[found.values.back()], is_share));
     if (found.values.empty() && found.margins)
       found.values = {*std::exchange(found.margins, std::nullopt)};
     if (found.values.empty()) {
@@ -312,6 +313,7 @@ absl::StatusOr<SentModel> ReadModel(const v1::EvaluateRequest& request,
                                     Warnings& warnings) {
   ASSIGN_OR_RETURN(ReadOptions options, ToOwnFileOptions(file.upload, table.id_column, table.rows));
   if (!request.scores().empty()) options.max_rows += 1000 * table.rows;
+  options.values_of_ids = false;
   const bool of_numbers = absl::c_any_of(
       metrics, [](const std::string& name) { return FindMetric(name)->TakesNumbers(); });
   const auto is_fraction = [](const std::string& label) { return absl::StrContains(label, '.'); };

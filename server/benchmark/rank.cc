@@ -144,7 +144,12 @@ absl::StatusOr<v1::RankModelsResponse> RankModels(const Context& context, const 
   std::vector<std::string> names;
   names.reserve(count);
   for (const ModelRecord& each : field.models) names.push_back(each.description.name());
-  RETURN_IF_ERROR(shelf.MakeRoomFor(caller, names));
+  // Each pair has a claim, which is larger if it has parts or if it bets on each row.
+  const double pairs = static_cast<double>(count * count) / 2;
+  const double claims =
+      pairs * (1000 + 100 * parts) +
+      6000 * std::min(pairs, kMostSharpUnitsOfARanking / static_cast<double>(table->rows));
+  RETURN_IF_ERROR(shelf.MakeRoomFor(caller, names, static_cast<int64_t>(claims)));
   std::vector<Secret<Table>> cells(count);
   BenchmarkRows rows = {table.get()};
   for (size_t i = 0; i < count; ++i) {

@@ -33,6 +33,8 @@ class Reviser {
     rules.set_ordered_ids(rules.ordered_ids() || request_.ordered_ids());
 
     ASSIGN_OR_RETURN(const auto old_rows, RowsOfEdition(context_, before_));
+    // Both editions are held, with the side of each row and its place in the other.
+    RETURN_IF_ERROR(owner_.hold(old_rows->rows * 300));
     KnownSides known;
     RETURN_IF_ERROR(ReadHistory(*old_rows, known));
     ASSIGN_OR_RETURN(file_, RowsFile::Read(owner_, std::move(bytes), request_.file(), benchmark));

@@ -175,7 +175,8 @@ std::string WhatIsPromised(const v1::Benchmark& benchmark, const Scores& scores,
   }
   if (of_items || benchmark.target_kind() == v1::TARGET_KIND_NONE) {
     note +=
-        " Whoever computed per-item scores has seen the sealed items, so this holds only for "
+        " Whoever computed per-item scores has seen the sealed items, so for such scores this "
+        "holds only for "
         "models chosen by people who see nothing but this server's replies.";
   }
   if (absl::c_any_of(scores, [](const auto& each) { return each.has_ordinary_lower(); }))

@@ -65,8 +65,8 @@ absl::StatusOr<RowOrder> ModelShelf::MissingRows(const v1::Model& model) {
   return missing;
 }
 
-absl::Status ModelShelf::MakeRoomFor(const Caller& caller,
-                                     const std::vector<std::string>& names) const {
+absl::Status ModelShelf::MakeRoomFor(const Caller& caller, const std::vector<std::string>& names,
+                                     int64_t more) const {
   // A cell is held as it was stored, on its side of the split, and as a metric's input.
   constexpr int64_t kBytesOfACell = 3 * sizeof(double);
   constexpr int64_t kColumnsOfScratch = 4;
@@ -78,7 +78,7 @@ absl::Status ModelShelf::MakeRoomFor(const Caller& caller,
     }
     return absl::OkStatus();
   }));
-  return caller.hold(columns * table_.rows * kBytesOfACell);
+  return caller.hold(columns * table_.rows * kBytesOfACell + more);
 }
 
 absl::StatusOr<LoadedModel> ModelShelf::Load(ModelRecord record) {

@@ -41,8 +41,10 @@ class ModelShelf {
   void Add(int64_t edition, const Ids& ids);
 
   absl::StatusOr<RowOrder> MissingRows(const v1::Model& model);
-  // Waits for the memory that scoring all of these at once takes. Unknown names count for nothing.
-  absl::Status MakeRoomFor(const Caller& caller, const std::vector<std::string>& names) const;
+  // Waits for the memory that scoring all of these at once takes, and so many `more` bytes. Unknown
+  // names count for nothing.
+  absl::Status MakeRoomFor(const Caller& caller, const std::vector<std::string>& names,
+                           int64_t more = 0) const;
 
   absl::StatusOr<LoadedModel> Load(ModelRecord record);
 

@@ -40,7 +40,7 @@ absl::StatusOr<v1::Benchmark> ViewOf(Transaction& transaction, const BenchmarkRe
   v1::Benchmark view = benchmark.description;
   ASSIGN_OR_RETURN(const Purse purse, PurseOf(transaction, benchmark));
   *view.mutable_purse() = ToProto(purse);
-  view.set_note(WhatIsPublished(view) + " " + WhatIsPromised(view, {}));
+  view.set_note(WhatIsPublished(view) + " " + WhatIsPromised(view, {}, /*of_items=*/true));
   return view;
 }
 

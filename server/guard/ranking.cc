@@ -8,9 +8,6 @@
 namespace holdout {
 namespace {
 
-// Up to this many units in all pairings together, their claims are sharp.
-constexpr double kMostSharpUnits = 5e6;
-
 class RankingRun final : public Passage<RankingReceipt> {
  public:
   RankingRun(const Context& context, const Caller& caller, RankingRequest& request)
@@ -33,7 +30,7 @@ class RankingRun final : public Passage<RankingReceipt> {
     const Split split = SplitOf(request_.benchmark.description);
     const bool sharp =
         static_cast<double>(std::ssize(pairings) * (split.open_units + split.sealed_units)) <=
-        kMostSharpUnits;
+        kMostSharpUnitsOfARanking;
     const double sign = request_.tasks[0].HigherIsBetter() ? 1 : -1;
     ThreadPool::Shared().ForEach(pairings.size(), [&](size_t i) {
       Pairing& pairing = pairings[i];

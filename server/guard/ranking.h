@@ -11,6 +11,9 @@
 
 namespace holdout {
 
+// Up to this many units in all pairings together, their claims are sharp.
+inline constexpr double kMostSharpUnitsOfARanking = 5e6;
+
 struct RankingRequest {
   const BenchmarkRecord& benchmark;
   std::string metric;

@@ -77,14 +77,6 @@ std::shared_ptr<const UnitValues> FigureClaim::Read(SideInputs side) const {
   const Column& a = *inputs[0];
   const auto b = [&](size_t row) { return scale_.paired ? (*inputs[1])[row] : 0; };
 
-  std::vector<Column> columns(form_.count);
-  for (Column& column : columns) column.resize(y.size());
-  for (size_t row = 0; row < y.size(); ++row) {
-    const Values values = form_.values(y[row], a[row], b(row));
-    for (size_t i = 0; i < columns.size(); ++i) columns[i][row] = values[i];
-  }
-  for (Column& column : columns) column = ByUnit(std::move(column), figure_, side.side, split_);
-
   // A row's values are linear in what the models give it. Ranks are public, and so need not be
   // taken to lie further apart than they do.
   std::vector<std::pair<double, double>> extremes = {{0, 0}, {1, 0}};
@@ -103,8 +95,24 @@ std::shared_ptr<const UnitValues> FigureClaim::Read(SideInputs side) const {
     corners.insert(corners.end(), {form_.values(0, first, second), form_.values(1, first, second)});
   // A unit may then count for less than one whole row.
   if (figure_.segment || side.side.weighted() || split_.largest_cluster > 0) corners.emplace_back();
-  return std::make_shared<UnitValues>(std::move(columns), side.side.units, std::move(corners),
-                                      sharp_);
+  const auto units = std::make_shared<UnitValues>(side.side.units, std::move(corners));
+
+  // A stretch of rows stays in the cache, but a cluster or a sharp claim needs all of them.
+  const size_t stretch = sharp_ || !side.side.clusters.empty() ? y.size() : 1024;
+  std::vector<Column> columns(form_.count);
+  for (size_t first = 0; first < y.size(); first += stretch) {
+    const size_t end = std::min(first + stretch, y.size());
+    for (Column& column : columns) column.resize(end - first);
+    for (size_t row = first; row < end; ++row) {
+      const Values values = form_.values(y[row], a[row], b(row));
+      for (size_t i = 0; i < columns.size(); ++i) columns[i][row - first] = values[i];
+    }
+    for (Column& column : columns)
+      column = ByUnit(std::move(column), figure_, side.side, split_, first);
+    units->Add(columns);
+  }
+  if (sharp_) units->Keep(std::move(columns));
+  return units;
 }
 
 }  // namespace holdout

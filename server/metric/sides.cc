@@ -118,14 +118,16 @@ Column ByCluster(const Column& values, const Side& side) {
   return sums;
 }
 
-Column ByUnit(Column values, const Figure& figure, const Side& side, const Split& split) {
+Column ByUnit(Column values, const Figure& figure, const Side& side, const Split& split,
+              size_t first) {
   if (figure.segment) {
     const Column& segments = side.segments();
     for (size_t row = 0; row < values.size(); ++row)
-      values[row] *= static_cast<double>(segments[row] == *figure.segment);
+      values[row] *= static_cast<double>(segments[first + row] == *figure.segment);
   }
   const Column& weights = side.weights();
-  for (size_t row = 0; row < weights.size(); ++row) values[row] *= weights[row];
+  for (size_t row = 0; !weights.empty() && row < values.size(); ++row)
+    values[row] *= weights[first + row];
   if (side.clusters.empty()) return values;
   Column sums = ByCluster(values, side);
   for (double& sum : sums) sum /= static_cast<double>(split.largest_cluster);

@@ -74,8 +74,10 @@ RowOrder RowsOf(const Figure& figure, const Side& side);
 Column ByCluster(const Column& values, const Side& side);
 
 // From a value for each row to one for each unit. A row counts by its weight, and not at all
-// outside the figure's segment. A cluster's sum is divided by the size of the largest.
-Column ByUnit(Column values, const Figure& figure, const Side& side, const Split& split);
+// outside the figure's segment. A cluster's sum is divided by the size of the largest. Without
+// clusters, the values may be those of some rows from `first` on.
+Column ByUnit(Column values, const Figure& figure, const Side& side, const Split& split,
+              size_t first = 0);
 
 // Each row's value as a share of its range. One that is missing counts as 0.
 Column SharesOf(const BoundedProgram& bounded, const Side& side, const Table& predictions);

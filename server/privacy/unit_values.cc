@@ -123,17 +123,14 @@ double Dot(const Values& a, const Values& b) {
   return std::inner_product(a.each.begin(), a.each.end(), b.each.begin(), 0.0);
 }
 
-UnitValues::UnitValues(std::vector<LongVector<double>> columns, int64_t units,
-                       std::vector<Values> corners, bool keep)
-    : units_(static_cast<double>(units)), corners_(std::move(corners)) {
+void UnitValues::Add(const std::vector<LongVector<double>>& columns) {
   for (size_t i = 0; i < columns.size(); ++i) {
-    sums_.each[i] = std::reduce(columns[i].begin(), columns[i].end());
+    sums_.each[i] = std::reduce(columns[i].begin(), columns[i].end(), sums_[i]);
     for (size_t j = 0; j <= i; ++j) {
-      products_[i].each[j] = products_[j].each[i] =
-          std::transform_reduce(columns[i].begin(), columns[i].end(), columns[j].begin(), 0.0);
+      products_[i].each[j] = products_[j].each[i] = std::transform_reduce(
+          columns[i].begin(), columns[i].end(), columns[j].begin(), products_[i][j]);
     }
   }
-  if (keep) kept_ = std::move(columns);
 }
 
 double UnitValues::MeanProduct(const Values& a, const Values& b) const {

@@ -38,11 +38,14 @@ double Dot(const Values& a, const Values& b);
 // of them, so a claim takes no further pass over the rows.
 class UnitValues {
  public:
-  // Under any targets, each unit's values would lie in the convex hull of `corners`. With `keep`,
-  // the columns are kept, and a condition bets on the values themselves. Without it, they may leave
-  // out units whose values are all 0.
-  UnitValues(std::vector<LongVector<double>> columns, int64_t units, std::vector<Values> corners,
-             bool keep);
+  // Under any targets, each unit's values would lie in the convex hull of `corners`.
+  UnitValues(int64_t units, std::vector<Values> corners)
+      : units_(static_cast<double>(units)), corners_(std::move(corners)) {}
+
+  // Takes in some more units, with a column for each value. Those that are never added count as 0.
+  void Add(const std::vector<LongVector<double>>& columns);
+  // Given those of all units, a condition bets on the values themselves.
+  void Keep(std::vector<LongVector<double>> columns) { kept_ = std::move(columns); }
 
   double units() const { return units_; }
   Values Means() const { return 1 / units_ * sums_; }

@@ -7,6 +7,7 @@ holdout_library(query
 set_source_files_properties(cell_kernels.cc kernels.cc mask_kernels.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(HOLDOUT_FUZZ)
-  # It has no branch on its input to cover, and takes minutes to compile with one check for each load.
-  set_source_files_properties(kernels.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+  # They have no branch on their input to cover, and take minutes to compile with a check for each load.
+  set_source_files_properties(cell_kernels.cc kernels.cc mask_kernels.cc
+    PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 endif()

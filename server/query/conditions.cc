@@ -6,6 +6,7 @@
 #include <cstring>
 #include <functional>
 #include <limits>
+#include <utility>
 
 namespace holdout {
 namespace {
@@ -119,7 +120,7 @@ void MaskedCondition::Compare(const Program& program, const Instruction& compari
   test_.terms = factors.size();
 }
 
-void MaskedCondition::Run(const Block& block, Ahead ahead, Mask& out) const {
+void MaskedCondition::Run(Block& block, Ahead ahead, Mask& out) const {
   if (kind_ == Kind::kBits) {
     std::memcpy(out.data(), column_->bytes.data() + block.first / 8,
                 BytesOf(Width::kBit, block.rows));
@@ -136,7 +137,7 @@ void MaskedCondition::Run(const Block& block, Ahead ahead, Mask& out) const {
 }
 
 // A value in doubles can be missing, or a number that is true and yet not 1.
-Mask MaskedCondition::Combine(const Block& block) const {
+Mask MaskedCondition::Combine(Block& block) const {
   const auto test = [&](size_t input, const LinearTest& of_doubles) {
     Mask mask;
     TestValues(of_doubles, {block.values[input].values}, {}, mask);
@@ -149,14 +150,16 @@ Mask MaskedCondition::Combine(const Block& block) const {
   if (op_ == Op::kNot) return truth(inputs_[0]);
   if (op_ == Op::kAnd) return Joined(truth(inputs_[0]), truth(inputs_[1]), std::bit_and());
   if (op_ == Op::kOr) return Joined(truth(inputs_[0]), truth(inputs_[1]), std::bit_or());
-  const auto both_are = [&](double bit) {
-    const auto equals = [&](size_t input) {
-      if (block.masks[input] == nullptr) return test(input, {Op::kEqual, bit});
-      return bit == 1 ? *block.masks[input] : Opposite(*block.masks[input]);
-    };
-    return Joined(equals(inputs_[0]), equals(inputs_[1]), std::bit_and());
+  const auto equals = [&](size_t input) {
+    if (const Mask* mask = block.masks[input]) return std::array{Opposite(*mask), *mask};
+    if (std::exchange(block.latest, input) != input)
+      block.equals = {test(input, {Op::kEqual, 0}), test(input, {Op::kEqual, 1})};
+    return block.equals;
   };
-  return Joined(both_are(0), both_are(1), std::bit_or());
+  const std::array<Mask, 2> first = equals(inputs_[0]);
+  const std::array<Mask, 2> second = equals(inputs_[1]);
+  return Joined(Joined(first[0], second[0], std::bit_and()),
+                Joined(first[1], second[1], std::bit_and()), std::bit_or());
 }
 
 }  // namespace holdout

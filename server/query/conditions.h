@@ -33,16 +33,20 @@ class MaskedCondition {
     size_t rows;
     const Operand* values;
     const Mask* const* masks;
+    // Where the latest value in doubles is 0 and where it is 1, as many are compared with one
+    // label.
+    std::optional<size_t> latest = {};
+    std::array<Mask, 2> equals = {};
   };
   // `out` may be one of the masks.
-  void Run(const Block& block, Ahead ahead, Mask& out) const;
+  void Run(Block& block, Ahead ahead, Mask& out) const;
 
  private:
   enum class Kind { kBits, kCells, kSum, kLogic };
 
   void Compare(const Program& program, const Instruction& comparison,
                const std::vector<size_t>& readers, const Table& dataset);
-  Mask Combine(const Block& block) const;
+  Mask Combine(Block& block) const;
 
   Kind kind_ = Kind::kLogic;
   Op op_ = Op::kAnd;

@@ -166,6 +166,7 @@ void Pipeline::Run(size_t first, Workspace& workspace, int64_t* sums) const {
   }
   const size_t rows = std::min(kBlockRows, rows_ - first);
   Operand* values = workspace.values_.data();
+  MaskedCondition::Block block = {first, rows, values, workspace.masks_.data()};
   for (const size_t place : order_) {
     const Step& step = steps_[place];
     const Ahead ahead =
@@ -177,7 +178,7 @@ void Pipeline::Run(size_t first, Workspace& workspace, int64_t* sums) const {
       values[place] = {step.source + first};
     } else if (step.condition) {
       Mask& out = workspace.blocks_[step.block].mask;
-      step.condition->Run({first, rows, values, workspace.masks_.data()}, ahead, out);
+      step.condition->Run(block, ahead, out);
       workspace.masks_[place] = &out;
       for (const Total& total : step.totals) {
         const int64_t count = CountBits(out, rows);

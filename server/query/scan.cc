@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <utility>
 
 #include "server/base/status.h"
 #include "server/query/flush_subnormals.h"
@@ -13,45 +14,25 @@ namespace {
 
 constexpr double kWorkBetweenAsking = 1e8;  // Some tens of milliseconds.
 
-std::vector<Pipeline> PipelinesOf(std::span<const BoundedProgram> programs, const Table& dataset,
-                                  const Table* own) {
+// A pipeline takes far more memory than its programs, so one pass has about this many instructions.
+constexpr size_t kMostInAPass = 16 * kMostShared;
+
+// Takes the first of `programs`, and those after it that fit within `most` instructions in all.
+std::span<const BoundedProgram> TakeSome(std::span<const BoundedProgram>& programs, size_t most) {
+  size_t count = 1;
+  for (size_t size = programs[0].program.size(); count < programs.size(); ++count) {
+    size += programs[count].program.size();
+    if (size > most) break;
+  }
+  return std::exchange(programs, programs.subspan(count)).first(count);
+}
+
+std::vector<int64_t> ScanOnce(std::span<const BoundedProgram> programs, const Table& dataset,
+                              const Table* own, ThreadPool& pool,
+                              const std::function<bool()>& stop) {
   std::vector<Pipeline> pipelines;
-  while (!programs.empty()) {
-    size_t count = 1;
-    for (size_t size = programs[0].program.size(); count < programs.size(); ++count) {
-      size += programs[count].program.size();
-      if (size > kMostShared) break;
-    }
-    pipelines.emplace_back(programs.first(count), dataset, own, Pipeline::Gives::kSums);
-    programs = programs.subspan(count);
-  }
-  return pipelines;
-}
-
-}  // namespace
-
-absl::Status CheckRange(Range range) {
-  constexpr double kLargest = 1e150;
-  if (!(std::abs(range.low) <= kLargest && std::abs(range.high) <= kLargest)) {
-    return Invalid("range %g:%g: both ends must be numbers between -1e150 and 1e150.", range.low,
-                   range.high);
-  }
-  if (range.high - range.low < 1 / kLargest) {
-    return Invalid("range %g:%g: the low end must be below the high end.", range.low, range.high);
-  }
-  return absl::OkStatus();
-}
-
-double WorkOf(const std::vector<BoundedProgram>& programs, int64_t rows) {
-  size_t instructions = 0;
-  for (const BoundedProgram& bounded : programs) instructions += bounded.program.size();
-  return static_cast<double>(instructions) * static_cast<double>(rows);
-}
-
-Secret<std::vector<int64_t>> Scan(const std::vector<BoundedProgram>& programs, const Table& dataset,
-                                  const Table* own, ThreadPool& pool,
-                                  const std::function<bool()>& stop) {
-  const std::vector<Pipeline> pipelines = PipelinesOf(programs, dataset, own);
+  for (std::span<const BoundedProgram> rest = programs; !rest.empty();)
+    pipelines.emplace_back(TakeSome(rest, kMostShared), dataset, own, Pipeline::Gives::kSums);
   const auto rows = static_cast<size_t>(dataset.rows);
   const size_t workers = WorkOf(programs, dataset.rows) < kWorkToShare ? 1 : pool.threads();
   // Workers take long stretches of rows, but enough of them that all end at about the same time.
@@ -82,7 +63,41 @@ Secret<std::vector<int64_t>> Scan(const std::vector<BoundedProgram>& programs, c
     }
     for (size_t i = 0; i < sums.size(); ++i) all_sums[i] += sums[i];
   });
-  return Secret(std::vector<int64_t>(all_sums.begin(), all_sums.end()));
+  return {all_sums.begin(), all_sums.end()};
+}
+
+}  // namespace
+
+absl::Status CheckRange(Range range) {
+  constexpr double kLargest = 1e150;
+  if (!(std::abs(range.low) <= kLargest && std::abs(range.high) <= kLargest)) {
+    return Invalid("range %g:%g: both ends must be numbers between -1e150 and 1e150.", range.low,
+                   range.high);
+  }
+  if (range.high - range.low < 1 / kLargest) {
+    return Invalid("range %g:%g: the low end must be below the high end.", range.low, range.high);
+  }
+  return absl::OkStatus();
+}
+
+double WorkOf(std::span<const BoundedProgram> programs, int64_t rows) {
+  size_t instructions = 0;
+  for (const BoundedProgram& bounded : programs) instructions += bounded.program.size();
+  return static_cast<double>(instructions) * static_cast<double>(rows);
+}
+
+Secret<std::vector<int64_t>> Scan(const std::vector<BoundedProgram>& programs, const Table& dataset,
+                                  const Table* own, ThreadPool& pool,
+                                  const std::function<bool()>& stop) {
+  std::vector<int64_t> sums;
+  for (std::span<const BoundedProgram> rest = programs; !rest.empty();) {
+    const std::vector<int64_t> more =
+        ScanOnce(TakeSome(rest, kMostInAPass), dataset, own, pool, stop);
+    sums.insert(sums.end(), more.begin(), more.end());
+    if (!rest.empty() && stop && stop()) break;
+  }
+  sums.resize(programs.size());
+  return Secret(std::move(sums));
 }
 
 Column RowValues(const Program& program, const Table& dataset, const Table* own) {

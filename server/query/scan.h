@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -24,7 +25,7 @@ struct BoundedProgram {
 inline constexpr double kWorkToShare = 1e6;
 
 // What a scan costs, in operations on one cell. It follows from public facts.
-double WorkOf(const std::vector<BoundedProgram>& programs, int64_t rows);
+double WorkOf(std::span<const BoundedProgram> programs, int64_t rows);
 
 // For each program, the sum over all rows of its value, clamped to its range and rounded to an
 // integer in 0..kGrid. Missing counts as 0. Each row is treated alike wherever it stands, so the

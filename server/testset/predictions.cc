@@ -248,6 +248,11 @@ std::string CsvCells(const Sheet& sheet, const std::vector<size_t>& columns, siz
 
 Column NumberColumn(const Sheet& sheet, size_t column, Range allowed,
                     std::vector<std::string>& problems, const std::vector<bool>& skip) {
+  if (AllWithin(allowed, sheet.columns[column])) {
+    Column numbers = sheet.columns[column];
+    for (double& number : numbers) number += 0.0;
+    return numbers;
+  }
   const std::string expected =
       allowed.high < kLargestNumber
           ? absl::StrFormat("a number from %g to %g", allowed.low, allowed.high)
@@ -262,6 +267,12 @@ Column NumberColumn(const Sheet& sheet, size_t column, Range allowed,
           return *truth ? 1 : 0;
         return WithinAHair(allowed, number);
       });
+}
+
+bool AllWithin(Range allowed, const Column& numbers) {
+  return std::all_of(numbers.begin(), numbers.end(), [&](double number) {
+    return number >= allowed.low && number <= allowed.high;
+  });
 }
 
 std::optional<double> WithinAHair(Range allowed, double number) {

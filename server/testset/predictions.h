@@ -45,6 +45,8 @@ std::string CsvCells(const Sheet& sheet, const std::vector<size_t>& columns, siz
 
 // The number if it is in the range, or the range's end if rounding has left it a hair beyond.
 std::optional<double> WithinAHair(Range allowed, double number);
+// Whether none is missing or outside by even that much, which is quicker to tell.
+bool AllWithin(Range allowed, const Column& numbers);
 
 // The numbers that a metric takes as targets and predictions.
 Range AllowedNumbers(const Metric& metric);

@@ -2,27 +2,21 @@
 
 #include <cstdlib>
 
-#include "server/base/wording.h"
+#include "absl/strings/match.h"
 #include "server/table/join.h"
-#include "server/table/json_records.h"
+#include "server/testset/packages.h"
+#include "tests/fuzz/check.h"
 
 namespace {
 
-// As the CLI reads the log of an evaluation tool.
-void ReadAsALog(absl::string_view bytes) {
-  holdout::TextDecoder decoder(holdout::OnePiece(std::string(bytes)), "");
-  holdout::JsonFields fields;
-  const auto visit = [&](std::string& object, int64_t line, const std::string& /*list*/) {
-    return fields.ForEach(
-        object, line,
-        [](const std::string& path, holdout::JsonType /*type*/) { return path.size() % 7 != 0; },
-        [](const std::string& /*path*/, holdout::JsonType /*type*/, absl::string_view /*text*/) {
-          return absl::OkStatus();
-        });
+// A package, or an archive of features.
+void ReadAsAnArchive(absl::string_view bytes) {
+  const auto visit = [](const std::string& path, const holdout::Pieces& content) {
+    if (path.empty() || path[0] == '/' || absl::StrContains("/" + path + "/", "/../")) std::abort();
+    return holdout::Collect(content, 1 << 16).status();
   };
-  const absl::Status status =
-      holdout::JsonSplitter(1000, visit, {"samples", "results.results"}).AddAll("", &decoder);
-  if (!status.ok() && !absl::IsInvalidArgument(status)) std::abort();
+  holdout::fuzz::Check(holdout::UnpackPackage("p.zip", holdout::PiecesOf(bytes), visit).status());
+  holdout::fuzz::Check(holdout::UnpackFeatures(holdout::PiecesOf(bytes), visit));
 }
 
 }  // namespace
@@ -37,7 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if ((choice & 32) != 0) options.segment_bytes = 30;
   if ((choice & 64) != 0) options.header_line = 2;
   absl::string_view rest(reinterpret_cast<const char*>(data), size);
-  ReadAsALog(rest);
+  if ((choice & 2) != 0) ReadAsAnArchive(rest);
   const auto sheet = holdout::ReadSheet(
       [&] {
         std::string piece(rest.substr(0, 11));
@@ -45,12 +39,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
         return piece;
       },
       options);
-  if (!sheet.ok()) {
-    if (!absl::IsInvalidArgument(sheet.status()) ||
-        holdout::FirstInvalidUtf8(sheet.status().message()))
-      std::abort();
-    return 0;
-  }
+  if (!holdout::fuzz::Check(sheet.status())) return 0;
   for (const holdout::Column& column : sheet->columns) {
     if (column.size() != sheet->lines.size()) std::abort();
   }

@@ -1,7 +1,8 @@
 #!/usr/bin/env -S PYTHONPATH=tests:client/python /usr/bin/python3 -B
 """Bounded loads on loopback, which print what they measured. docs/performance.md has the results.
 
-tests/stress/load.py rush [TEAMS] | uploads [MEMORY] | viewers | stalls | rescoring | kills [NUMBER]
+tests/stress/load.py rush [TEAMS] | uploads [MEMORY] | viewers | stalls | rescoring
+                     | growth | sessions
 """
 
 import itertools
@@ -13,14 +14,16 @@ import threading
 import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import holdout
-from support.programs import BUILD, Postgres, Server, customers, run
+from support import making
+from support.making import benchmark, rows
+from support.programs import BUILD, Server, customers, run
 from support.site import SOLUTION, Site, right_on
 
 
@@ -54,9 +57,9 @@ def meanwhile(work, threads=1, pause=0.0):
             loop.result()
 
 
-def auc_files(rows):
-    ids = np.arange(rows)
-    p = pd.DataFrame({"id": ids, "y": np.random.default_rng(1).random(rows)}).sample(frac=1)
+def auc_files(count):
+    ids = np.arange(count)
+    p = pd.DataFrame({"id": ids, "y": np.random.default_rng(1).random(count)}).sample(frac=1)
     return pd.DataFrame({"id": ids, "y": ids % 2}), p.to_csv(index=False).encode()
 
 
@@ -173,102 +176,79 @@ def rescoring(folder):
         )
 
 
-class MixedLoad:
-    """Four kinds of work, each of which repeats its last request until it has a reply."""
-
-    def __init__(self, site):
-        self.site, self.rows = site, customers(300)[["id", "churned"]]
-        site.create(max_submissions=100_000)
-        site.owner.add_dataset("d", self.rows, holdout.Policy(max_answers=10**7))
-        site.owner.create_benchmark("b", self.rows)
-        self.analyst = site.owner.add_analyst("a", "d")
-        self.teams = [site.team(str(number)) for number in range(20)]
-        self.replies = {kind: [] for kind in (self.ask, self.submit, self.rescore, self.look)}
-
-    def ask(self, connect, number):
-        return connect(self.analyst).session("d").ask("churned", request_id=f"q{number}").value
-
-    def submit(self, connect, number):
-        time.sleep(0.1)  # Every rescoring has to take all of them.
-        team = connect(self.teams[number % 20]).competition("c")
-        team.submit(
-            right_on(60 + number // 20 % 40).assign(
-                y=lambda p: p.y ^ (p.id == 1 + number // 800 * 2)
-            ),
-            request_id=f"s{number}",
-        )
-        assert len({each.score > 0.5 for each in team.submissions()}) == 1  # One solution for all.
-
-    def rescore(self, connect, number):
-        connect().competition("c").rescore(SOLUTION.assign(y=SOLUTION.y ^ ~number % 2), yes=True)
-
-    def look(self, connect, number):
-        guesses = np.random.default_rng(number).integers(2, size=len(self.rows))
-        return (
-            connect()
-            .benchmark("b")
-            .evaluate(guesses, ids=self.rows.id, name=f"m{number}")
-            .scores[0]
-            .value
+def sessions(folder):
+    """Opens 16,000 sessions and lists them, with no folder for temporary files."""
+    nowhere = "bwrap", "--ro-bind", "/", "/", "--bind", folder, folder, "--die-with-parent"
+    with Server(folder, under=nowhere) as server:
+        analyst = server.seat(customers(), holdout.Policy(max_sessions=16_000))
+        for _ in range(16_000):
+            analyst.open_session("d")
+        print(
+            len(analyst.sessions()), "sessions,", len(server.connect().sessions()), "for the owner"
         )
 
-    def work(self, kind, killed):
-        opened = {}
 
-        def connect(token=None):
-            return opened.get(token) or opened.setdefault(
-                token, self.site.connect(token, retry_for=0)
-            )
+def growth(folder):
+    """The server's processor time for the same requests, at a usual size and at ten times that."""
 
-        with suppress(holdout.Unavailable):
-            while not killed.is_set():
-                self.replies[kind].append(kind(connect, len(self.replies[kind])))
+    def cost(site, work, times=20):
+        def seconds():
+            tasks = Path(f"/proc/{site.pid}/stat").read_text().split()
+            return (int(tasks[13]) + int(tasks[14])) / os.sysconf("SC_CLK_TCK")
 
-    def check(self):
-        answers, submissions, rescorings, looks = self.replies.values()
-        ledger = {
-            each.request_id: each
-            for each in self.site.connect().owner.ledger()
-            if each.event == "ANSWERED"
-        }
-        assert [ledger[f"q{number}"].answers[0].value for number in range(len(answers))] == answers
-        assert all(f"s{number}" in ledger for number in range(len(submissions)))
-        assert len(ledger) <= len(answers) + len(submissions) + 2
-        board = {
-            entry.model: entry.value for entry in self.site.connect().benchmark("b").board().entries
-        }
-        assert [board[f"m{number}"] for number in range(len(looks))] == looks
-        return {kind.__name__: len(replies) for kind, replies in self.replies.items()}
+        start = seconds()
+        for turn in range(times):
+            work(turn)
+        return f"{1000 * (seconds() - start) / times:.1f} ms, {site.status('VmHWM'):.0f} MB"
 
+    def models(site, count):
+        frame = rows(1000)
+        test = benchmark(site.owner, frame, publish_board=True)
 
-def kills(folder, number=1000):
-    """Kills the server that many times on each store, under mixed load."""
+        def evaluate(n):
+            test.evaluate(making.right_on(frame, 0.5 + n % 50 / 100, n), name=f"m{n}")
 
-    def on(name, *flags):
-        with Site(folder / name, *flags) as site, ThreadPoolExecutor(4) as pool:
-            load = MixedLoad(site)
-            for _ in range(int(number)):
-                killed = threading.Event()
-                workers = [pool.submit(load.work, kind, killed) for kind in load.replies]
-                time.sleep(random.uniform(0, 0.2))
-                site.stop()
-                killed.set()
-                for worker in workers:
-                    worker.result()
-                site.start()
-            verified = run("holdoutd", "verify", "--state", site.state, *flags).stdout
-            print(f"{name}: {number} kills, and none lost of {load.check()}.\n{verified}")
+        for n in range(count):
+            evaluate(n)
+        yield "an evaluation", cost(site, lambda turn: evaluate(count + turn), 100)
+        yield (
+            "the board after one",
+            cost(site, lambda turn: (evaluate(10**6 + turn), test.board()), 5),
+        )
 
-    with Postgres() as postgres, ThreadPoolExecutor(2) as both:
-        for each in [
-            both.submit(on, "SQLite"),
-            both.submit(on, "PostgreSQL", "--database", postgres.url),
-        ]:
-            each.result()
+    def teams(site, count):
+        site.create(guard="gaussian")
+        team = site.connect(site.crowd(count)["Team 1"]).competition("c")
+        yield (
+            "a submission and a page of the board",
+            cost(site, lambda turn: (team.submit(right_on(turn)), view(site)), 50),
+        )
+        yield "the close", cost(site, lambda turn: site.owner.close_competition("c"), 1)
+
+    def submissions(site, count):
+        site.create("auc", max_submissions=100_000)
+        token, draw = site.team(), np.random.default_rng(1).random
+
+        def submit(turn):
+            file = "id,y\n" + "".join(f"{i},{p}\n" for i, p in enumerate(draw(200)))
+            expect_ok(site.http("POST", "c/submissions", file.encode(), token))
+
+        cost(site, submit, count)
+        yield "a submission", cost(site, submit, 200)
+        yield "one and a page of the board", cost(site, lambda turn: (submit(turn), view(site)))
+
+    for grow, usual in (models, 200), (teams, 300), (submissions, 500):
+        for count in usual, 10 * usual:
+            with Site(folder / f"{grow.__name__}{count}") as site:
+                for work, took in grow(site, count):
+                    print(f"With {count} {grow.__name__}, {work}: {took}", flush=True)
 
 
 if __name__ == "__main__":
-    loads = {each.__name__: each for each in (rush, uploads, viewers, stalls, rescoring, kills)}
+    loads = {
+        each.__name__: each
+        for each in (rush, uploads, viewers, stalls, rescoring, growth, sessions)
+    }
     if sys.argv[1:2] not in [[name] for name in loads]:
         sys.exit(__doc__)
     os.environ["PATH"] = f"{BUILD / 'bin'}:{os.environ['PATH']}"

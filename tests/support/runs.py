@@ -63,8 +63,8 @@ class Runner:
 class ByHand:
     """A runner whose every call the test makes itself."""
 
-    def __init__(self, server, token):
-        self.connection = server.connect(token)._connection
+    def __init__(self, server, token, **options):
+        self.connection = server.connect(token, **options)._connection
 
     def take(self):
         return self.connection.call(api.TakeRunRequest(), api.TakeRunResponse)

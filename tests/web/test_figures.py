@@ -5,6 +5,8 @@ import json
 
 import pandas as pd
 
+from support.making import benchmark, open_rows, rows
+from support.programs import customers
 from support.site import SOLUTION, right_on
 
 
@@ -31,7 +33,7 @@ def test_a_noisy_score_has_few_digits_and_is_set_beside_the_last(browser, site):
 def test_the_ladder_tells_the_truth_of_an_old_file_and_of_the_finals(browser, site):
     site.create(guard="ladder", also=["f1"], solution=SOLUTION.assign(Usage="Public"))
     site.sign_in(browser, site.team("Otters", 50, 40, 90, 91))
-    browser.sees("then your latest ones that were no better")
+    browser.sees("then your latest ones that were not clearly better")
     submit(browser, 40)
     assert "0.5" not in browser.sees("Submission 2 was not clearly better", "form .status")
     site.owner.close_competition("c")
@@ -42,6 +44,32 @@ def test_the_ladder_tells_the_truth_of_an_old_file_and_of_the_finals(browser, si
     browser.press("Leaderboard")
     assert "no feedback" not in browser.sees("ranked by Accuracy, and higher is better")
     assert "Final F1" in browser.text("thead")
+
+
+def test_a_rounded_score_has_the_digits_of_its_step(browser, site):
+    site.create(guard="ladder", step=0.05)
+    site.sign_in(browser, site.team("Otters", 71, 72))
+    browser.sees("not clearly better", "tbody")
+    browser.press("Leaderboard")
+    assert "0.700" not in browser.sees("0.70", "tbody")
+
+
+def test_the_owners_page_gives_one_epsilon_and_says_what_it_is(browser, site):
+    site.seat(customers()).session("d").ask("churned")
+    site.sign_in_as_host(browser)
+    assert "0.115" in browser.sees("Epsilon of all analysts together", "main")
+    assert "psilon" not in browser.text("[aria-label=Sessions]")
+    browser.look("datasets")
+
+
+def test_a_surprise_stays_on_the_board_after_the_final(browser, site):
+    frame = rows()
+    test = benchmark(site.owner, frame, publish_board=True)
+    test.evaluate(frame.assign(y=frame.y * open_rows(test, frame)), name="learned")
+    test.final(["learned"])
+    browser.open(f"{site.page}?benchmark=b")
+    browser.sees("surprise", "[aria-label='The final']")
+    browser.look("surprise")
 
 
 def test_a_hidden_board_says_so_and_a_closed_one_plots_every_page(browser, site):
@@ -55,12 +83,14 @@ def test_a_hidden_board_says_so_and_a_closed_one_plots_every_page(browser, site)
 
 
 def test_a_long_board_of_models_is_whole_and_its_final_stands_apart(browser, site):
-    rows = pd.DataFrame({"id": range(900), "y": [0, 1] * 450, "subject": ["a", "b", "c"] * 300})
-    test = site.owner.create_benchmark("b", rows, publish_board=True)
+    frame = pd.DataFrame({"id": range(900), "y": [0, 1] * 450, "subject": ["a", "b", "c"] * 300})
+    test = site.owner.create_benchmark("b", frame, publish_board=True)
     for number in range(52):
-        wrong = rows.id * 7919 % 100 >= 92 - number * 0.8
+        wrong = frame.id * 7919 % 100 >= 92 - number * 0.8
         by = "subject" if number == 51 else ""
-        test.evaluate(rows.y ^ (wrong | (rows.id == number)), ids=rows.id, name=f"m{number}", by=by)
+        test.evaluate(
+            frame.y ^ (wrong | (frame.id == number)), ids=frame.id, name=f"m{number}", by=by
+        )
     browser.open(f"{site.page}?benchmark=b")
     assert len(json.loads(browser.download("Download as JSON")[1])["entries"]) == 52
     # The reply about the first choice is held back until that about the second is shown.

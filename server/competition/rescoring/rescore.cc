@@ -50,6 +50,10 @@ class Rescorer {
     if (IsApplied(before_)) return response_;
     after_ = before_;
     ASSIGN_OR_RETURN(mended_, SolutionOfVersion(context_, request_.solution_version(), after_));
+    // One file at a time is read and scored, beside a batch of predictions.
+    const int64_t columns = before_.description.prediction_columns_size();
+    RETURN_IF_ERROR(
+        caller_.hold(mended_->rows * (100 + 60 * columns) + int64_t{kMostCellsInABatch} * 8));
     // The second pass is short, and takes what was submitted during the first.
     for (int pass = 0; pass < 2 && Remaining() == 0; ++pass) RETURN_IF_ERROR(CatchUp());
     if (Remaining() == 0) RETURN_IF_ERROR(request_.apply() ? Apply() : Preview());

@@ -14,7 +14,7 @@ function modelsTable(label, board, among, search) {
   const bar = intervalBars(among);
   return table(label, [
     ['Rank', (m) => Number(m.rank) || '', 'narrow'],
-    ['Model', (m) => [named(m.model), m.may_be_best && Number(m.rank) > 1 && tag('tied with the best'),
+    ['Model', (m) => [named(m.model), m.may_be_best && Number(m.rank) > 1 && tag('not shown to be behind'),
       m.surprise && tag('surprise'), m.details.hidden && tag('hidden'),
       Number(m.details.missing_rows) > 0 && tag(`lacks ${count(m.details.missing_rows, 'row')}`)], 'text'],
     [capped ? `${board.metric} (capped)` : board.metric, (m) => score(m.value, 4), 'main'],
@@ -34,7 +34,7 @@ function tables(board, search) {
   const others = board.entries.filter((model) => !model.final);
   if (finalists.length === 0) return modelsTable('Models', board, others, search);
   return [h('h3', {}, 'The final'), note('These were scored on the sealed rows.'), modelsTable('The final', board, finalists, search),
-    others.length > 0 && [h('h3', {}, 'The other models'), note('These were not in the final, and keep their earlier scores.'),
+    others.length > 0 && [h('h3', {}, 'The other models'), note('These keep their earlier scores, even one that the finalists were compared with.'),
       modelsTable('The other models', board, others, search)]];
 }
 

@@ -24,10 +24,10 @@ function entriesTable({ competition, entries, own_entry }, searching) {
   return table('Leaderboard', [
     ['Rank', (e) => e.baseline ? '' : whole(e.rank), 'narrow'],
     ['Team', (e) => [named(e.team), e.baseline && tag('baseline'), isOwn(e) && tag('your team')], 'text'],
-    [closed ? `Final ${metric}` : bounded(competition, noisy ? `${metric}, marked down` : metric), (e) => noisyScore(e.score, noisy ? e.noise : 0), 'main'],
+    [closed ? `Final ${metric}` : bounded(competition, noisy ? `${metric}, marked down` : metric), (e) => closed ? score(e.score) : noisyScore(e.score, e.noise, rules.step), 'main'],
     closed && ['Too close to call', (e) => e.tied_from !== e.tied_to && `ranks ${e.tied_from} to ${e.tied_to}`, 'minor kept'],
     ...alsoColumns(competition),
-    closed && [bounded(competition, `Public ${metric}`), (e) => noisyScore(e.public_score, e.noise), 'minor'],
+    closed && [bounded(competition, `Public ${metric}`), (e) => noisyScore(e.public_score, e.noise, rules.step), 'minor'],
     closed && ['Public rank', (e) => e.baseline ? '' : whole(e.public_rank), 'minor'],
     noisy && ['Best score', (e) => noisyScore(e.best_score, e.noise), 'minor kept'],
     !closed && entries.some((e) => e.lower !== undefined) && ['Interval of the best', interval, 'minor'],

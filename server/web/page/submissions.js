@@ -11,17 +11,17 @@ import { runsView } from './runs.js';
 
 /** @typedef {import('./visit.js').Visit} Visit */
 
-/** @param {Submission} submission */
-export function scoreCell({ state, error, no_improvement, late, stale, noise, score: value }) {
+/** @param {Submission} submission @param {number} [step] */
+export function scoreCell({ state, error, no_improvement, late, stale, noise, score: value }, step) {
   if (state === 'SUBMISSION_STATE_PENDING') return 'being scored';
   if (state === 'SUBMISSION_STATE_FAILED') return h('div', { class: 'status error' }, `Not scored. ${error}`);
-  return [no_improvement ? 'no better' : noisyScore(value, noise), late && tag('late'), stale && tag('old solution')];
+  return [no_improvement ? 'not clearly better' : noisyScore(value, noise, step), late && tag('late'), stale && tag('old solution')];
 }
 
 /** @param {Submission} submission @param {Competition} competition @param {boolean} isOld */
 function outcome(submission, competition, isOld) {
   const { number, noise, late } = submission;
-  const value = bounded(competition, noisyScore(submission.score, noise));
+  const value = bounded(competition, noisyScore(submission.score, noise, competition.rules.step));
   if (submission.state === 'SUBMISSION_STATE_PENDING') return `Submission ${number} has arrived, and waits to be scored.`;
   if (submission.no_improvement) {
     return isOld ? `Submission ${number} was not clearly better than your best at the time.`
@@ -129,7 +129,7 @@ export async function submissionsView(visit) {
       table('Your submissions', [
         ['No.', (s) => s.number, 'narrow'],
         ['File', fileCell, 'text'],
-        [bounded(competition, `Public ${metricWords(competition.rules.metric)[0]}`), scoreCell, competition.closed ? 'minor kept' : 'main'],
+        [bounded(competition, `Public ${metricWords(competition.rules.metric)[0]}`), (s) => scoreCell(s, competition.rules.step), competition.closed ? 'minor kept' : 'main'],
         own.submissions.some((s) => s.lower !== undefined) && ['Interval', interval, 'minor kept'],
         ...alsoColumns(competition),
         competition.closed && ['Final score', (s) => score(s.private_score), 'main'],

@@ -96,6 +96,15 @@ def test_the_board_and_the_final_keep_every_win_and_what_follows_from_them(serve
     assert final.entries[0].beats == ("m0",) and "apart" not in final.summary
 
 
+def test_a_final_orders_models_whose_gains_over_the_baseline_lie_apart(server):
+    frame = rows(30_000)
+    test = benchmark(server.connect().owner, frame)
+    for name, share in ("old", 0.7), ("like", 0.7005), ("better", 0.7095):
+        test.evaluate(right_on(frame, share), name=name, open_only=True)
+    best, second = test.final(["like", "better"], against="old").entries
+    assert best.lower < second.upper and best.beats == ("like",) and not second.may_be_best
+
+
 def test_a_ranking_stays_within_its_debt_and_pays_only_for_new_models(server):
     test, frame = close_models(server, 8)
     first = test.rank(debt=4)

@@ -5,6 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "server/access/catalog.h"
 #include "server/access/sessions.h"
+#include "server/competition/submissions/entrant.h"
 #include "server/store/submissions.h"
 #include "tests/support/competition_core.h"
 
@@ -252,6 +253,34 @@ TEST_F(Submitting, ACompetitionIsNoDatasetAndATeamIsNoAnalyst) {
   Must(DeleteCompetition(core.context(), CompetitionCore::About<v1::DeleteCompetitionRequest>()));
   Must(core.Create("metric: 'accuracy'", Solution()));
   EXPECT_TRUE(Fails(core.Send(team, Wrong(2)), Code::kPermissionDenied, "in no competition 'c'"));
+}
+
+TEST(ManySubmissions, EachReadsFewOfTheEarlierOnesAndIsToldTheTruthOfItsFinals) {
+  for (const std::string guard : {"GUARD_EXACT", "GUARD_LADDER", "GUARD_GAUSSIAN"}) {
+    const CompetitionCore core;
+    Must(core.Create("metric: 'auc' guard: " + guard,
+                     Csv("id,y", 200, [](int id) { return id % 2; })));
+    const Caller team = core.Team("t");
+    for (int sent = 1; sent <= 30; ++sent) {
+      const auto cell = [&](int id) {
+        return id == 0 ? 2 + sent : id % 2 ^ static_cast<int>(id < sent * 7 % 5 * 20);
+      };
+      const v1::Submission reply = Must(core.Send(team, Csv("id,y", 200, cell))).submission();
+      const auto all = Must(ListSubmissions(core.context(), team,
+                                            CompetitionCore::About<v1::ListSubmissionsRequest>()));
+      ASSERT_EQ(all.submissions_size(), sent);
+      EXPECT_EQ(reply.SerializeAsString(), all.submissions(sent - 1).SerializeAsString()) << guard;
+      if (sent == 20)
+        Must(ChooseFinals(core.context(), team,
+                          CompetitionCore::About<v1::ChooseFinalsRequest>("numbers: 7")));
+    }
+    const Entrant entrant = Must(core.context().store.Read([&](Transaction& transaction) {
+      return Entrant::Read(core.context(), transaction, "c", team.analyst_id,
+                           {.first_with_means = true});
+    }));
+    EXPECT_LE(entrant.submissions.size(), 4);
+    EXPECT_EQ(entrant.Allowance().submissions_used(), 30);
+  }
 }
 
 TEST_F(Submitting, DeletingErasesTheExactScoresToo) {

@@ -48,8 +48,11 @@ TEST_F(UnderValgrind, AScanOfNarrowColumnsHasNoneEither) {
   for (NarrowColumn& column : narrow.narrow)
     VALGRIND_MAKE_MEM_UNDEFINED(column.bytes.data(), column.bytes.size());
   std::vector<BoundedProgram> programs;
-  for (const char* text : {"bit + two_bits + int8 + uint8 + int16 + uint16 + int32 + exact > 1",
-                           "category in ('a', 'absent')", "category == other or is_missing(other)"})
+  for (const char* text :
+       {"bit + two_bits + int8 + uint8 + int16 + uint16 + int32 + exact > 1",
+        "int8 < 3 and uint8 == 7 or not (int16 > 0) or uint16 != 1 and int32 <= 0",
+        "(0.3 * exact - int8 > 0.1) == two_bits and (exact < 1) != bit",
+        "category in ('a', 'absent')", "category == other or is_missing(other)"})
     programs.push_back({Must(Compile(text, {narrow.schema})), {}});
   const auto before = VALGRIND_COUNT_ERRORS;
   for (const BoundedProgram& each : programs) EXPECT_EQ(Reveal(Scan({each}, narrow)).size(), 1);

@@ -8,7 +8,7 @@ import { scoreCell } from '../submissions.js';
 import { call, download, listAll, upload } from './calls.js';
 
 /** @param {Competition} competition */
-export async function filesView({ name: competition }) {
+export async function filesView({ name: competition, rules }) {
   const [list, baselines] = [h('div'), h('div')];
   const data = h('input', { type: 'file', required: true, multiple: true });
   const checked = h('input', { type: 'checkbox' });
@@ -64,7 +64,7 @@ export async function filesView({ name: competition }) {
         const sending = upload('Submit', { competition, baseline: baseline.value, replace: true }, file);
         const { submission, warnings } = await sending.finally(() => { predictions.value = ''; });
         await listBaselines();
-        return ['The baseline is on the board: ', scoreCell(submission), cautions(warnings)];
+        return ['The baseline is on the board: ', scoreCell(submission, rules.step), cautions(warnings)];
       })),
   ];
 }

@@ -14,7 +14,8 @@ const datasetTables = (datasets, sessions) => [
   table('Datasets', [
     ['Dataset', (dataset) => dataset.name, 'text'],
     ['Rows', (dataset) => whole(dataset.rows)],
-    ['Epsilon, once all grants are used up', ({ total }) => share(total?.epsilon_reserved, total?.total_epsilon)]], datasets),
+    ['Epsilon of all analysts together, once their grants are used up', ({ total }) => share(total?.epsilon_reserved, total?.total_epsilon)]], datasets),
+  note('That total is added up more tightly than a session’s budget is, so it can be below the epsilon that one analyst is shown.'),
   sessions.length > 0 && [h('h3', {}, 'Their sessions'), table('Sessions', [
     ['Dataset', (session) => session.dataset, 'text'],
     ['Analyst', (session) => session.analyst, 'text'],

@@ -30,7 +30,7 @@ async function latestSubmissions(competition) {
   return all.length === 0 ? 'No team has submitted yet.' : table('Latest submissions', [
     ['Team', (s) => named(s.team), 'text'],
     ['File', (s) => [link(s), h('small', {}, s.owner_error)], 'text'],
-    ['Score', scoreCell],
+    ['Score', (s) => scoreCell(s)],
     ['Final score', (s) => score(s.private_score), 'minor'],
     ['Time', (s) => when(s.time), 'minor']], all.sort((a, b) => Date.parse(b.time) - Date.parse(a.time)).slice(0, MOST_ROWS));
 }

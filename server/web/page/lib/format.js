@@ -10,10 +10,12 @@ export function score(value, digits = 5) {
     : { minimumSignificantDigits: digits, maximumSignificantDigits: digits });
 }
 
-/** With no more digits than its noise supports. @param {number} value @param {number} noise */
-export function noisyScore(value, noise) {
-  if (!noise) return score(value);
-  const decimals = Math.min(Math.max(Math.ceil(-Math.log10(noise / 2)), 0), 15);
+/** With no more digits than its noise, or the step that it was rounded to, supports.
+ * @param {number} value @param {number} noise @param {number} [step] */
+export function noisyScore(value, noise, step) {
+  if (!noise && !step) return score(value);
+  const ofStep = step?.toLocaleString('en', { maximumFractionDigits: 15 }).split('.')[1]?.length ?? 0;
+  const decimals = noise ? Math.min(Math.max(Math.ceil(-Math.log10(noise / 2)), 0), 15) : ofStep;
   return value.toLocaleString('en', { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
 }
 

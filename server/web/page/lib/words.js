@@ -44,7 +44,7 @@ export const GUARDS = {
     'That makes it hard to climb the board by trying many small changes. It keeps no row private.'],
   GUARD_GAUSSIAN: ['Noise', 'Random noise is added to each public score, which makes it hard to work out the answers ' +
     'by submitting again and again. The more often a team submits, the luckier its best score gets, so the ' +
-    'board marks that score down to make up for it.'],
+    'board marks that score down, by more than the usual luck so that extra tries do not pay.'],
   GUARD_EXACT: ['Exact scores', 'Public scores are exact. A team that tunes its model to them can drop in the final ranking.'],
 };
 
@@ -56,7 +56,7 @@ export const bounded = (competition, heading) => competition.bound ? `${heading}
 
 /** How the final submissions that a team does not choose are found. @param {Competition} competition */
 export const defaultFinals = ({ rules }) => ({
-  GUARD_LADDER: 'with your best submission, then your latest ones that were no better, and then your earlier bests',
+  GUARD_LADDER: 'with your best submission, then your latest ones that were not clearly better, and then your earlier bests',
   GUARD_GAUSSIAN: 'by your public scores, except that your latest submission comes second if you tick none',
 })[rules.guard] ?? 'by your public scores';
 
