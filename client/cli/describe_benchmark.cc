@@ -171,7 +171,7 @@ std::string DescribeEntries(const Repeated<v1::BoardEntry>& entries, const std::
   bool is_in_the_final = true;  // An empty line sets its models apart.
   for (const v1::BoardEntry& entry : entries) {
     std::vector<std::string> notes;
-    if (entry.may_be_best() && entry.rank() > 1) notes.emplace_back("not shown to be behind");
+    if (entry.may_be_best() && entry.rank() > 1) notes.emplace_back("may be the best");
     if (entry.surprise()) notes.emplace_back("surprise");
     if (entry.has_uncapped() &&
         FourDigits(true, entry.uncapped()) != FourDigits(true, entry.value()))

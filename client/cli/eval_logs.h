@@ -1,5 +1,5 @@
 // Takes the scores out of JSON objects, wherever log_formats.json says that they lie.
-// docs/architecture.md explains that file, which the Python client follows too.
+// client/python/log_formats.md explains that file, which the Python client follows too.
 
 #pragma once
 

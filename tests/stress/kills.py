@@ -34,10 +34,12 @@ class MixedLoad:
         owner.add_dataset("d", self.rows, holdout.Policy(max_answers=10**7))
         owner.create_benchmark("b", self.rows)
         self.edited = making.rows(3000, seed=7)
-        owner.create_benchmark("e", self.edited)
+        edited = owner.create_benchmark("e", self.edited)
+        for n in range(3):
+            edited.evaluate(making.right_on(self.edited, 0.5 + n / 5), name=f"m{n}", open_only=True)
         self.labels, features = tables()
         secret = owner.create_benchmark("s", self.labels).runs
-        secret.set_features(features, runs=100_000)
+        secret.set_features(features, runs=10_000)
         self.runner, self.taken = secret.add_runner("r"), None
         self.analyst = owner.add_analyst("a", "d")
         self.teams = [site.team(str(number)) for number in range(20)]
@@ -68,18 +70,13 @@ class MixedLoad:
         return reply.scores[0].value
 
     def edit(self, connect, number):
-        """Ranks three models, and then makes the next edition, in which nothing is ranked."""
-        test, edition = connect().benchmark("e"), number + 1
-        if test.info().edition == edition + 1:
-            return None  # The revision's reply was lost.
-        assert test.info().edition == edition
-        rows = self.edited[: 3000 - number]
-        for n in range(3 * (number == 0)):
-            test.evaluate(making.right_on(rows, 0.5 + n / 5), name=f"m{n}", open_only=True)
-        test.rank()
-        assert test.rank().looks == 0 and test.board().entries[0].beats == ("m1", "m0")
-        test.revise(rows[:-1], yes=True)
-        return None
+        """Ranks three models or makes the next edition, in which nothing is ranked, by turns."""
+        test, edition = connect().benchmark("e"), number // 2 + 1
+        if number % 2 == 0:
+            return test.rank().ordered
+        if (present := test.info().edition) == edition:  # Or else the last reply was lost.
+            present = test.revise(self.edited[: 3000 - edition], yes=True).edition
+        return present - edition
 
     def run_model(self, connect, number):
         """Sends a package, and plays the runner until the queue is empty."""
@@ -88,7 +85,7 @@ class MixedLoad:
             connect().benchmark("s").runs.send("p", f"m{number}", request_id=f"r{number}")
         while (taken := self.taken or runner.take()).HasField("lease"):
             self.taken = taken
-            runner.report(taken, None if taken.trial else self.labels)
+            runner.report(taken, self.labels if taken.run.passed_trial else None)
             self.taken = None
 
     def work(self, kind, killed):
@@ -123,7 +120,8 @@ class MixedLoad:
             for look in each.looks
         )
         assert max(paid.values()) == 1  # For each model, and for each edition's ranking.
-        assert all(paid["e", number + 1] for number in range(len(editions)))
+        assert set(editions[::2]) == {3} and set(editions[1::2]) == {1}
+        assert all(paid["e", number + 1] for number in range(len(editions[::2])))
 
         listed = client.benchmark("s").runs.list()
         charged = sum(each.price for each in ledger if each.event == "MODEL_RUN")

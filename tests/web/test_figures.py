@@ -66,7 +66,7 @@ def test_a_surprise_stays_on_the_board_after_the_final(browser, site):
     frame = rows()
     test = benchmark(site.owner, frame, publish_board=True)
     test.evaluate(frame.assign(y=frame.y * open_rows(test, frame)), name="learned")
-    test.final(["learned"])
+    test.final(["learned"], yes=True)
     browser.open(f"{site.page}?benchmark=b")
     browser.sees("surprise", "[aria-label='The final']")
     browser.look("surprise")

@@ -236,7 +236,7 @@ def test_a_benchmarks_board_draws_intervals_ties_and_segments(browser, site):
         )
     browser.open(site.page)
     browser.press("b")
-    assert "=<b>best" in browser.sees("not shown to be behind", "tbody")
+    assert "=<b>best" in browser.sees("may be the best", "tbody")
     assert browser.count("tbody svg line") == 3
     browser.fill("Rows", "region: <i>a")
     browser.sees("in '<i>a'", "h2")

@@ -14,7 +14,7 @@ function modelsTable(label, board, among, search) {
   const bar = intervalBars(among);
   return table(label, [
     ['Rank', (m) => Number(m.rank) || '', 'narrow'],
-    ['Model', (m) => [named(m.model), m.may_be_best && Number(m.rank) > 1 && tag('not shown to be behind'),
+    ['Model', (m) => [named(m.model), m.may_be_best && Number(m.rank) > 1 && tag('may be the best'),
       m.surprise && tag('surprise'), m.details.hidden && tag('hidden'),
       Number(m.details.missing_rows) > 0 && tag(`lacks ${count(m.details.missing_rows, 'row')}`)], 'text'],
     [capped ? `${board.metric} (capped)` : board.metric, (m) => score(m.value, 4), 'main'],

@@ -101,7 +101,7 @@ def test_a_final_orders_models_whose_gains_over_the_baseline_lie_apart(server):
     test = benchmark(server.connect().owner, frame)
     for name, share in ("old", 0.7), ("like", 0.7005), ("better", 0.7095):
         test.evaluate(right_on(frame, share), name=name, open_only=True)
-    best, second = test.final(["like", "better"], against="old").entries
+    best, second = test.final(["like", "better"], against="old", yes=True).entries
     assert best.lower < second.upper and best.beats == ("like",) and not second.may_be_best
 
 
