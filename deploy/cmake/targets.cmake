@@ -1,8 +1,9 @@
 # How every target of the project is declared.
 
-# These run no loop over rows, and compile in about half the time with less optimization.
-set(holdout_glue holdout holdoutd holdout_admin holdout_proto holdout_rpc holdout_sdk holdout_stubs
-  holdout_web holdout_wire)
+# These leave the long loops over rows to others, and compile in about half the time with less optimization.
+set(holdout_glue holdout holdoutd holdout_access holdout_admin holdout_competition holdout_daemon
+  holdout_plan holdout_proto holdout_rpc holdout_runs holdout_sdk holdout_session holdout_store
+  holdout_stubs holdout_team_guard holdout_web holdout_wire)
 
 function(holdout_optimize target)
   if(target IN_LIST holdout_glue)

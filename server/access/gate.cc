@@ -132,7 +132,11 @@ absl::Status Gate::Ticket::WaitToWork(int64_t request_bytes) {
     gate_.waiting_bytes_ -= large;
     account_.working += working_ = 1;
   }
-  return HoldAtMostAll(kMemoryForAByte * large);
+  return HoldForRequest(request_bytes);
+}
+
+absl::Status Gate::Ticket::HoldForRequest(int64_t bytes) {
+  return bytes > kSmallMessage ? HoldAtMostAll(kMemoryForAByte * bytes) : absl::OkStatus();
 }
 
 absl::Status Gate::Ticket::HoldAbout(int64_t bytes) {

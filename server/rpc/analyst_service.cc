@@ -41,7 +41,7 @@ class AnalystService final
     return Handle(*call, *response,
                   [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::QueryWithFileResponse> {
                     v1::QueryWithFileRequest first;
-                    if (!stream->Read(&first)) return Invalid("The stream held no message.");
+                    RETURN_IF_ERROR(ReadFirst(admitted, *stream, first));
                     ASSIGN_OR_RETURN(Upload upload, ReceiveFile(admitted, first, *stream));
                     v1::QueryWithFileResponse reply;
                     ASSIGN_OR_RETURN(
@@ -58,7 +58,7 @@ class AnalystService final
         Handle(*call, *last.mutable_result(),
                [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::RunResult> {
                  v1::RunRequest first;
-                 if (!stream->Read(&first)) return Invalid("The stream held no message.");
+                 RETURN_IF_ERROR(ReadFirst(admitted, *stream, first));
                  std::optional<Upload> upload;
                  if (first.has_file()) {
                    ASSIGN_OR_RETURN(upload, ReceiveFile(admitted, first, *stream));

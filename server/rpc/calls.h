@@ -88,13 +88,21 @@ grpc::Status Serve(const Context& context, const grpc::ServerContext& call, Allo
         context_, *call, allow,                                                                   \
         *response, [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::Method##Response> {    \
           v1::Method##Request first;                                                              \
-          if (!stream->Read(&first)) return Invalid("The stream held no message.");               \
+          RETURN_IF_ERROR(ReadFirst(admitted, *stream, first));                                   \
           RETURN_IF_ERROR(CheckFileSize(first.file().size(), max_bytes));                         \
           ASSIGN_OR_RETURN(auto file,                                                             \
                            open(admitted, first.file(), ChunksOf(first, *stream, max_bytes)));    \
           return holdout::Method(context_, admitted.caller, first, std::move(file));              \
         });                                                                                       \
   }
+
+// Reads the first message of a stream, which has the request.
+template <typename Request, typename Stream>
+absl::Status ReadFirst(const AdmittedCall& admitted, Stream& stream, Request& first) {
+  if (!stream.Read(&first)) return Invalid("The stream held no message.");
+  return admitted.ticket->HoldForRequest(
+      static_cast<int64_t>(first.ByteSizeLong() - first.chunk().data().size()));
+}
 
 // The file of a stream whose `first` message has been read, a chunk at a time.
 template <typename Request, typename Stream>

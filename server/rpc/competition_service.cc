@@ -33,7 +33,7 @@ class CompetitionService final : public v1::CompetitionService::Service {
         context_, *call, Allow::kOwnerOnly, *response,
         [&](const AdmittedCall& admitted) -> absl::StatusOr<v1::CreateCompetitionResponse> {
           v1::CreateCompetitionRequest first;
-          if (!stream->Read(&first)) return Invalid("The stream held no message.");
+          RETURN_IF_ERROR(ReadFirst(admitted, *stream, first));
           RETURN_IF_ERROR(CheckNewCompetition(context_, first).status());
           ASSIGN_OR_RETURN(Upload upload, ReceiveFile(admitted, first, *stream, kMaxDatasetBytes));
           return holdout::CreateCompetition(context_, first, std::move(upload));

@@ -16,6 +16,13 @@
 namespace holdout {
 namespace {
 
+// Waits for the memory that all of a team's submissions take, as they are read and as they are
+// sent.
+absl::Status MakeRoomForAll(Transaction& transaction, const Caller& caller, int64_t team_id) {
+  ASSIGN_OR_RETURN(const SubmissionTotals totals, TotalsOfTeam(transaction, team_id));
+  return totals.count > 100 ? caller.hold(8000 * totals.count) : absl::OkStatus();
+}
+
 absl::Status CheckChoice(const v1::Competition& competition,
                          const std::vector<SubmissionRecord>& submissions,
                          const v1::ChooseFinalsRequest& request, const std::set<int64_t>& numbers) {
@@ -62,6 +69,7 @@ absl::StatusOr<v1::ListSubmissionsResponse> ListSubmissions(
       *response.mutable_allowance() = entrant.Allowance();
     }
     const auto add = [&](const TeamRecord& team) -> absl::StatusOr<size_t> {
+      RETURN_IF_ERROR(MakeRoomForAll(transaction, caller, team.id));
       ASSIGN_OR_RETURN(const auto submissions, SubmissionsOf(transaction, team.id));
       size_t bytes = 0;
       for (v1::Submission& shown : Show(seat.competition.description, submissions, caller.is_owner))
@@ -77,6 +85,10 @@ absl::StatusOr<v1::ChooseFinalsResponse> ChooseFinals(const Context& context, co
                                                       const v1::ChooseFinalsRequest& request) {
   RETURN_IF_ERROR(RequireTeam(caller));
   const std::set<int64_t> numbers(request.numbers().begin(), request.numbers().end());
+  RETURN_IF_ERROR(context.store.Read([&](Transaction& transaction) {
+    ASSIGN_OR_RETURN(const TeamSeat seat, RequireSeat(transaction, caller, request.competition()));
+    return MakeRoomForAll(transaction, caller, seat.team.id);
+  }));
   CompetitionRecord competition;
   std::vector<SubmissionRecord> submissions;
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {

@@ -69,5 +69,25 @@ TEST(Gate, AFloodOfRefusalsLeavesFewEntriesAndItsCount) {
   EXPECT_EQ(core.Ledger().back().refusals_left_out(), 900);
 }
 
+TEST(Gate, LargeRequestsAndRepliesCountAgainstItsMemory) {
+  Gate gate({.working = 1, .upload_bytes = 40 << 20, .upload_patience = absl::ZeroDuration()});
+  const auto enter = [&](const char* caller) {
+    return Must(gate.Enter(caller, absl::UnixEpoch()));
+  };
+  auto first = enter("a");
+  EXPECT_TRUE(first->WaitToWork(3 << 20).ok());
+  EXPECT_TRUE(Fails(enter("a")->WaitToWork(3 << 20), Code::kResourceExhausted, "are waiting"));
+  EXPECT_TRUE(Fails(enter("b")->WaitToWork(3 << 20), Code::kResourceExhausted, "is busy"));
+  EXPECT_TRUE(enter("b")->WaitToWork(1000).ok());
+
+  // Its reply frees its turn to work, and most of its memory.
+  EXPECT_TRUE(first->KeepReply(8 << 20).ok());
+  EXPECT_TRUE(enter("a")->WaitToWork(100 << 10).ok());
+  EXPECT_TRUE(Fails(enter("a")->KeepReply(8 << 20), Code::kResourceExhausted, "in flight"));
+  first.reset();
+  EXPECT_TRUE(enter("b")->HoldAbout(30 << 20).ok());
+  EXPECT_TRUE(Fails(enter("b")->HoldAbout(50 << 20), Code::kResourceExhausted, "more memory"));
+}
+
 }  // namespace
 }  // namespace holdout
