@@ -98,7 +98,8 @@ def test_a_roster_is_previewed_and_its_slips_can_be_undone(browser, site):
     browser.press("Delete it")
     browser.press("Delete the team")
     browser.sees("Junk was deleted.")
-    Path("roster.csv").write_text("Name,Project team\nAnn,Otters\nBo,Voles\nCy,Voles\nDi,@Moles\n")
+    members = "Ann,Otters\nBo,Voles\nCy,Voles\nDi,''@Moles\n"
+    Path("roster.csv").write_text("Name,Project team\n" + members)
     browser.fill("Or a roster, with a column “team”", "roster.csv")
     browser.press("Preview the teams")
     browser.sees("keep their tokens: 'Otters'")
@@ -106,7 +107,7 @@ def test_a_roster_is_previewed_and_its_slips_can_be_undone(browser, site):
     browser.sees("@Moles", "[aria-label=Tokens]")
     browser.look("tokens")
     tokens = pd.read_csv(io.BytesIO(browser.download("Save the tokens as CSV")[1]))
-    assert not browser.run(WOULD_ASK)
+    assert not browser.run(WOULD_ASK) and tokens.team[3] == "''@Moles"  # As it was read.
     statuses = [site.http("GET", "c/submissions", token=each)[0] for each in tokens.token]
     assert statuses == [200, 401, 200, 200]
 

@@ -81,6 +81,7 @@ absl::Status JoinToRoster(const std::string& bytes, const std::vector<TeamRecord
                      return by_key.contains(NameKey(name));
                    }));
   const Sheet& sheet = roster.sheet;
+  response.mutable_warnings()->Add(sheet.warnings.begin(), sheet.warnings.end());
   std::string& csv = *response.mutable_csv();
   for (const std::string& name : sheet.schema.names()) csv += SpreadsheetCell(name) + ",";
   csv += kGradesHeader;

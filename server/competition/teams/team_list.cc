@@ -133,8 +133,15 @@ absl::StatusOr<Roster> ReadRoster(const std::string& bytes,
   const size_t best = absl::c_max_element(matches) - matches.begin();
   if (by_heading.ok() && 2 * matches[by_heading->first] >= matches[best])
     return Roster{std::move(sheet), by_heading->first};
-  if (!by_heading.ok() && (matches[best] == 0 || absl::c_count(matches, matches[best]) > 1))
-    return by_heading.status();
+  if (matches[best] == 0) return by_heading.status();
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (i == best || 2 * matches[i] < matches[best]) continue;
+    return Invalid("%s has teams' names in both %s and %s. Call the teams' column `team`.",
+                   sheet.name, Backquoted(sheet.schema.names()[best]),
+                   Backquoted(sheet.schema.names()[i]));
+  }
+  sheet.warnings.push_back(absl::StrFormat("the roster's teams were taken from its column %s.",
+                                           Backquoted(sheet.schema.names()[best])));
   return Roster{std::move(sheet), best};
 }
 

@@ -18,8 +18,8 @@ struct Roster {
   size_t team_column;
 };
 
-// Such a table, whole.
-// The teams' column is found by its heading, unless another has far more of their names.
+// Such a table, whole. The teams' column is found by its heading, unless one column has far more of
+// their names than every other. The sheet's warnings then name that one.
 absl::StatusOr<Roster> ReadRoster(const std::string& bytes,
                                   absl::FunctionRef<bool(absl::string_view)> is_a_team);
 

@@ -6,6 +6,8 @@ import { count, interval, ranks, score } from './lib/format.js';
 import { button, complaint, field, menu } from './lib/forms.js';
 import { intervalBars } from './lib/plots.js';
 
+const MOST_BEATEN = 500; // The server lists no more for one model.
+
 /** All of `among` set the scale of the bars. @param {string} label @param {Board} board @param {Model[]} among @param {string} search */
 function modelsTable(label, board, among, search) {
   const models = among.filter((model) => model.model.toLowerCase().includes(search.toLowerCase()));
@@ -22,7 +24,7 @@ function modelsTable(label, board, among, search) {
     ['Interval', (m) => [bar(m), h('span', { class: 'unseen' }, interval(m))]],
     ['Its ends', interval, 'minor kept'],
     models.some(ranks) && ['Possible ranks', ranks, 'minor kept'],
-    ['Shown to beat', (m) => m.beats.length > 0 && count(m.beats.length, 'model'), 'minor'],
+    ['Shown to beat', (m) => m.beats.length > 0 && count(m.beats.length, 'model') + (m.beats.length === MOST_BEATEN ? ' or more' : ''), 'minor'],
     ['Sent by', (m) => `${m.details.analyst || 'the owner'}, of ${m.models_tried} tried`, 'text minor'],
     ['Date', (m) => new Date(m.details.time).toLocaleDateString([], { dateStyle: 'medium' }), 'minor'],
   ], models);

@@ -173,3 +173,13 @@ def test_names_that_were_written_for_a_spreadsheet_read_back(server):
     assert "no such team" not in grades.stdout and "no team has" not in grades.stderr
     cells = [line.split(",")[0] for line in grades.stdout.splitlines()[1:]]
     assert cells == ["'@alice", "''@alice", "'=1+1", "'tis", "bob"]
+
+
+def test_a_roster_without_a_heading_for_its_teams_is_joined_only_where_that_is_plain(server):
+    (host,) = hosted(server, guard="exact")
+    server.connect().owner.add_teams("c", ["Otters", "Voles", "Moles"])
+    roster = pd.DataFrame({"student": ["Ann", "Bo", "Cy"], "crew": ["Otters", "Voles", "Moles"]})
+    with pytest.warns(holdout.HoldoutWarning, match="taken from its column `crew`"):
+        assert "no such team" not in host.grades(roster).to_csv()
+    with pytest.raises(holdout.InvalidInput, match="both `crew` and `reviews`"):
+        host.grades(roster.assign(reviews=["Voles", "Moles", "nobody"]))

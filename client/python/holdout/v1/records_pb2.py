@@ -1030,8 +1030,8 @@ class BoardEntry(Record):
        models_tried: How many models its sender has sent in all.
        scores: Its scores on all rows, and on the segments of the board's `by`.
        uncapped: That of the score which ranks the board.
-       beats: The models that it has been shown to beat, in the board's order: by a verdict, by a ranking, by a
-    certified difference, by intervals that lie apart, or by a chain of those.
+       beats: The first 500 models, in the board's order, that it has been shown to beat: by a verdict, by a
+    ranking, by a certified difference, by intervals that lie apart, or by a chain of those.
     """
     _message = "BoardEntry"
     model: str = ""

@@ -8,7 +8,7 @@ import { call, inBase64 } from './calls.js';
 const MOST_NAMES = 100;
 
 /** Text that a spreadsheet would run as a formula gets a quote before it. @param {string} text */
-const cell = (text) => `"${text.replace(/^[-=+@]/, '\'$&').replaceAll('"', '""')}"`;
+const cell = (text) => `"${text.replace(/^['\s]*[-=+@]/, '\'$&').replaceAll('"', '""')}"`;
 
 /** @param {string} competition @param {() => unknown} added */
 export function addTeamsSection(competition, added) {
