@@ -1,5 +1,6 @@
 #include "server/natural/regression.h"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -117,6 +118,15 @@ absl::StatusOr<v1::LinearSystem> ToSystem(const v1::Regression& regression, cons
   // The best state's penalty is at most the loss at zero.
   system.set_radius(std::sqrt(2 * (logistic ? std::numbers::ln2 : 0.5) / ridge));
   return system;
+}
+
+// What is past a limit is left out, since the run is refused for that before it grows.
+int64_t MemoryOfARegression(const v1::HostedAnalyst& analyst) {
+  const int features = std::min(analyst.regression().features_size(), kMaxStateSize);
+  const size_t text = std::min(analyst.regression().ByteSizeLong() + size_t{60} * features,
+                               kMaxExpressionBytes / 2);
+  return 100 * static_cast<int64_t>(text) *
+         (features + 1 + std::min(analyst.scores_size(), kMaxStateSize));
 }
 
 void UsePublishedRanges(const v1::Dataset& dataset, v1::Regression& regression) {

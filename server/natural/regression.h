@@ -15,6 +15,9 @@ namespace holdout {
 // no feature can use it.
 absl::StatusOr<v1::LinearSystem> ToSystem(const v1::Regression& regression, const Scope& scope);
 
+// Each of its queries, and each score that uses its fit, repeats all of its features.
+int64_t MemoryOfARegression(const v1::HostedAnalyst& analyst);
+
 // Gives each feature that is just a column, and the target of a squared loss, its published range.
 void UsePublishedRanges(const v1::Dataset& dataset, v1::Regression& regression);
 

@@ -241,6 +241,7 @@ absl::StatusOr<v1::RunResult> RunAnalyst(const Context& context, const Caller& c
       return DatasetById(transaction, session.grant.dataset_id);
     }));
     UsePublishedRanges(record.description, *request.mutable_hosted_analyst()->mutable_regression());
+    RETURN_IF_ERROR(caller.hold(MemoryOfARegression(request.hosted_analyst())));
   }
   const RequestHeader header = {.session_key = request.session_id(),
                                 .validate_only = request.validate_only(),

@@ -86,6 +86,15 @@ void ReadGuesses(const Expressions& expressions, const Policy& policy, int64_t r
 
 }  // namespace
 
+absl::Status MakeRoom(size_t more, ValidQuery& query, size_t more_columns) {
+  constexpr int64_t kUncountedBytes = 4 << 20;
+  if ((query.instructions += more) > 4'000'000) return Invalid("The query is too long. Split it.");
+  const size_t own_cells =
+      query.own ? query.own->rows * (query.own->columns.size() + more_columns) : 0;
+  const auto bytes = static_cast<int64_t>(200 * query.instructions + 16 * own_cells);
+  return bytes > kUncountedBytes ? query.hold(bytes) : absl::OkStatus();
+}
+
 Range RangeOf(const v1::Expression& expression) {
   if (!expression.has_range()) return {};
   return {expression.range().low(), expression.range().high()};

@@ -119,6 +119,7 @@ absl::StatusOr<Estimates> Estimates::Plan(const v1::QueryRequest& request,
   if (request.count() && segments.HasAllRows())
     return WrongSetting("count", absl::StrCat("needs ⟦by⟧ or ⟦where⟧. The dataset has ",
                                               Count(dataset.rows, "row"), ", which is public"));
+  RETURN_IF_ERROR(MakeRoom((plain.size() + 1) * segments.Repeated(), query, metrics));
   RETURN_IF_ERROR(ValidateExpressions(plain, dataset, policy, {}, query, segments.Condition()));
   const std::vector<BoundedProgram> compiled = std::exchange(query.programs, {});
   const std::vector<Clamping> clamping = std::exchange(query.clamping, {});
@@ -127,10 +128,9 @@ absl::StatusOr<Estimates> Estimates::Plan(const v1::QueryRequest& request,
   estimates.counts_ = request.count();
   if (request.count()) estimates.AddShare(query);
   size_t next = 0;
-  size_t instructions = 0;
   for (const v1::Expression& asked : request.expressions()) {
-    const size_t before = query.programs.size();
     if (asked.metric().empty()) {
+      RETURN_IF_ERROR(MakeRoom(compiled[next].program.size(), query));
       estimates.Add({&asked,
                      {.metric = FindMetric("expression"), .range = compiled[next].range},
                      clamping[next].low || clamping[next].high},
@@ -145,9 +145,6 @@ absl::StatusOr<Estimates> Estimates::Plan(const v1::QueryRequest& request,
       estimates.Add({&asked, metric.task, !BoundOf(metric.task).empty()},
                     std::move(metric.programs), query);
     }
-    for (size_t i = before; i < query.programs.size(); ++i)
-      instructions += query.programs[i].program.size();
-    if (instructions > 4'000'000) return Invalid("The query is too long. Split it.");
   }
   for (const std::string& warning : file.predictions ? file.predictions->warnings : Warnings()) {
     if (std::find(query.warnings.begin(), query.warnings.end(), warning) == query.warnings.end())

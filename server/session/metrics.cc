@@ -126,6 +126,8 @@ absl::StatusOr<std::string> PlaceOfClass(const std::string& target, ColumnType t
   std::string places = "0";
   std::string any = "0";
   for (size_t place = against_all ? 1 : 0; place < classes; ++place) {
+    if (places.size() > kMaxExpressionBytes)
+      return Invalid("The target is too long for its classes.");
     ASSIGN_OR_RETURN(const std::string literal, LiteralOf(task.labels[place], type));
     absl::StrAppend(&places, " + ", place, " * (", target, " == ", literal, ")");
     absl::StrAppend(&any, " + (", target, " == ", literal, ")");
@@ -229,6 +231,9 @@ absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
   targets.Add("y", ColumnType::kNumber);
   ASSIGN_OR_RETURN(std::vector<BoundedProgram> programs,
                    Formula(task).Compile({targets, &predictions.schema}));
+  size_t instructions = programs.size() * (columns[0].size() + segments.Repeated());
+  for (const BoundedProgram& each : programs) instructions += each.program.size();
+  RETURN_IF_ERROR(MakeRoom(instructions, query));
   for (BoundedProgram& each : programs) each.program = Composed(each.program, columns);
   return MetricMeans{std::move(task), std::move(programs)};
 }

@@ -13,6 +13,7 @@ namespace {
 
 // They find a quantile to a thousandth of its range.
 constexpr int kSteps = 10;
+constexpr size_t kMostInstructions = 400'000;
 
 // [value <= h[entry]] - quantile, or 0 where the value is missing.
 Program StepOfASearch(const Program& value, double quantile, size_t entry) {
@@ -70,7 +71,6 @@ absl::StatusOr<Quantiles> Quantiles::Plan(const v1::QueryRequest& request,
   }
   ASSIGN_OR_RETURN(const Segments segments, SegmentsOf(request, dataset.schema, query, nullptr));
   Inspector inspector(query, dataset.schema);
-  size_t instructions = 0;
   for (const v1::Expression& asked : request.expressions()) {
     const auto compile = [&]() -> absl::StatusOr<BoundedProgram> {
       ASSIGN_OR_RETURN(
@@ -85,20 +85,25 @@ absl::StatusOr<Quantiles> Quantiles::Plan(const v1::QueryRequest& request,
     if (!value.ok())
       return Reworded(value.status(),
                       absl::StrCat("In ", Quoted(asked.text()), ", ", value.status().message()));
+    // Each result repeats the text too, however little of it is code.
+    const size_t size = std::max(value->program.size(), asked.text().size() / 8);
+    const size_t more = request.quantiles_size() * (size + segments.Repeated() + 10);
+    if (query.instructions + more > kMostInstructions)
+      return Invalid("The query is too long. Split it.");
+    RETURN_IF_ERROR(MakeRoom(more, query));
     const Bounds bounds = inspector.Of(value->program);
     for (const double quantile : request.quantiles()) {
       if (!(quantile > 0 && quantile < 1))
         return WrongSetting("quantiles", "must be above 0 and below 1, as 0.5 is for the median");
       Program step = StepOfASearch(value->program, quantile, quantiles.searches_.size());
       if (!segments.HasAllRows()) step = OnRowsThatCount(segments.partition.counts, step);
-      if ((instructions += step.size()) > 400'000)
-        return Invalid("The query is too long. Split it.");
       query.programs.push_back({std::move(step), {-quantile, 1 - quantile}});
       quantiles.searches_.push_back(
           {&asked, quantile, value->range,
            !(value->range.low <= bounds.least && bounds.greatest <= value->range.high)});
     }
   }
+
   RETURN_IF_ERROR(CheckWork(kSteps * WorkOf(query.programs, dataset.rows)));
   return quantiles;
 }

@@ -68,6 +68,7 @@ class QueryQuestion final : public Question {
                      request_.expressions_size());
     rows_ = dataset.rows;
     query_.published = [this] { return Published(); };
+    query_.hold = caller_.hold;
     if (!request_.quantiles().empty()) {
       ASSIGN_OR_RETURN(quantiles_,
                        Quantiles::Plan(request_, std::move(upload_), dataset, policy_, query_));

@@ -4,7 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+import pytest
 
+import holdout
 from support.making import benchmark, rows
 from support.programs import Server, run
 
@@ -36,3 +38,26 @@ def test_free_scores_by_ever_new_columns_are_not_stored(server, owner, tmp_path)
         run("holdoutd", "backup", "--state", server.state, f"{turn}.db")
         sizes.append((tmp_path / f"{turn}.db").stat().st_size)
     assert sizes[1] - sizes[0] < 50_000
+
+
+def test_a_short_request_that_would_grow_past_the_memory_is_refused_for_free(
+    tmp_path, own_settings
+):
+    def terms(count):
+        return "+".join(f"{n}*y" for n in range(count)) + ">0"
+
+    frame = rows(20_000)
+    regression = holdout.Regression(loss="logistic", target="y > 0", features=[terms(60)] * 200)
+    with Server(tmp_path, "--upload-memory", "300MB", "--cache-memory", "50MB") as server:
+        session = server.seat(frame, holdout.Policy(max_answers=20_000)).session("d")
+        for grow in (
+            lambda: session.query(["y > 0"] * 900, where=terms(1000)),
+            lambda: session.score(["accuracy"] * 2000, frame, target="y"),
+            lambda: session.score("macro-f1", frame, target=terms(2), labels=range(200)),
+            lambda: session.run(holdout.HostedAnalyst(regression=regression, rounds=2)),
+        ):
+            with pytest.raises(holdout.HoldoutError, match="more memory than the server's limit"):
+                grow()
+        with pytest.raises(holdout.InvalidInput, match="too long"):
+            session.query("y > 0" + " " * 100_000, quantiles=[n / 100 for n in range(1, 100)])
+        assert session.budget().answers_used == 0 and server.status("VmHWM") < 150

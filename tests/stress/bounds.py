@@ -80,6 +80,31 @@ def own_columns(site):
     return lambda i: each[i].ask("with.y > 0.5", with_=long_files()[1])
 
 
+def long_filters(site):
+    each = sessions(site, rows(1000))
+    where = "+".join(f"{n}*y" for n in range(1000)) + ">0"
+    return lambda i: each[i].query([f"y > {n}" for n in range(650)], where=where)
+
+
+def quantiles(site):
+    each = sessions(site, rows(1000))
+    text = "(" + "+".join(f"{n}*y" for n in range(450)) + ">0)"
+    return lambda i: each[i].query(text, quantiles=[n / 200 for n in range(1, 200)])
+
+
+def many_metrics(site):
+    rows(200_000).to_csv("p.csv", index=False)
+    each = sessions(site, "p.csv")
+    return lambda i: each[i].score(["accuracy"] * 100, "p.csv", target="y")
+
+
+def hosted_runs(site):
+    each = sessions(site, rows(1000))
+    features = ["+".join(f"{n}*y" for n in range(k, k + 15)) + ">0" for k in range(200)]
+    regression = holdout.Regression(loss="logistic", target="y > 0", features=features)
+    return lambda i: each[i].run(holdout.HostedAnalyst(regression=regression, rounds=2))
+
+
 def packed_files(site):
     each = sessions(site, rows(20_000))
     wide = pd.DataFrame(np.zeros((20_000, 600), int)).add_prefix("c").rename_axis("id")
@@ -191,7 +216,8 @@ def packages(site):
 
 
 KINDS = (
-    *(long_queries, many_expressions, tables_of_means, own_columns, packed_files),
+    *(long_queries, many_expressions, long_filters, tables_of_means, quantiles, many_metrics),
+    *(own_columns, hosted_runs, packed_files),
     *(submissions, rescorings, evaluations, comparisons, rankings, finals, boards, leaderboards),
     *(new_test_sets, revisions, data_files, features, packages),
 )
