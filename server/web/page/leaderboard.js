@@ -24,7 +24,8 @@ function entriesTable({ competition, entries, own_entry }, searching) {
   return table('Leaderboard', [
     ['Rank', (e) => e.baseline ? '' : whole(e.rank), 'narrow'],
     ['Team', (e) => [named(e.team), e.baseline && tag('baseline'), isOwn(e) && tag('your team')], 'text'],
-    [closed ? `Final ${metric}` : bounded(competition, noisy ? `${metric}, marked down` : metric), (e) => closed ? score(e.score) : noisyScore(e.score, e.noise, rules.step), 'main'],
+    [closed ? `Final ${metric}` : bounded(competition, noisy ? `${metric}, marked down` : metric),
+      (e) => closed ? score(e.score) : noisyScore(e.score, e.noise, rules.step), 'main'],
     closed && ['Too close to call', (e) => e.tied_from !== e.tied_to && `ranks ${e.tied_from} to ${e.tied_to}`, 'minor kept'],
     ...alsoColumns(competition),
     closed && [bounded(competition, `Public ${metric}`), (e) => noisyScore(e.public_score, e.noise, rules.step), 'minor'],

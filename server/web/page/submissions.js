@@ -129,7 +129,8 @@ export async function submissionsView(visit) {
       table('Your submissions', [
         ['No.', (s) => s.number, 'narrow'],
         ['File', fileCell, 'text'],
-        [bounded(competition, `Public ${metricWords(competition.rules.metric)[0]}`), (s) => scoreCell(s, competition.rules.step), competition.closed ? 'minor kept' : 'main'],
+        [bounded(competition, `Public ${metricWords(competition.rules.metric)[0]}`),
+          (s) => scoreCell(s, competition.rules.step), competition.closed ? 'minor kept' : 'main'],
         own.submissions.some((s) => s.lower !== undefined) && ['Interval', interval, 'minor kept'],
         ...alsoColumns(competition),
         competition.closed && ['Final score', (s) => score(s.private_score), 'main'],
