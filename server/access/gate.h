@@ -99,7 +99,7 @@ class Gate::Ticket {
   // Call it once, before anything slow. It also waits for the memory that a request of this size
   // takes.
   absl::Status WaitToWork(int64_t request_bytes = 0);
-  // Waits for that memory alone, which is apart from any file's.
+  // Waits for that memory alone. A ticket counts the largest of its holds, and not their sum.
   absl::Status HoldForRequest(int64_t bytes);
   // Notes the size of the request's file, and waits for the memory that such a file usually takes.
   absl::Status Expect(int64_t file_bytes);

@@ -31,8 +31,8 @@ absl::StatusOr<Upload> OpenWhole(const AdmittedCall& admitted, const v1::FileOpt
 
 absl::StatusOr<Pieces> OpenStream(const AdmittedCall& admitted, const v1::FileOptions& /*options*/,
                                   Pieces pieces) {
-  constexpr int64_t kBytesOfAStream =
-      32 << 20;  // The parts on their way to the store, and the network's.
+  // For the parts on their way to the store, and for the network's buffers.
+  constexpr int64_t kBytesOfAStream = 32 << 20;
   RETURN_IF_ERROR(admitted.ticket->HoldAbout(kBytesOfAStream));
   return admitted.pace ? admitted.pace(std::move(pieces)) : std::move(pieces);
 }

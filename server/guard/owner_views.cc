@@ -74,14 +74,13 @@ std::vector<std::pair<int64_t, int64_t>> DisclosedTies(
       const ExactScores& first = scores(better);
       const ExactScores& second = scores(worse);
       const double gap = std::abs(first.on_private - second.on_private) / 1.96;
-      if (gap <= std::abs(errors[better] - errors[worse]) && !first.errors.empty() &&
-          !second.errors.empty())
-        continue;
-      // The error of a difference lies between the difference and the sum of the two errors.
+      // The error of a difference lies between the difference and the sum of the two errors, which
+      // settles most pairs without working it out.
       const bool apart = first.errors.empty() || second.errors.empty()
                              ? gap > 0
                              : gap > errors[better] + errors[worse] ||
-                                   gap > PairedError(first.errors, second.errors);
+                                   (gap > std::abs(errors[better] - errors[worse]) &&
+                                    gap > PairedError(first.errors, second.errors));
       spans[better].second -= apart ? 1 : 0;
       spans[worse].first += apart ? 1 : 0;
     }

@@ -86,7 +86,7 @@ void ReadGuesses(const Expressions& expressions, const Policy& policy, int64_t r
 
 }  // namespace
 
-absl::Status MakeRoom(size_t more, ValidQuery& query, size_t more_columns) {
+absl::Status HoldForQuery(size_t more, ValidQuery& query, size_t more_columns) {
   constexpr int64_t kUncountedBytes = 4 << 20;
   if ((query.instructions += more) > 4'000'000) return Invalid("The query is too long. Split it.");
   const size_t own_cells =

@@ -35,7 +35,7 @@ struct ValidQuery {
   Warnings warnings;
   // What the owner has published of the dataset's columns by now. Few queries need to read that.
   std::function<absl::StatusOr<const v1::Dataset*>()> published = {};
-  // These two are for MakeRoom. The first is the caller's.
+  // These two are for HoldForQuery. The first is the caller's.
   std::function<absl::Status(int64_t bytes)> hold = {};
   size_t instructions = 0;
 };
@@ -43,7 +43,7 @@ struct ValidQuery {
 // A filter or a target is repeated in each mean that uses it, and each metric adds own columns, so
 // a short query can become large. This waits for the memory that it takes with `more` instructions,
 // which it counts from then on, and with `more_columns`.
-absl::Status MakeRoom(size_t more, ValidQuery& query, size_t more_columns = 0);
+absl::Status HoldForQuery(size_t more, ValidQuery& query, size_t more_columns = 0);
 
 Range RangeOf(const v1::Expression& expression);
 

@@ -119,7 +119,8 @@ absl::StatusOr<Estimates> Estimates::Plan(const v1::QueryRequest& request,
   if (request.count() && segments.HasAllRows())
     return WrongSetting("count", absl::StrCat("needs ⟦by⟧ or ⟦where⟧. The dataset has ",
                                               Count(dataset.rows, "row"), ", which is public"));
-  RETURN_IF_ERROR(MakeRoom((plain.size() + 1) * segments.Repeated(), query, metrics));
+  RETURN_IF_ERROR(
+      HoldForQuery((plain.size() + 1) * segments.FilterSizeInEachMean(), query, metrics));
   RETURN_IF_ERROR(ValidateExpressions(plain, dataset, policy, {}, query, segments.Condition()));
   const std::vector<BoundedProgram> compiled = std::exchange(query.programs, {});
   const std::vector<Clamping> clamping = std::exchange(query.clamping, {});
@@ -130,7 +131,7 @@ absl::StatusOr<Estimates> Estimates::Plan(const v1::QueryRequest& request,
   size_t next = 0;
   for (const v1::Expression& asked : request.expressions()) {
     if (asked.metric().empty()) {
-      RETURN_IF_ERROR(MakeRoom(compiled[next].program.size(), query));
+      RETURN_IF_ERROR(HoldForQuery(compiled[next].program.size(), query));
       estimates.Add({&asked,
                      {.metric = FindMetric("expression"), .range = compiled[next].range},
                      clamping[next].low || clamping[next].high},

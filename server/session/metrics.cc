@@ -231,9 +231,9 @@ absl::StatusOr<MetricMeans> CompileMetric(const v1::Expression& asked,
   targets.Add("y", ColumnType::kNumber);
   ASSIGN_OR_RETURN(std::vector<BoundedProgram> programs,
                    Formula(task).Compile({targets, &predictions.schema}));
-  size_t instructions = programs.size() * (columns[0].size() + segments.Repeated());
+  size_t instructions = programs.size() * (columns[0].size() + segments.FilterSizeInEachMean());
   for (const BoundedProgram& each : programs) instructions += each.program.size();
-  RETURN_IF_ERROR(MakeRoom(instructions, query));
+  RETURN_IF_ERROR(HoldForQuery(instructions, query));
   for (BoundedProgram& each : programs) each.program = Composed(each.program, columns);
   return MetricMeans{std::move(task), std::move(programs)};
 }

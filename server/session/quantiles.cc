@@ -87,10 +87,10 @@ absl::StatusOr<Quantiles> Quantiles::Plan(const v1::QueryRequest& request,
                       absl::StrCat("In ", Quoted(asked.text()), ", ", value.status().message()));
     // Each result repeats the text too, however little of it is code.
     const size_t size = std::max(value->program.size(), asked.text().size() / 8);
-    const size_t more = request.quantiles_size() * (size + segments.Repeated() + 10);
+    const size_t more = request.quantiles_size() * (size + segments.FilterSizeInEachMean() + 10);
     if (query.instructions + more > kMostInstructions)
       return Invalid("The query is too long. Split it.");
-    RETURN_IF_ERROR(MakeRoom(more, query));
+    RETURN_IF_ERROR(HoldForQuery(more, query));
     const Bounds bounds = inspector.Of(value->program);
     for (const double quantile : request.quantiles()) {
       if (!(quantile > 0 && quantile < 1))
@@ -103,7 +103,6 @@ absl::StatusOr<Quantiles> Quantiles::Plan(const v1::QueryRequest& request,
            !(value->range.low <= bounds.least && bounds.greatest <= value->range.high)});
     }
   }
-
   RETURN_IF_ERROR(CheckWork(kSteps * WorkOf(query.programs, dataset.rows)));
   return quantiles;
 }

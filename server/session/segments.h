@@ -20,7 +20,7 @@ struct Segments {
   bool IsATable() const { return !partition.axes.empty(); }
   bool HasAllRows() const { return !IsATable() && partition.counts.empty(); }
   // The instructions of the filter that each mean repeats.
-  size_t Repeated() const { return IsATable() ? 0 : partition.counts.size(); }
+  size_t FilterSizeInEachMean() const { return IsATable() ? 0 : partition.counts.size(); }
   // The cell's name in each of the axes.
   std::vector<std::string> GroupsOf(size_t cell) const;
   // As instructions name them.

@@ -72,8 +72,8 @@ HttpResponse ApiCall::Respond(const Route& route) {
   absl::StatusOr<HttpResponse> response = Caught([&]() -> absl::StatusOr<HttpResponse> {
     RETURN_IF_ERROR(Admit(route));
     ASSIGN_OR_RETURN(HttpResponse answer, route.answer(*this));
-    if (request_.method != "GET")
-      return answer;  // It may have changed something, and so must not fail now.
+    // Any other request may have changed something, and so must not fail now.
+    if (request_.method != "GET") return answer;
     RETURN_IF_ERROR(admitted_.ticket->KeepReply(std::ssize(answer.body)));
     answer.held = admitted_.ticket;
     return answer;

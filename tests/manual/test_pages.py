@@ -106,9 +106,8 @@ def test_the_benchmarks_page(owner):
 
 def test_the_page_that_goes_on_from_it(owner):
     two_models()
-    assert "new beats prod: the difference" in " ".join(
-        Reader().follow("docs/decisions.md").split()
-    )
+    printed = " ".join(Reader().follow("docs/decisions.md").split())
+    assert "at edition 2" in printed and "new beats prod: the difference" in printed
 
 
 def test_the_readme(monkeypatch):

@@ -60,6 +60,14 @@ class Site(Server):
         browser.press("Sign in")
         browser.sees("Your team:")
 
+    def add_a_baseline(self, browser, name, percent):
+        """On the owner's view of the files."""
+        right_on(percent).to_csv("p.csv", index=False)
+        browser.fill("Name of the baseline", name)
+        browser.fill("Its predictions", "p.csv")
+        browser.press("Add the baseline")
+        browser.sees("The baseline is on the board")
+
     def sign_in_as_host(self, browser):
         browser.open(self.admin)
         browser.fill("The owner’s token", self.token)

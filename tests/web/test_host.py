@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from support.programs import customers, run
-from support.site import SOLUTION, right_on
+from support.site import SOLUTION
 
 
 def test_a_host_creates_a_competition_from_a_preview(browser, site):
@@ -45,11 +45,7 @@ def test_a_host_creates_a_competition_from_a_preview(browser, site):
     browser.press("Remove solution.csv")
     browser.press("Remove it")
     browser.sees("There is none yet.")
-    right_on(50).to_csv("p.csv", index=False)
-    browser.fill("Name of the baseline", "Coin")
-    browser.fill("Its predictions", "p.csv")
-    browser.press("Add the baseline")
-    browser.sees("The baseline is on the board")
+    site.add_a_baseline(browser, "Coin", 50)
 
     browser.press("Settings")
     browser.fill("Submissions in all", "200")

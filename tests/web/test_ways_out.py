@@ -125,11 +125,7 @@ def test_the_owner_corrects_a_baseline_and_the_settings(browser, site):
     browser.open(site.view("overview", site.admin))
     browser.sees(f"Give the teams this address: {site.page}?competition=c")
     browser.press("Files")
-    right_on(50).to_csv("p.csv", index=False)
-    browser.fill("Name of the baseline", "Coin")
-    browser.fill("Its predictions", "p.csv")
-    browser.press("Add the baseline")
-    browser.sees("The baseline is on the board")
+    site.add_a_baseline(browser, "Coin", 50)
     assert [each.score for each in site.host.leaderboard().entries] == [0.5]
     browser.press("Remove Coin")
     browser.press("Remove it")

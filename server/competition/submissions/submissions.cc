@@ -94,11 +94,11 @@ absl::StatusOr<v1::ChooseFinalsResponse> ChooseFinals(const Context& context, co
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     ASSIGN_OR_RETURN(const TeamSeat seat, RequireSeat(transaction, caller, request.competition()));
     competition = seat.competition;
-    ASSIGN_OR_RETURN(submissions, SubmissionsOf(transaction, seat.team.id));
     if (!seat.team.details.disqualified().empty())
       return absl::PermissionDeniedError("The team is disqualified: " +
                                          seat.team.details.disqualified());
     RETURN_IF_ERROR(RequireOpen(competition.description, context.now()));
+    ASSIGN_OR_RETURN(submissions, SubmissionsOf(transaction, seat.team.id));
     RETURN_IF_ERROR(CheckChoice(competition.description, submissions, request, numbers));
     for (SubmissionRecord& record : submissions) {
       if (record.submission.chosen() == numbers.contains(record.submission.number())) continue;

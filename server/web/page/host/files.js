@@ -7,6 +7,9 @@ import { LABELS } from '../lib/terms.js';
 import { scoreCell } from '../submissions.js';
 import { call, download, listAll, upload } from './calls.js';
 
+/** @param {string} name @param {(name: string) => Promise<void>} remove */
+const removeButton = (name, remove) => button(['Remove', h('span', { class: 'unseen' }, ` ${name}`)], () => remove(name), 'link');
+
 /** @param {Competition} competition */
 export async function filesView({ name: competition, rules }) {
   const [list, baselines] = [h('div'), h('div')];
@@ -28,7 +31,7 @@ export async function filesView({ name: competition, rules }) {
       : table('Data files', [
         ['File', ({ name }) => button(named(name), () => download(name, 'ReadFile', { competition, name }), 'link'), 'text'],
         ['Size', (file) => bytes(file.size)],
-        ['Remove', ({ name }) => button(['Remove', h('span', { class: 'unseen' }, ` ${name}`)], () => remove(name), 'link')]], files));
+        ['Remove', ({ name }) => removeButton(name, remove)]], files));
   }
 
   /** @param {string} team */
@@ -43,7 +46,7 @@ export async function filesView({ name: competition, rules }) {
     const all = (await listAll('ListTeams', 'teams', { competition })).filter((team) => team.baseline);
     show(baselines, all.length > 0 && table('Baselines', [
       ['Baseline', ({ name }) => named(name), 'text'],
-      ['Remove', ({ name }) => button(['Remove', h('span', { class: 'unseen' }, ` ${name}`)], () => removeBaseline(name), 'link')]], all));
+      ['Remove', ({ name }) => removeButton(name, removeBaseline)]], all));
   }
 
   await Promise.all([refresh(), listBaselines()]);
