@@ -45,7 +45,7 @@ holdout_library(test_programs SOURCES support/process.cc PUBLIC holdout::sdk hol
 target_compile_definitions(holdout_test_programs PRIVATE
   HOLDOUT_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
-holdout_program(daemon_with_a_clock SOURCES support/daemon_with_a_clock.cc LIBRARIES holdout_daemon)
+holdout_program(test_daemon SOURCES support/test_daemon.cc LIBRARIES holdout_daemon)
 
 # The real programs, over loopback.
 holdout_program(e2e_tests

@@ -9,6 +9,7 @@ from support.programs import BUILD, Postgres, Server
 def pytest_addoption(parser):
     parser.addoption("--browser", choices=["chromium", "firefox"], default="chromium")
     parser.addoption("--no-skips", action="store_true", help="A test that is skipped fails.")
+    parser.addoption("--seed", type=int, default=0, help="For the servers' splits and noise.")
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -19,6 +20,7 @@ def pytest_runtest_makereport(item):
 
 
 def pytest_configure(config):
+    Server.seed = config.getoption("--seed")
     config.addinivalue_line("filterwarnings", "ignore::holdout.HoldoutWarning")
 
 

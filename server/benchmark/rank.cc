@@ -61,7 +61,7 @@ absl::StatusOr<Field> ReadField(Transaction& transaction, const BenchmarkRecord&
 }
 
 // Takes each pair in the order of its open scores, unless a cap or a surprise puts that in doubt.
-void Pair(const Field& field, RankingRequest& ranking) {
+void Pair(const Field& field, RankingRequest& ranking, v1::RankModelsResponse& response) {
   const v1::Benchmark& benchmark = ranking.benchmark.description;
   const size_t count = field.models.size();
   std::vector<ScoreRecord>& open = ranking.open_scores;
@@ -79,24 +79,32 @@ void Pair(const Field& field, RankingRequest& ranking) {
   for (const WinRecord& win : field.wins) doubts[{win.winner, win.loser}] = win.doubt;
 
   const double sign = ranking.tasks[0].HigherIsBetter() ? 1 : -1;
+  Examples doubted;
   for (size_t i = 0; i < count; ++i) {
     ranking.subjects.push_back(field.models[i].subject);
+    const v1::Score& first = open[i].score;
+    const v1::Score& vouched = field.standings.all()[i].score;
+    const bool marked_down = vouched.surprise() && sign * (vouched.value() - first.value()) < 0;
+    if (marked_down) doubted.Add([&] { return Quoted(field.models[i].description.name()); });
     for (size_t j = 0; j < count; ++j) {
       if (field.standings.Beats(i, j)) ranking.wins.Set(i, j);
       if (field.standings.Beats(i, j) || field.standings.Beats(j, i)) continue;
-      const v1::Score& first = open[i].score;
       const v1::Score& second = open[j].score;
-      const v1::Score& vouched = field.standings.all()[i].score;
       const bool ahead = first.has_value() && second.has_value() &&
                          sign * (first.value() - second.value()) > 0 &&
                          sign * (first.uncapped() - second.uncapped()) >= 0;
-      if (!ahead || (vouched.surprise() && sign * (vouched.value() - first.value()) < 0)) continue;
+      if (!ahead || marked_down) continue;
       const auto doubt = doubts.find({field.models[i].subject, field.models[j].subject});
       const Pairing pairing = {i, j, !vouched.has_lower(),
                                doubt == doubts.end() ? 0 : doubt->second};
       if (pairing.doubt <= 0.5) ranking.pairings.push_back(pairing);
     }
   }
+  if (!doubted.empty())
+    response.add_warnings(
+        absl::StrCat("the ranking asks for no win of a model that did worse on the sealed rows "
+                     "than on the open ones: ",
+                     doubted.ToString(), ". You can still compare it with another model."));
 }
 
 }  // namespace
@@ -157,7 +165,7 @@ absl::StatusOr<v1::RankModelsResponse> RankModels(const Context& context, const 
     rows.models.push_back(&(cells[i] = std::move(model.cells)));
   }
   RankingRequest ranking = {access.benchmark, metric, rows, {}, {}, Wins(count), {}, most_debt};
-  Pair(field, ranking);
+  Pair(field, ranking, response);
   ASSIGN_OR_RETURN(const RankingReceipt receipt, AuditRanking(context, caller, std::move(ranking)));
 
   ASSIGN_OR_RETURN(const Field after, context.store.Read([&](Transaction& transaction) {

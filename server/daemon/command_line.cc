@@ -99,7 +99,7 @@ void DeclareFlags(CLI::App& app, DaemonOptions& options) {
 
 }  // namespace
 
-int Main(int argc, char** argv, absl::Time (*now)()) try {
+int Main(int argc, char** argv, const Sources& sources) try {
   DaemonOptions options;
   std::string file;
   CLI::App app("The Holdout server: keeps a test set honest while people keep asking it questions.",
@@ -152,7 +152,7 @@ int Main(int argc, char** argv, absl::Time (*now)()) try {
     if (*move) return RunMove(options);
     if (*verify) return RunVerify(options);
     if (*backup) return RunBackup(options, file);
-    return *restore ? RunRestore(options, file) : RunDaemon(options, now);
+    return *restore ? RunRestore(options, file) : RunDaemon(options, sources);
   }();
   if (!app.get_subcommands().empty() && !*init) status.Update(GiveBackToTheService(options.state));
   if (status.ok()) return 0;

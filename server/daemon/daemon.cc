@@ -17,7 +17,6 @@
 #include "server/monitor/log.h"
 #include "server/rpc/server.h"
 #include "server/store/drafts.h"
-#include "server/system/crypto.h"
 #include "server/web/page.h"
 #include "server/web/probes.h"
 
@@ -99,7 +98,7 @@ absl::Status ServeUntilStopped(const DaemonOptions& options, const Endpoints& en
 
 }  // namespace
 
-absl::Status RunDaemon(const DaemonOptions& options, absl::Time (*now)()) {
+absl::Status RunDaemon(const DaemonOptions& options, const Sources& sources) {
   const sigset_t stop_signals = BlockStopSignals();
   ASSIGN_OR_RETURN(const Endpoints endpoints, EndpointsOf(options));
   ASSIGN_OR_RETURN(const std::unique_ptr<StateFolder> folder, StateFolder::Open(options.state));
@@ -107,10 +106,9 @@ absl::Status RunDaemon(const DaemonOptions& options, absl::Time (*now)()) {
   TableCache tables(*store, options.cache_bytes);
   SessionQueues queues;
   Gate gate(options.limits);
-  SystemRandom random;
-  FreshNoise fresh(random);
+  FreshNoise fresh(sources.random_for_noise);
   StockedNoise noise(fresh);
-  Context context = {*store, tables, queues, gate, random, noise, now};
+  Context context = {*store, tables, queues, gate, sources.random, noise, sources.now};
   context.test_sets = {FindBenchmarkForRuns, FindCompetitionForRuns};
   if (!options.remember.empty()) {
     const auto remembered = RowMemory::Open(options.remember);

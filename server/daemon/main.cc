@@ -1,3 +1,8 @@
+#include "absl/time/clock.h"
 #include "server/daemon/daemon.h"
+#include "server/system/crypto.h"
 
-int main(int argc, char** argv) { return holdout::Main(argc, argv, absl::Now); }
+int main(int argc, char** argv) {
+  holdout::SystemRandom random;
+  return holdout::Main(argc, argv, {absl::Now, random, random});
+}

@@ -29,7 +29,7 @@ def lab(request):
     """A benchmark with tight limits and a runner. Its folder, with a canary, is open to all."""
     with (
         tempfile.TemporaryDirectory() as name,
-        Server(Path(name), program=BUILD / "bin/holdoutd") as server,
+        Server(Path(name)) as server,
     ):
         folder = Path(name)
         folder.chmod(0o777)

@@ -1,5 +1,6 @@
 """Running the real programs from pytest."""
 
+import collections
 import contextlib
 import os
 import re
@@ -9,6 +10,7 @@ import socket
 import subprocess
 import tempfile
 import time
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -88,9 +90,19 @@ class Postgres:
 
 
 class Server:
-    """A holdoutd on loopback. A later start takes the same folder and port."""
+    """A seeded server on loopback. A later start takes the same folder and port."""
 
-    def __init__(self, folder, *flags, program="holdoutd", under=(), log=None):
+    seed = 0  # That of the whole run, which pytest's --seed sets.
+    _starts = collections.Counter()
+
+    @classmethod
+    def _next_seed(cls):
+        """Another for each start within a test, and the same whichever tests ran before it."""
+        test = os.environ.get("PYTEST_CURRENT_TEST", "").partition("::")[2]
+        cls._starts[test] += 1
+        return zlib.crc32(f"{cls.seed} {test} {cls._starts[test]}".encode())
+
+    def __init__(self, folder, *flags, program=BUILD / "bin/test_daemon", under=(), log=None):
         self.state = folder / "state"
         self.address = "127.0.0.1:0"
         self._command = [*under, program, "--state", self.state, *flags]
@@ -101,8 +113,9 @@ class Server:
 
     def start(self):
         command = [*self._command, "--listen", self.address]
+        variables = os.environ | {"HOLDOUT_TEST_SEED": str(self._next_seed())}
         self._process = subprocess.Popen(
-            command, stdout=subprocess.PIPE, stderr=self._log, text=True
+            command, env=variables, stdout=subprocess.PIPE, stderr=self._log, text=True
         )
         self.pid = self._process.pid
         places = {"--listen": "address", "--http": "page", "--http-admin": "admin"}

@@ -92,7 +92,7 @@ class TimedSite(Site):
         self.now = datetime.fromtimestamp(int(time.time()), timezone.utc)
         self.advance()
         under = "env", f"HOLDOUT_TEST_CLOCK={self._clock}"
-        super().__init__(folder, *flags, program="daemon_with_a_clock", under=under)
+        super().__init__(folder, *flags, under=under)
 
     def advance(self, browser=None, **span):
         """Moves the server's clock, and sets that of the open page to it."""

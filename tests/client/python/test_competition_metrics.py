@@ -252,7 +252,7 @@ CASES = {
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
 
-    with Server(tmp_path_factory.mktemp("metrics"), program=BUILD / "bin/holdoutd") as server:
+    with Server(tmp_path_factory.mktemp("metrics")) as server:
         yield server
 
 

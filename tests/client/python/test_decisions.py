@@ -1,4 +1,4 @@
-"""Gates, rankings, precise scores and finals. Each outcome here is all but sure on any split."""
+"""Gates, rankings, precise scores and finals."""
 
 import numpy as np
 import pandas as pd
@@ -125,6 +125,15 @@ def test_a_model_that_learned_the_open_rows_wins_nothing_and_spoils_no_ranking(s
     assert max(debts) <= 2 and debts[-1] == 0
     beats = {each.model: each.beats for each in test.board().entries}
     assert beats["learned"] == () and beats["m3"] == ("m2", "m1", "m0")
+
+
+def test_a_ranking_names_a_model_that_a_surprise_keeps_from_winning(server):
+    test, frame = close_models(server, 2)
+    learned = right_on(frame, np.where(open_rows(test, frame), 1, 0.8))
+    assert test.evaluate(learned, name="learned").scores[0].surprise
+    with pytest.warns(holdout.HoldoutWarning, match="asks for no win of .*'learned'"):
+        assert test.rank().ordered == 1
+    assert test.compare("learned", "m1", better_by=0)
 
 
 def test_a_precise_score_is_narrower_and_leaves_the_benchmark_open(server):
