@@ -16,7 +16,7 @@ struct AdmittedCall {
     ticket = std::move(given);
     caller.hold = [weak = std::weak_ptr(ticket)](int64_t bytes) {
       const auto alive = weak.lock();
-      return alive != nullptr ? alive->HoldAbout(bytes) : absl::OkStatus();
+      return alive != nullptr ? alive->HoldForWork(bytes) : absl::OkStatus();
     };
   }
 

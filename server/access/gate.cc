@@ -136,11 +136,22 @@ absl::Status Gate::Ticket::WaitToWork(int64_t request_bytes) {
 }
 
 absl::Status Gate::Ticket::HoldForRequest(int64_t bytes) {
-  return bytes > kSmallMessage ? HoldAtMostAll(kMemoryForAByte * bytes) : absl::OkStatus();
+  return bytes > kSmallMessage ? Raise(for_work_, kMemoryForAByte * bytes) : absl::OkStatus();
 }
 
-absl::Status Gate::Ticket::HoldAbout(int64_t bytes) {
-  return bytes > gate_.limits_.upload_bytes ? Hold(bytes) : HoldAtMostAll(bytes);
+absl::Status Gate::Ticket::HoldForWork(int64_t bytes) {
+  return bytes > gate_.limits_.upload_bytes && !is_owners_ ? gate_.memory_.TooLarge()
+                                                           : Raise(for_work_, bytes);
+}
+
+absl::Status Gate::Ticket::HoldForFile(int64_t bytes) {
+  return bytes > gate_.memory_.most() && !is_owners_ ? gate_.memory_.TooLarge()
+                                                     : Raise(for_file_, bytes);
+}
+
+absl::Status Gate::Ticket::Raise(int64_t& part, int64_t bytes) {
+  part = std::clamp(bytes, part, gate_.memory_.most());
+  return gate_.memory_.Raise(held_, std::min(for_work_ + for_file_, gate_.memory_.most()));
 }
 
 absl::Status Gate::Ticket::KeepReply(int64_t bytes) {
@@ -149,9 +160,10 @@ absl::Status Gate::Ticket::KeepReply(int64_t bytes) {
     account_.working -= std::exchange(working_, 0);
   }
   gate_.memory_.Release(std::exchange(held_, 0));
+  for_work_ = for_file_ = 0;
   if (bytes <= kSmallMessage) return absl::OkStatus();
   RETURN_IF_ERROR(Carry(bytes));
-  return HoldAtMostAll(bytes);
+  return Raise(for_file_, bytes);
 }
 
 absl::Status Gate::Ticket::Carry(int64_t bytes) {
@@ -170,7 +182,7 @@ absl::Status Gate::Ticket::Expect(int64_t file_bytes) {
   RETURN_IF_ERROR(Carry(file_bytes));
   // A little more than the reader counts for a plain file of ids and numbers.
   const int64_t usual = 6 * file_bytes + 12 * std::min<int64_t>(file_bytes, 4 << 20);
-  return HoldAtMostAll(usual);
+  return Raise(for_file_, usual);
 }
 
 }  // namespace holdout

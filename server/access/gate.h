@@ -34,6 +34,8 @@ class Gate {
   explicit Gate(Limits limits = {})
       : limits_(limits), memory_(limits.upload_bytes, limits.upload_patience) {}
 
+  const Limits& limits() const { return limits_; }
+
   absl::StatusOr<std::unique_ptr<Ticket>> Enter(const std::string& caller, absl::Time now);
 
   // The owner is never refused, but its memory is counted, and so it may have to wait.
@@ -99,18 +101,17 @@ class Gate::Ticket {
   // Call it once, before anything slow. It also waits for the memory that a request of this size
   // takes.
   absl::Status WaitToWork(int64_t request_bytes = 0);
-  // Waits for that memory alone. A ticket counts the largest of its holds, and not their sum.
+  // Waits for that memory alone.
   absl::Status HoldForRequest(int64_t bytes);
+  // Raises the estimate for the request's work to this. Work that could fit if there were no other
+  // runs alone.
+  absl::Status HoldForWork(int64_t bytes);
+
   // Notes the size of the request's file, and waits for the memory that such a file usually takes.
   absl::Status Expect(int64_t file_bytes);
+  // Raises what its file takes to this. That counts on top of its work.
+  absl::Status HoldForFile(int64_t bytes);
 
-  // Raises what the request has in memory to this, which may mean waiting too.
-  absl::Status Hold(int64_t bytes) {
-    return is_owners_ ? HoldAtMostAll(bytes) : gate_.memory_.Raise(held_, bytes);
-  }
-
-  // The same for an estimate. Work that could fit if there were no other runs alone.
-  absl::Status HoldAbout(int64_t bytes);
   // Ends its work, and counts a reply of this size until the ticket goes.
   absl::Status KeepReply(int64_t bytes);
 
@@ -119,9 +120,9 @@ class Gate::Ticket {
 
   bool MayWork() const { return account_.working < most_working_; }
   absl::Status Carry(int64_t bytes);
-  absl::Status HoldAtMostAll(int64_t bytes) {
-    return gate_.memory_.Raise(held_, std::min(bytes, gate_.memory_.most()));
-  }
+  // Raises one of the two parts of `held_`. Their sum is held only as far as one request can have
+  // it.
+  absl::Status Raise(int64_t& part, int64_t bytes);
 
   Gate& gate_;
   Account& account_;
@@ -130,6 +131,8 @@ class Gate::Ticket {
   int64_t working_ = 0;
   int64_t bytes_ = 0;  // Of its file or its reply.
   int64_t held_ = 0;
+  int64_t for_work_ = 0;
+  int64_t for_file_ = 0;
 };
 
 }  // namespace holdout

@@ -13,7 +13,7 @@ absl::StatusOr<UploadStream> OpenUpload(const AdmittedCall& admitted,
                                         const v1::FileOptions& options, Pieces pieces) {
   if (admitted.pace) pieces = admitted.pace(std::move(pieces));
   return UploadStream{
-      {options, "", [admitted](int64_t bytes) { return admitted.ticket->Hold(bytes); }},
+      {options, "", [admitted](int64_t bytes) { return admitted.ticket->HoldForFile(bytes); }},
       [admitted, pieces = std::move(pieces), stated = options.size(),
        received = int64_t{0}]() mutable -> absl::StatusOr<std::string> {
         ASSIGN_OR_RETURN(std::string piece, pieces());
@@ -33,7 +33,7 @@ absl::StatusOr<Pieces> OpenStream(const AdmittedCall& admitted, const v1::FileOp
                                   Pieces pieces) {
   // For the parts on their way to the store, and for the network's buffers.
   constexpr int64_t kBytesOfAStream = 32 << 20;
-  RETURN_IF_ERROR(admitted.ticket->HoldAbout(kBytesOfAStream));
+  RETURN_IF_ERROR(admitted.ticket->HoldForWork(kBytesOfAStream));
   return admitted.pace ? admitted.pace(std::move(pieces)) : std::move(pieces);
 }
 

@@ -30,14 +30,16 @@ UploadMemory::UploadMemory(int64_t limit, absl::Duration patience)
       most_(limit - std::min(limit / 2, kSetAside + limit / 20)),
       patience_(patience) {}
 
+absl::Status UploadMemory::TooLarge() const {
+  return absl::ResourceExhaustedError(absl::StrFormat(
+      "The request would take more memory than the server's limit of %d bytes allows. Nothing "
+      "was charged. Send only the columns that are needed, or ask for less at once.",
+      limit_));
+}
+
 absl::Status UploadMemory::Raise(int64_t& held, int64_t bytes) {
   if (bytes <= held) return absl::OkStatus();
-  if (bytes > most_) {
-    return absl::ResourceExhaustedError(absl::StrFormat(
-        "The request would take more memory than the server's limit of %d bytes allows. Nothing "
-        "was charged. Send only the columns that are needed, or ask for less at once.",
-        limit_));
-  }
+  if (bytes > most_) return TooLarge();
   const absl::MutexLock lock(&mutex_);
   const bool grows = held > 0;
   // Those that have begun come first. If all of them wait, one gives up, so that the rest go on.

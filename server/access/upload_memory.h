@@ -22,6 +22,8 @@ class UploadMemory {
 
   // The most that one request can have.
   int64_t most() const { return most_; }
+  // The refusal of one that wants more.
+  absl::Status TooLarge() const;
 
  private:
   const int64_t limit_;

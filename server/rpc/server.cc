@@ -7,6 +7,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include <algorithm>
 #include <chrono>
 #include <tuple>
 
@@ -29,7 +30,9 @@ std::shared_ptr<grpc::ServerCredentials> CredentialsOf(const Endpoint& endpoint)
 class GrpcServer final : public RpcServer {
  public:
   explicit GrpcServer(const Context& context)
-      : analyst_(MakeAnalystService(context)),
+      : buffer_bytes_(
+            std::clamp<int64_t>(context.gate.limits().upload_bytes / 2, 128 << 20, 1 << 30)),
+        analyst_(MakeAnalystService(context)),
         benchmark_(MakeBenchmarkService(context)),
         competition_(MakeCompetitionService(context)),
         model_run_(MakeModelRunService(context)),
@@ -61,7 +64,7 @@ class GrpcServer final : public RpcServer {
     // message.
     builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
     builder.AddChannelArgument(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, 2 << 20);
-    builder.SetResourceQuota(grpc::ResourceQuota().Resize(size_t{1} << 30));
+    builder.SetResourceQuota(grpc::ResourceQuota().Resize(buffer_bytes_));
     // gRPC's own listener never accepts again once it has run out of files.
     acceptor_ = builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
@@ -96,6 +99,9 @@ class GrpcServer final : public RpcServer {
   }
 
  private:
+  // For messages that no handler has taken yet, which anyone can send. Past it, gRPC cuts calls
+  // off.
+  const size_t buffer_bytes_;
   std::unique_ptr<grpc::Service> analyst_;
   std::unique_ptr<grpc::Service> benchmark_;
   std::unique_ptr<grpc::Service> competition_;

@@ -18,10 +18,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import chdir
 from pathlib import Path
 
+import grpc
 import numpy as np
 import pandas as pd
 
 import holdout
+from holdout.v1.analyst_service_pb2 import QueryRequest
 from support.making import benchmark, rows
 from support.programs import BUILD, quiet
 from support.runs import package, tables
@@ -56,6 +58,20 @@ def teams(site):
 def fetch(url):
     with urllib.request.urlopen(url) as reply:
         return reply.read()
+
+
+def strangers(site):
+    """Each sends many long messages at once, with no token."""
+    message = QueryRequest(where="x" * 3_900_000).SerializeToString()
+
+    def flood(_):
+        with grpc.insecure_channel(
+            site.address, [("grpc.use_local_subchannel_pool", 1)]
+        ) as channel:
+            ask = channel.unary_unary("/holdout.v1.AnalystService/Query")
+            assert all(each.exception() for each in [ask.future(message) for _ in range(60)])
+
+    return flood
 
 
 def long_queries(site):
@@ -217,7 +233,7 @@ def packages(site):
 
 KINDS = (
     *(long_queries, many_expressions, long_filters, tables_of_means, quantiles, many_metrics),
-    *(own_columns, hosted_runs, packed_files),
+    *(own_columns, hosted_runs, packed_files, strangers),
     *(submissions, rescorings, evaluations, comparisons, rankings, finals, boards, leaderboards),
     *(new_test_sets, revisions, data_files, features, packages),
 )

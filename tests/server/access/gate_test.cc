@@ -39,6 +39,18 @@ TEST(Gate, PlacesAndMemoryComeBackWithTheTicket) {
   EXPECT_TRUE(second->Expect(100).ok());
 }
 
+TEST(Gate, AFileCountsOnTopOfTheWorkThatItComesWith) {
+  Gate gate({.upload_bytes = 400, .upload_patience = {}});  // Half of that is shared out.
+  const auto first = Must(gate.Enter("a", kNow));
+  for (const int64_t bytes : {60, 90}) {
+    Must(first->HoldForWork(bytes));
+    Must(first->HoldForFile(bytes));
+  }
+  EXPECT_TRUE(Must(gate.Enter("b", kNow))->HoldForWork(20).ok());
+  EXPECT_TRUE(
+      Fails(Must(gate.Enter("b", kNow))->HoldForWork(21), Code::kResourceExhausted, "busy"));
+}
+
 TEST(UploadMemory, OfTwoThatWaitForEachOthersMemoryOneGivesUp) {
   UploadMemory memory(400, absl::InfiniteDuration());
   std::array<int64_t, 2> held = {};
@@ -85,8 +97,8 @@ TEST(Gate, LargeRequestsAndRepliesCountAgainstItsMemory) {
   EXPECT_TRUE(enter("a")->WaitToWork(100 << 10).ok());
   EXPECT_TRUE(Fails(enter("a")->KeepReply(8 << 20), Code::kResourceExhausted, "in flight"));
   first.reset();
-  EXPECT_TRUE(enter("b")->HoldAbout(30 << 20).ok());
-  EXPECT_TRUE(Fails(enter("b")->HoldAbout(50 << 20), Code::kResourceExhausted, "more memory"));
+  EXPECT_TRUE(enter("b")->HoldForWork(30 << 20).ok());
+  EXPECT_TRUE(Fails(enter("b")->HoldForWork(50 << 20), Code::kResourceExhausted, "more memory"));
 }
 
 }  // namespace
