@@ -60,7 +60,7 @@ absl::Status ServeUntilStopped(const DaemonOptions& options, const Endpoints& en
   if (endpoints.hosts_page) {
     ASSIGN_OR_RETURN(hosts_page, StartPage(context, Page::kHosts, *endpoints.hosts_page,
                                            page ? page->url() : ""));
-    absl::StrAppend(&places, "host's page at ", hosts_page->url(), "\n");
+    absl::StrAppend(&places, "owner's page at ", hosts_page->url(), "\n");
   }
   if (endpoints.metrics) {
     ASSIGN_OR_RETURN(probes, StartProbes(alive, ready, *endpoints.metrics));

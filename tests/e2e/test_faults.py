@@ -192,8 +192,9 @@ def test_a_frozen_database_fails_requests_and_readiness_and_then_recovers(tmp_pa
         impatient = server.connect(retry_for=0)
         try:
             postgres.signal(signal.SIGSTOP)
-            with pytest.raises(holdout.Unavailable, match="database"):
+            with pytest.raises(holdout.Unavailable, match="database") as refusal:
                 impatient.datasets()
+            assert "No reply" not in str(refusal.value) and "address" not in str(refusal.value)
             eventually(lambda: not is_ready(server))
             postgres.signal(signal.SIGCONT)
             eventually(lambda: is_ready(server))

@@ -94,7 +94,7 @@ void Daemon::Start(const std::vector<std::string>& more_arguments) {
     if (absl::EndsWith(out, "\n")) {
       address_ = between("listening on ", "\n");
       page_ = between("page on ", "/\n");
-      hosts_page_ = between("host's page at ", "/\n");
+      hosts_page_ = between("owner's page at ", "/\n");
       metrics_ = between("metrics on ", "/metrics");
       return;
     }

@@ -163,7 +163,7 @@ class Connection:
             try:
                 return attempt(self._channels[place], options)
             except grpc.RpcError as failure:
-                error = _translated(failure)
+                error, replied = _translated(failure), bool(_details(failure))
             if error.reason == "BUSY":  # A longer wait, at random, spreads a crowd out.
                 wait = float(error.facts["retry_after_seconds"]) * random.SystemRandom().uniform(
                     1, 2
@@ -179,18 +179,22 @@ class Connection:
             pause = min(0.01 * 2 ** min(failures, 6), 0.5)
             patient = time.monotonic() + pause < give_up or failures < len(self._channels)
             if once or error.code != "UNAVAILABLE" or not patient:
-                raise self._explained(error, request, once)
+                raise self._explained(error, request, once, replied)
             _wait(self._channels[self._current], pause)
 
-    def _explained(self, error: errors.Unavailable, request: Any, once: bool) -> errors.Unavailable:
-        message = f"No reply came from a server at {self.server} ({error})."
+    def _explained(
+        self, error: errors.Unavailable, request: Any, once: bool, replied: bool
+    ) -> errors.Unavailable:
+        message = (
+            str(error) if replied else f"No reply came from a server at {self.server} ({error})."
+        )
         query = getattr(request, "query", request)
         if once:
             message += " The change may have been made. Look at the ledger before you repeat it."
         elif getattr(query, "request_id", "") and not getattr(query, "validate_only", False):
             error.request_id = query.request_id
             message += f" A repeat with request_id={error.request_id!r} is charged only once."
-        else:
+        elif not replied:
             message += " Check its address, and whether it needs tls=True or tls_ca."
         error.args = (message,)
         return error
@@ -248,12 +252,17 @@ def _warned(reply: M) -> M:
     return reply
 
 
+def _details(failure: Any) -> bytes:
+    """Empty unless the server itself gave the error."""
+    trailers: dict[str, bytes] = dict(failure.trailing_metadata() or ())
+    return trailers.get("grpc-status-details-bin", b"")
+
+
 def _translated(failure: Any) -> errors.HoldoutError:
     code, message = failure.code().name, in_python_terms(failure.details() or "")
     error = _ERRORS.get(code, errors.HoldoutError)(message)
-    trailer = dict(failure.trailing_metadata() or ()).get("grpc-status-details-bin", b"")
     budget, allowance = types_pb2.Budget(), competition_pb2.Allowance()
-    details = types_pb2.ErrorDetails.FromString(trailer)
+    details = types_pb2.ErrorDetails.FromString(_details(failure))
     for detail in details.details:
         if detail.Unpack(budget):
             error = errors.BudgetExhausted(message)

@@ -38,7 +38,10 @@ class Throttled(HoldoutError):
 
 
 class Unavailable(HoldoutError):
-    """No reply came. A repeat with `request_id`, if the call has one, is charged only once."""
+    """No reply came, or the server cannot answer just now.
+
+    A repeat with `request_id`, if the call has one, is charged only once.
+    """
 
     request_id: str | None = None
 
