@@ -105,6 +105,21 @@ void Advise(const v1::Dataset& dataset, const Schema& schema, Warnings& warnings
   WarnOfPolicy(policy, FactsOf(dataset), warnings);
 }
 
+// Starts to store the columns that are likely to stay as they are. Rows are sorted by their ids,
+// and a column of true and false is packed.
+absl::Status StoreEarly(const Sheet& so_far, size_t& ids_in_order, Draft& draft) {
+  const TextColumn& ids = so_far.ids;
+  while (ids_in_order < ids.size() &&
+         (ids_in_order == 0 || IdBefore(ids[ids_in_order - 1], ids[ids_in_order])))
+    ++ids_in_order;
+  if (ids_in_order < ids.size()) return absl::OkStatus();
+  for (int64_t i = 0; i < std::ssize(so_far.columns); ++i) {
+    if (so_far.schema.type(i) != ColumnType::kBoolean)
+      RETURN_IF_ERROR(draft.AddStart(i, so_far.columns[i]));
+  }
+  return absl::OkStatus();
+}
+
 // What can be refused without seeing the file, so that a long upload is not wasted.
 absl::Status CheckNewDataset(const Context& context, const v1::NewDataset& request) {
   RETURN_IF_ERROR(CheckName("a dataset", request.name()));
@@ -128,21 +143,30 @@ absl::StatusOr<v1::AddDatasetResponse> AddDataset(const Context& context, const 
   options.hold = owner.hold;
   Publications published = request.publish();
   KeepTextsToPublish(published, options);
+  DatasetRecord dataset;
+  dataset.description.set_name(request.name());
+  std::optional<Draft> draft(std::in_place, context.store, dataset);
+  size_t ids_in_order = 0;
+  if (!request.narrow() && options.widths.empty())
+    options.meanwhile = [&](const Sheet& so_far) {
+      return StoreEarly(so_far, ids_in_order, *draft);
+    };
   ASSIGN_OR_RETURN(Sheet sheet, ReadSheet(std::move(bytes), options));
   Warnings warnings = std::move(sheet.warnings);
   RETURN_IF_ERROR(FindCommonValues(sheet, context.random, published, warnings));
   sheet.cells.clear();  // So that what is published does not change what is checked.
   ASSIGN_OR_RETURN(Table table, CheckedTable(request, std::move(sheet)));
   RETURN_IF_ERROR(NarrowColumns(options.widths, request.narrow(), table));
-  ASSIGN_OR_RETURN(DatasetRecord dataset, Describe(context, request, table));
+  ASSIGN_OR_RETURN(dataset, Describe(context, request, table));
   RETURN_IF_ERROR(Publish(published, dataset.description));
   Advise(dataset.description, table.schema, warnings);
 
-  Draft draft(context.store, dataset);
-  RETURN_IF_ERROR(draft.AddTable(table));
+  if (!draft->IsStartOf(table)) draft.emplace(context.store, dataset);
+  draft->Describe(dataset);
+  RETURN_IF_ERROR(draft->AddTable(table));
   RETURN_IF_ERROR(context.store.Write([&](Transaction& transaction) {
     RETURN_IF_ERROR(RequireFreeName(transaction, request.name()));
-    ASSIGN_OR_RETURN(dataset.id, draft.Publish(transaction));
+    ASSIGN_OR_RETURN(dataset.id, draft->Publish(transaction));
     v1::LedgerEntry entry = NewEntry(context, v1::EVENT_DATASET_ADDED, request.name(), "");
     *entry.mutable_policy() = dataset.description.policy();
     return AppendToLedger(transaction, entry);

@@ -20,7 +20,7 @@ struct DatasetRecord {
 
 // For a Draft. Until it is revealed, the dataset counts as deleted. The record's id is ignored.
 absl::StatusOr<int64_t> InsertHiddenDataset(Transaction& transaction, const DatasetRecord& dataset);
-absl::Status RevealDataset(Transaction& transaction, int64_t id);
+absl::Status RevealDataset(Transaction& transaction, int64_t id, const DatasetRecord& dataset);
 absl::StatusOr<int64_t> NextFileNumber(Transaction& transaction, int64_t id);
 
 absl::Status SaveDescription(Transaction& transaction, int64_t id, const v1::Dataset& description);

@@ -1,8 +1,8 @@
 #include "server/store/drafts.h"
 
-#include <span>
 #include <utility>
 
+#include "absl/hash/hash.h"
 #include "server/store/format.h"
 #include "server/store/tables.h"
 
@@ -10,7 +10,18 @@ namespace holdout {
 namespace {
 
 constexpr size_t kBytesInATransaction = 2 * kPartBytes;
-constexpr int64_t kWholeDataset = 0;  // As the number of a loose file.
+constexpr size_t kMostTransactionsAhead = 6;  // That is how far the caller may outrun the disk.
+constexpr int64_t kWholeDataset = 0;          // As the number of a loose file.
+
+template <typename Cell>
+absl::string_view BytesIn(const LongVector<Cell>& cells) {
+  return {reinterpret_cast<const char*>(cells.data()), cells.size() * sizeof(Cell)};
+}
+
+absl::string_view StoredBytes(const Table& table, size_t column) {
+  return table.WidthOf(column) == Width::kFloat64 ? BytesIn(table.columns[column])
+                                                  : BytesIn(table.narrow[column].bytes);
+}
 
 Pieces Joined(const TextColumn& texts) {
   return [&texts, row = size_t{0}]() mutable {
@@ -66,7 +77,7 @@ absl::StatusOr<bool> EraseSomeParts(Transaction& transaction, int64_t before) {
 
 // If this fails, a later sweep does it.
 Draft::~Draft() {
-  if (writing_.valid()) writing_.wait();
+  if (!writing_.empty()) writing_.back().wait();
   if (!place_.file) return;
   const SqlParameter key[] = {place_.dataset_id, *place_.file};  // NOLINT(*-avoid-c-arrays)
   const auto loose = store_.Read([&](Transaction& transaction) {
@@ -81,17 +92,36 @@ Draft::~Draft() {
 }
 
 absl::Status Draft::AddRows(const Table& table, const std::optional<Ids>& ids) {
-  int64_t index = 0;
-  for (const Column& column : table.columns) {
-    const auto bytes = table.WidthOf(index) == Width::kFloat64
-                           ? std::as_bytes(std::span(column))
-                           : std::as_bytes(std::span(table.narrow[index].bytes));
-    RETURN_IF_ERROR(
-        AddColumn(index++, PiecesOf({reinterpret_cast<const char*>(bytes.data()), bytes.size()})));
+  for (int64_t column = 0; column < std::ssize(table.columns); ++column) {
+    const absl::string_view rest =
+        StoredBytes(table, column).substr(next_parts_[column] * kPartBytes);
+    RETURN_IF_ERROR(AddColumn(column, PiecesOf(rest)));
   }
   if (ids) RETURN_IF_ERROR(AddColumn(kIdsColumn, Joined(ids->all())));
   if (table.texts.size() > 0) RETURN_IF_ERROR(AddColumn(kTextsColumn, Joined(table.texts)));
   return Finish();
+}
+
+absl::Status Draft::AddStart(int64_t column, const Column& cells) {
+  const absl::string_view bytes = BytesIn(cells);
+  for (size_t at = next_parts_[column] * kPartBytes; at + kPartBytes <= bytes.size();
+       at += kPartBytes) {
+    starts_[column].push_back(absl::HashOf(bytes.substr(at, kPartBytes)));
+    RETURN_IF_ERROR(AddPart(column, std::string(bytes.substr(at, kPartBytes))));
+  }
+  return absl::OkStatus();
+}
+
+bool Draft::IsStartOf(const Table& table) const {
+  for (const auto& [column, hashes] : starts_) {
+    absl::string_view bytes = column < std::ssize(table.columns) ? StoredBytes(table, column) : "";
+    for (const size_t hash : hashes) {
+      if (bytes.size() < kPartBytes || absl::HashOf(bytes.substr(0, kPartBytes)) != hash)
+        return false;
+      bytes.remove_prefix(kPartBytes);
+    }
+  }
+  return true;
 }
 
 absl::Status Draft::AddTable(const Secret<Table>& table) { return AddTable(Reveal(table)); }
@@ -109,20 +139,25 @@ absl::Status Draft::AddBytes(const Pieces& pieces) {
 
 absl::Status Draft::AddColumn(int64_t column, const Pieces& pieces) {
   const Pieces parts = Evenly([&] { return pieces(); }, kPartBytes);
-  do {
+  for (bool whole = true; whole;) {
     ASSIGN_OR_RETURN(std::string bytes, parts());
+    whole = bytes.size() == kPartBytes;
     RETURN_IF_ERROR(AddPart(column, std::move(bytes)));
-  } while (next_part_ > 0);
+  }
   return absl::OkStatus();
 }
 
 absl::Status Draft::AddPart(int64_t column, std::string bytes) {
-  const size_t size = bytes.size();
-  held_.push_back({column, next_part_, std::move(bytes)});
-  next_part_ = size < kPartBytes ? 0 : next_part_ + 1;
-  held_bytes_ += size;
-  RETURN_IF_ERROR(store_.RequireRoom(
-      static_cast<int64_t>(held_bytes_ + (writing_.valid() ? kBytesInATransaction : 0))));
+  held_bytes_ += bytes.size();
+  held_.push_back({column, next_parts_[column]++, std::move(bytes)});
+  const auto require_room = [&] {
+    return store_.RequireRoom(
+        static_cast<int64_t>(held_bytes_ + writing_.size() * kBytesInATransaction));
+  };
+  if (!require_room().ok()) {  // Some of what is under way may have been counted twice.
+    RETURN_IF_ERROR(AwaitWriting());
+    RETURN_IF_ERROR(require_room());
+  }
   return held_bytes_ >= kBytesInATransaction ? Flush() : absl::OkStatus();
 }
 
@@ -151,7 +186,12 @@ absl::Status Draft::Finish() {
   return AwaitWriting();
 }
 
-// It encrypts these parts while those before them are being written.
+absl::Status Draft::AwaitWriting(size_t left) {
+  for (; writing_.size() > left; writing_.pop_front()) RETURN_IF_ERROR(writing_.front().get());
+  return absl::OkStatus();
+}
+
+// Another thread encrypts these parts while those before them are being written.
 absl::Status Draft::Flush() {
   const auto write = [this](const std::vector<HeldPart>& sealed) {
     return store_.WriteWithin(
@@ -167,12 +207,16 @@ absl::Status Draft::Flush() {
   if (!place_.file) {
     ASSIGN_OR_RETURN(place_, write({}));
   }
-  std::vector<HeldPart> sealed = Sealed(std::exchange(held_, {}), *vault_, place_);
+  RETURN_IF_ERROR(AwaitWriting(kMostTransactionsAhead - 1));
   held_bytes_ = 0;
-  RETURN_IF_ERROR(AwaitWriting());
-  writing_ = std::async(std::launch::async, [write, parts = std::move(sealed)]() mutable {
-    return write(std::exchange(parts, {})).status();
-  });
+  writing_.emplace_back(std::async(
+      std::launch::async,
+      [this, write, parts = std::exchange(held_, {}),
+       before = writing_.empty() ? std::shared_future<absl::Status>() : writing_.back()]() mutable {
+        const std::vector<HeldPart> sealed = Sealed(std::move(parts), *vault_, place_);
+        if (before.valid()) RETURN_IF_ERROR(absl::Status(std::exchange(before, {}).get()));
+        return write(sealed).status();
+      }));
   return absl::OkStatus();
 }
 
@@ -220,7 +264,7 @@ absl::StatusOr<int64_t> Draft::Publish(Transaction& transaction) const {
   RETURN_IF_ERROR(Insert(transaction, Sealed(held_, transaction.vault(), place), place));
   if (place_.file) RETURN_IF_ERROR(Unmark(transaction, place.dataset_id, *place.file));
   if (!dataset_) return *place.file;
-  RETURN_IF_ERROR(RevealDataset(transaction, place.dataset_id));
+  RETURN_IF_ERROR(RevealDataset(transaction, place.dataset_id, *dataset_));
   return place.dataset_id;
 }
 

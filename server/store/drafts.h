@@ -5,7 +5,9 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <future>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +37,11 @@ class Draft {
   absl::Status AddBytes(absl::string_view bytes);
   absl::Status AddBytes(const Pieces& pieces);
 
+  // Before AddTable, for a table that is still being read: adds the whole parts that this column
+  // has so far. The draft is then of use only for a table of which it `IsStartOf`.
+  absl::Status AddStart(int64_t column, const Column& cells);
+  bool IsStartOf(const Table& table) const;
+
   // Or else, for bytes as they arrive: each part in turn, of which only the last is shorter than
   // kPartBytes, and then Finish. The parts are written on another thread meanwhile.
   absl::Status AddPart(std::string bytes) { return AddPart(0, std::move(bytes)); }
@@ -44,6 +51,9 @@ class Draft {
   // receive or to keep them comes before its own.
   absl::Status AddWhileReading(const Pieces& bytes,
                                absl::FunctionRef<absl::Status(const Pieces&)> read);
+
+  // Replaces the record of a new dataset, until it is published.
+  void Describe(DatasetRecord dataset) { dataset_ = std::move(dataset); }
 
   // The file's number, or the dataset's id.
   absl::StatusOr<int64_t> Publish(Transaction& transaction) const;
@@ -63,7 +73,8 @@ class Draft {
   absl::Status AddColumn(int64_t column, const Pieces& pieces);
   absl::Status AddPart(int64_t column, std::string bytes);
   absl::Status Flush();
-  absl::Status AwaitWriting() { return writing_.valid() ? writing_.get() : absl::OkStatus(); }
+  // Until no more than this many transactions are under way.
+  absl::Status AwaitWriting(size_t left = 0);
   absl::StatusOr<Place> Claim(Transaction& transaction) const;
   static std::vector<HeldPart> Sealed(std::vector<HeldPart> parts, const Vault& vault, Place place);
   static absl::Status Insert(Transaction& transaction, const std::vector<HeldPart>& sealed,
@@ -74,9 +85,11 @@ class Draft {
   Place place_;
   std::vector<HeldPart> held_;
   size_t held_bytes_ = 0;
-  int64_t next_part_ = 0;
-  std::optional<Vault> vault_;  // It is set with the place's file.
-  std::future<absl::Status> writing_;
+
+  std::map<int64_t, int64_t> next_parts_;          // By column, as is the next.
+  std::map<int64_t, std::vector<size_t>> starts_;  // A hash of each part that AddStart added.
+  std::optional<Vault> vault_;                     // It is set with the place's file.
+  std::deque<std::shared_future<absl::Status>> writing_;  // Each waits for the one before it.
 };
 
 // Each makes its parts loose. The first is for one file, and the second for all that a dataset has.

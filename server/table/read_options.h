@@ -15,6 +15,8 @@
 
 namespace holdout {
 
+struct Sheet;
+
 enum class DecimalMark { kPoint, kComma };
 
 // How to read a file. Whatever is empty is worked out from the file.
@@ -50,6 +52,9 @@ struct ReadOptions {
   // Is told, as the file is read, how much memory it and the work on it will take, and may refuse.
   std::function<absl::Status(int64_t bytes)> hold = {};
   int64_t work_for_a_row = 48;  // In bytes, to join and score it.
+
+  // Is shown the rows so far, after each segment of a long CSV file but the last, and may refuse.
+  std::function<absl::Status(const Sheet& so_far)> meanwhile = {};
 };
 
 }  // namespace holdout

@@ -197,6 +197,7 @@ class SheetReader {
                     readings[i]->type == readings_[i].type ? "⟦decimal⟧" : "⟦types⟧"));
       }
       readings_[i] = *readings[i];
+      sheet_.schema.SetType(i, readings_[i].type);
       changed = true;
     }
     return changed;
@@ -300,6 +301,7 @@ absl::Status ReadInto(Pieces bytes, const ReadOptions& options, Sheet& sheet) {
     return Invalid("line %d is too long for a header.", layout.header_line);
   while (!decoder.done()) {
     ASSIGN_OR_RETURN(at, reader.Add(WholeLines(text), at, /*last=*/false));
+    if (options.meanwhile) RETURN_IF_ERROR(options.meanwhile(sheet));
     text.erase(0, std::exchange(at.offset, 0));
     if (text.size() > kMaxRowBytes) {
       return Invalid(

@@ -8,6 +8,8 @@
 #include "server/admin/datasets.h"
 #include "server/admin/grants.h"
 #include "server/admin/ledger.h"
+#include "server/admin/verify.h"
+#include "server/store/tables.h"
 #include "tests/support/core.h"
 #include "tests/support/matchers.h"
 
@@ -42,6 +44,38 @@ TEST_F(Owning, ARefusedDatasetLeavesNothingBehind) {
   EXPECT_THAT(core.Ledger(), testing::IsEmpty());
   Must(TryToAdd("name: 'd'"));
   EXPECT_TRUE(Fails(TryToAdd("name: 'd'"), Code::kAlreadyExists, "a dataset d already"));
+}
+
+// A long file is stored while it is still being read. Its last row may then change the order of
+// all, or spoil the file.
+TEST_F(Owning, ALongFileIsStoredAsItsLastRowLeavesIt) {
+  constexpr int64_t kRows = 300'000;
+  std::string csv = "id,x,even,note\n";
+  for (int64_t id = 1; id < kRows; ++id)
+    absl::StrAppend(&csv, id, ",", id * 7919 % 1000, id % 2 == 0 ? ",true," : ",false,",
+                    std::string(50, 'n'), "\n");
+  const auto stored_bytes = [&] {
+    return Must(core.context().store.Read([](Transaction& transaction) {
+             return transaction.Select(
+                 "SELECT coalesce(sum(length(sealed_bytes)), 0) FROM column_parts", {});
+           }))[0][0]
+        .integer;
+  };
+  EXPECT_TRUE(IsInvalid(TryToAdd("name: 'd'", csv + "1,2\n"), "line 300001 has 2"));
+  EXPECT_EQ(stored_bytes(), 0);
+
+  for (const int64_t last : {kRows, int64_t{0}}) {
+    const int64_t before = stored_bytes();
+    const std::string name = absl::StrCat("d", last);
+    core.Add("name: '" + name + "'", absl::StrCat(csv, last, ",0,true,n\n"));
+    const SecretTable table = Must(LoadTable(core.context().store, core.DatasetId(name)));
+    Column expected;
+    for (int64_t row = 0; row < kRows; ++row)
+      expected.push_back(static_cast<double>((row + (last == 0 ? 0 : 1)) * 7919 % 1000));
+    EXPECT_TRUE(Reveal(table.cells).columns[1] == expected);
+    EXPECT_LT(stored_bytes() - before, 32 * kRows);  // Three wide columns, and the ids.
+  }
+  EXPECT_THAT(Must(Verify(core.context().store)).problems, testing::IsEmpty());
 }
 
 TEST_F(Owning, GrantsAddUpInRhoAndStopAtTheTotal) {
