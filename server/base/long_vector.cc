@@ -77,7 +77,7 @@ void PreferHugePages(void* buffer, size_t bytes) {
 void FreeBlock(void* block, size_t bytes) {
   if (bytes < kLargeBlock) return ::operator delete(block, kBlockAlignment);
   std::list<std::span<char>> surplus = {{static_cast<char*>(block), BlockSize(bytes)}};
-  if (bytes <= kSpareBytes / 4) {
+  if (bytes <= kSpareBytes / 2) {
     SpareBlocks& spares = Spares();
     const std::lock_guard lock(spares.mutex);
     spares.bytes += surplus.front().size();

@@ -10,7 +10,7 @@ namespace holdout {
 // Blocks that are aligned for the widest vectors. Large ones come straight from the system, in huge
 // pages if it has them. A fresh page costs more than most passes over it, so up to kSpareBytes of
 // freed blocks wait for the next use, and the rest go straight back. Safe between threads.
-inline constexpr size_t kSpareBytes = size_t{64} << 20;
+inline constexpr size_t kSpareBytes = size_t{32} << 20;
 void* AllocateBlock(size_t bytes);
 void FreeBlock(void* block, size_t bytes);
 

@@ -67,8 +67,8 @@ absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, const TextColumn& ids,
   RowOrder unit_of_row(rows);
   std::vector<int64_t> sizes;
   TextColumn cluster_ids;
-  absl::flat_hash_map<absl::string_view, size_t> by_cell;
-  for (size_t row = 0; row < rows; ++row) {
+  absl::flat_hash_map<absl::string_view, uint32_t> by_cell;
+  for (uint32_t row = 0; row < rows; ++row) {
     unit_of_row[row] = row;
     if (!cluster) continue;
     const absl::string_view cell = sheet.cells[*cluster][row];
@@ -100,7 +100,7 @@ absl::StatusOr<DrawnSplit> DrawSplit(const Sheet& sheet, const TextColumn& ids,
   for (size_t unit = 0; unit < sizes.size(); ++unit)
     numbers.push_back(static_cast<double>(counts[open[unit] ? 1 : 0]++));
   DrawnSplit split;
-  for (size_t row = 0; row < rows; ++row) {
+  for (uint32_t row = 0; row < rows; ++row) {
     split.sides.push_back(open[unit_of_row[row]] ? kPublicRow : kPrivateRow);
     if (open[unit_of_row[row]]) split.open_rows.push_back(row);
     if (!cluster) continue;

@@ -14,6 +14,7 @@
 #include "server/benchmark/withheld.h"
 #include "server/store/drafts.h"
 #include "server/system/crypto.h"
+#include "server/testset/packages.h"
 #include "server/testset/predictions.h"
 
 namespace holdout {
@@ -75,9 +76,8 @@ absl::Status Complete(const LoadedModel& earlier, const v1::Benchmark& benchmark
                    Quoted(before.name()));
   const bool again = before.edition() == benchmark.edition();
   RowOrder shared;
-  for (int64_t row = 0; row < benchmark.open_rows() + benchmark.sealed_rows(); ++row) {
-    if (absl::c_binary_search(earlier.missing, static_cast<size_t>(row)) ? again : !sent.partial)
-      shared.push_back(row);
+  for (uint32_t row = 0; row < benchmark.open_rows() + benchmark.sealed_rows(); ++row) {
+    if (absl::c_binary_search(earlier.missing, row) ? again : !sent.partial) shared.push_back(row);
   }
   if (!shared.empty() && !(alike && AgreeOn(shared, earlier.cells, sent.cells)))
     return OtherPredictions(before.name());
@@ -133,11 +133,7 @@ absl::StatusOr<v1::EvaluateResponse> Evaluate(const Context& context, const Call
                    OpenBenchmark(context, caller, request.benchmark()));
   const v1::Benchmark& benchmark = access.benchmark.description;
   RETURN_IF_ERROR(CheckEvaluation(request, access.grant));
-  if (access.IsCounted() && !caller.end_run)
-    return Invalid(
-        "The features of %s are secret, so it takes no file of predictions. Send the model itself, "
-        "as a package.",
-        benchmark.name());
+  if (access.IsCounted() && !caller.end_run) return TakesOnlyPackages(benchmark.name());
   RETURN_IF_ERROR(RequireSegments(access, request.by()));
   ASSIGN_OR_RETURN(
       std::vector<std::string> metrics,

@@ -160,7 +160,7 @@ class ModelReader {
   // is the other way round.
   RowOrder RowsOfSheet(const RowOrder& places) const {
     RowOrder order(table_.rows, Ids::kNoRow);
-    for (size_t row = 0; row < places.size(); ++row) {
+    for (uint32_t row = 0; row < places.size(); ++row) {
       if (places[row] != Ids::kNoRow) order[places[row]] = row;
     }
     return order;

@@ -59,7 +59,7 @@ absl::StatusOr<RowOrder> ModelShelf::MissingRows(const v1::Model& model) {
   ASSIGN_OR_RETURN(const Edition* edition, Find(model.edition()));
   // Only the grades of free answers are kept, and which sealed answers were corrected is secret.
   const bool graded = model.input() == v1::MODEL_INPUT_ANSWERS;
-  for (size_t row = 0; row < edition->places.size(); ++row) {
+  for (uint32_t row = 0; row < edition->places.size(); ++row) {
     if (graded || edition->places[row] == Ids::kNoRow) missing.push_back(row);
   }
   return missing;

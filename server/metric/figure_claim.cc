@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "server/metric/claim_forms.h"
 #include "server/metric/formula.h"
@@ -84,9 +85,11 @@ std::shared_ptr<const UnitValues> FigureClaim::Read(SideInputs side) const {
   if (figure_.tasks[0].metric->input == Input::kRanking) {
     size_t least = 0;
     size_t most = 0;
+    Range gaps = Exactly(a[0] - b(0));
     for (size_t row = 0; row < y.size(); ++row) {
-      if (a[row] - b(row) < a[least] - b(least)) least = row;
-      if (a[row] - b(row) > a[most] - b(most)) most = row;
+      const double gap = a[row] - b(row);
+      if (gap < gaps.low) std::tie(gaps.low, least) = std::pair(gap, row);
+      if (gap > gaps.high) std::tie(gaps.high, most) = std::pair(gap, row);
     }
     extremes = {{a[least], b(least)}, {a[most], b(most)}};
   }

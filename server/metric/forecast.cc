@@ -87,7 +87,7 @@ std::optional<Widths> ForecastWidths(Task task, Side open, const Split& split, d
           std::max<int64_t>(kMostCells / std::max<int64_t>(std::ssize(task.labels), 2), 4000);
       open.clusters.empty() && open.units > most) {
     RowOrder sample(most);
-    for (int64_t i = 0; i < most; ++i) sample[i] = i * open.units / most;
+    for (int64_t i = 0; i < most; ++i) sample[i] = static_cast<uint32_t>(i * open.units / most);
     open = {.targets = SelectRows(open.targets, open.targets.columns.size() - 1, sample),
             .units = most};
     open.targets.schema.Add("", ColumnType::kNumber);

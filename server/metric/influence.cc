@@ -26,10 +26,12 @@ std::vector<double> ErrorsOfRows(const Task& task, const std::vector<Scorer>& sl
     size_t place = 0;
     for (const Scorer& slice : std::span(slices).subspan(target * groups, groups)) {
       Column influence(slice.targets().rows);
-      AddInfluence(task, slice, slice.Means(task).value(), 1 / static_cast<double>(slices.size()),
+      std::vector<double> means;
+      if (task.metric->influence == nullptr) means = slice.Means(task).value();
+      AddInfluence(task, slice, std::move(means), 1 / static_cast<double>(slices.size()),
                    influence);
       for (const double part : influence)
-        folds[place++ % kFolds] += signs() % 2 == 0 ? part : -part;
+        folds[place++ % kFolds] += (1 - 2 * static_cast<int>(signs() % 2)) * part;
     }
   }
   folds.resize(std::min<size_t>(kFolds, slices.size() == 1 ? slices[0].targets().rows : kFolds));
@@ -41,7 +43,7 @@ std::vector<double> ErrorsOfBatches(const Task& task, const Table& solution,
                                     const Table& predictions, const RowOrder& rows) {
   std::vector<RowOrder> batches(std::clamp<size_t>(rows.size() / 20, 2, kBatches));
   std::mt19937_64 draws = FixedDraws();
-  for (const size_t row : rows) batches[draws() % batches.size()].push_back(row);
+  for (const uint32_t row : rows) batches[draws() % batches.size()].push_back(row);
   std::vector<double> scores;
   for (const RowOrder& batch : batches) {
     if (!batch.empty())

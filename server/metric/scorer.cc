@@ -24,7 +24,7 @@ RowOrder RowsWithUsage(const Table& solution, double usage) {
   const Column& usages = solution.columns.back();
   RowOrder rows(std::count(usages.begin(), usages.end(), usage) + 1);
   size_t count = 0;
-  for (int64_t row = 0; row < solution.rows; ++row) {
+  for (uint32_t row = 0; row < solution.rows; ++row) {
     rows[count] = row;
     count += usages[row] == usage ? 1 : 0;
   }

@@ -11,7 +11,7 @@ namespace holdout {
 std::vector<Scorer> SlicesOf(const Task& task, const Table& solution, const Table& predictions,
                              const RowOrder& rows) {
   std::map<double, RowOrder> groups;
-  for (const size_t row : task.grouped ? rows : RowOrder())
+  for (const uint32_t row : task.grouped ? rows : RowOrder())
     groups[solution.columns[solution.columns.size() - 2][row]].push_back(row);
   std::vector<Scorer> slices;
   for (size_t target = 0; target < task.targets; ++target) {

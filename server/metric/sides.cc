@@ -53,7 +53,7 @@ Side PartOf(const Side& side, const RowOrder& rows, size_t count, double segment
 std::vector<Side> PartsOf(const Side& side, const std::vector<size_t>& room) {
   std::vector<RowOrder> rows(room.begin(), room.end());  // The first is for the rows in no segment.
   std::vector<size_t> counts(room.size());
-  for (int64_t row = 0; row < side.targets.rows; ++row) {
+  for (uint32_t row = 0; row < side.targets.rows; ++row) {
     const auto place = static_cast<size_t>(side.segments()[row] + 1);
     rows[place][counts[place]++] = row;
     if (counts[place] == rows[place].size()) rows[place].resize(2 * counts[place]);
@@ -105,7 +105,7 @@ Side SideOf(const Table& benchmark, double usage, const std::vector<const Table*
 RowOrder RowsOf(const Figure& figure, const Side& side) {
   RowOrder rows;
   rows.reserve(side.targets.rows);
-  for (int64_t row = 0; row < side.targets.rows; ++row) {
+  for (uint32_t row = 0; row < side.targets.rows; ++row) {
     if (!figure.segment || side.segments()[row] == *figure.segment) rows.push_back(row);
   }
   return rows;

@@ -152,7 +152,7 @@ absl::Status RankWithinSegments(const Segments& segments, const Schema& dataset,
       .schema = dataset, .rows = own.rows, .columns = std::vector<Column>(dataset.size())};
   const Column cells = CellOfEachRow(segments.partition, no_cells, &own);
   std::vector<RowOrder> by_cell(segments.partition.cells() + 1);
-  for (size_t row = 0; row < cells.size(); ++row)
+  for (uint32_t row = 0; row < cells.size(); ++row)
     by_cell[static_cast<size_t>(cells[row])].push_back(row);
   by_cell.pop_back();
   Column ranks(scores.size(), 0.5);

@@ -15,6 +15,9 @@ namespace holdout {
 // One double a row: a number, 0 or 1, or a text's fingerprint. NaN is missing.
 using Column = LongVector<double>;
 
+// Rows by their places in a table, which has fewer than 2^32 of them.
+using RowOrder = LongVector<uint32_t>;
+
 // A text for each row, end to end.
 class TextColumn {
  public:

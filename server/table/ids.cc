@@ -1,7 +1,6 @@
 #include "server/table/ids.h"
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 #include <utility>
 
@@ -48,10 +47,12 @@ std::optional<std::string> PlainWholeNumber(absl::string_view id) {
 
 // The value of up to 18 digits with no leading zero.
 std::optional<uint64_t> Counter(absl::string_view id) {
+  if (id.empty() || id.size() > 18 || (id[0] == '0' && id.size() > 1)) return std::nullopt;
   uint64_t number = 0;
-  const bool whole = std::from_chars(id.begin(), id.end(), number).ptr == id.end();
-  if (!whole || id.empty() || id.size() > 18 || (id[0] == '0' && id.size() > 1))
-    return std::nullopt;
+  for (const char digit : id) {
+    if (digit < '0' || digit > '9') return std::nullopt;
+    number = 10 * number + (digit - '0');
+  }
   return number;
 }
 
@@ -103,30 +104,31 @@ std::optional<size_t> Ids::Find(absl::string_view id) const {
 }
 
 // Each loop is short and its turns are independent, so the processor overlaps their cache misses.
-LongVector<size_t> Ids::FindAll(const TextColumn& ids, size_t first_id, size_t count) const {
+RowOrder Ids::FindAll(const TextColumn& ids, size_t first_id, size_t count) const {
   constexpr size_t kBatch = 256;
   const auto& by_hash = Built().by_hash;
   const auto id = [&](size_t i) { return ids[first_id + i]; };
-  LongVector<size_t> rows(count);
+  const auto search = [&](size_t i) { return static_cast<uint32_t>(Find(id(i)).value_or(kNoRow)); };
+  RowOrder rows(count);
   ThreadPool::Shared().ForEachRange(count, 64 * kBatch, [&](size_t from, size_t to) {
     if (const std::optional<uint64_t> first = Built().first) {
       for (size_t i = from; i < to; ++i) {
-        rows[i] = Counter(id(i)).value_or(*first - 1) - *first;
-        if (rows[i] >= ids_.size()) rows[i] = Find(id(i)).value_or(kNoRow);
+        const uint64_t row = Counter(id(i)).value_or(*first - 1) - *first;
+        rows[i] = row < ids_.size() ? static_cast<uint32_t>(row) : search(i);
       }
       return;
     }
     for (size_t begin = from; begin < to; begin += kBatch) {
       const size_t end = std::min(begin + kBatch, to);
       for (size_t i = begin; i < end; ++i)
-        by_hash.prefetch(static_cast<uint32_t>(rows[i] = absl::HashOf(id(i))));
+        by_hash.prefetch(rows[i] = static_cast<uint32_t>(absl::HashOf(id(i))));
       for (size_t i = begin; i < end; ++i) {
-        const auto found = by_hash.find(static_cast<uint32_t>(rows[i]));
+        const auto found = by_hash.find(rows[i]);
         rows[i] = found == by_hash.end() ? 0 : found->second;
       }
       for (size_t i = begin; i < end; ++i) __builtin_prefetch(ids_[rows[i]].data());
       for (size_t i = begin; i < end; ++i) {
-        if (ids_[rows[i]] != id(i)) rows[i] = Find(id(i)).value_or(kNoRow);
+        if (ids_[rows[i]] != id(i)) rows[i] = search(i);
       }
     }
   });

@@ -23,9 +23,9 @@ class Ids {
   std::optional<size_t> Find(absl::string_view id) const;
 
   // The same for many at once, with kNoRow for those that are not found.
-  static constexpr size_t kNoRow = ~size_t{0};
-  LongVector<size_t> FindAll(const TextColumn& ids) const { return FindAll(ids, 0, ids.size()); }
-  LongVector<size_t> FindAll(const TextColumn& ids, size_t first_id, size_t count) const;
+  static constexpr uint32_t kNoRow = UINT32_MAX;
+  RowOrder FindAll(const TextColumn& ids) const { return FindAll(ids, 0, ids.size()); }
+  RowOrder FindAll(const TextColumn& ids, size_t first_id, size_t count) const;
 
   const TextColumn& all() const { return ids_; }
 

@@ -17,7 +17,7 @@ RowOrder MatchRows(const Sheet& sheet, const Ids& ids, std::vector<std::string>&
   Examples unknown;
   constexpr size_t kAtATime = size_t{1} << 17;
   RowOrder places;
-  for (size_t row = 0; row < sheet.ids.size(); ++row) {
+  for (uint32_t row = 0; row < sheet.ids.size(); ++row) {
     const size_t i = row % kAtATime;
     if (i == 0) places = ids.FindAll(sheet.ids, row, std::min(kAtATime, sheet.ids.size() - row));
     const auto id = [&] { return Quoted(sheet.ids[row]); };

@@ -57,8 +57,6 @@ absl::StatusOr<Table> MakeTable(Sheet sheet);
 absl::Status NarrowColumns(const std::map<std::string, Width>& declared, bool by_cells,
                            Table& table);
 
-using RowOrder = LongVector<size_t>;
-
 // The rows order[0], order[1] and so on.
 Column Gather(const Column& column, const RowOrder& order);
 

@@ -96,6 +96,13 @@ absl::Status UnpackFeatures(const Pieces& bytes, VisitFile visit) {
                          });
 }
 
+absl::Status TakesOnlyPackages(absl::string_view test_set) {
+  return Invalid(
+      "The features of %s are secret, so it takes no file of predictions. Send the model itself, "
+      "as a package.",
+      test_set);
+}
+
 std::string WithoutExtension(absl::string_view name) {
   name = absl::StripSuffix(name, ".gz");
   return std::string(name.substr(0, name.rfind('.')));

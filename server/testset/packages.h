@@ -27,6 +27,9 @@ absl::StatusOr<std::string> UnpackPackage(const std::string& name, const Pieces&
 // since a folder for each class would give the labels away.
 absl::Status UnpackFeatures(const Pieces& bytes, VisitFile visit);
 
+// The refusal of a file of predictions for a test set whose features are secret.
+absl::Status TakesOnlyPackages(absl::string_view test_set);
+
 // "7" for "7.png" and for "7.nii.gz".
 std::string WithoutExtension(absl::string_view name);
 

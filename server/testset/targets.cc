@@ -138,7 +138,7 @@ absl::StatusOr<TextColumn> GroupRowsById(const Roles& roles, Sheet& sheet,
   RowOrder firsts;
   std::vector<std::string> rows;
   Lines lines;
-  for (size_t row = 0; row < sheet.lines.size(); ++row) {
+  for (uint32_t row = 0; row < sheet.lines.size(); ++row) {
     const auto [place, fresh] = places.try_emplace(sheet.ids[row], firsts.size());
     if (fresh) {
       firsts.push_back(row);

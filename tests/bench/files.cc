@@ -11,6 +11,7 @@
 #include "holdout/competitions.h"
 #include "holdout/v1/benchmark_service.grpc.pb.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/floors.h"
 
 namespace holdout::bench {
 namespace {
@@ -68,6 +69,7 @@ void Evaluation(int rows, int segments = 0) {
   Must(benchmarks.Create("b", rules, Must(File::Open(files.solution))));
   daemon.Stop(SIGTERM);  // The peak is then that of evaluating.
   daemon.Start();
+  const double idle = daemon.Memory("VmRSS");
   v1::EvaluateRequest request;
   request.set_benchmark("b");
   request.set_by(segments > 0 ? "part" : "");
@@ -82,7 +84,8 @@ void Evaluation(int rows, int segments = 0) {
           rows > 1'000'000 || segments > 0
               ? std::map<std::string, double>()
               : RunPeers({"auc", files.solution, files.predictions, "log-loss"}));
-  std::cout << absl::StrFormat("  The server's peak memory: %.0f MB", daemon.Memory("VmHWM") / 1e6)
+  std::cout << absl::StrFormat("  The server's peak memory: %.0f MB, from %.0f MB at its start",
+                               daemon.Memory("VmHWM") / 1e6, idle / 1e6)
             << std::endl;
 }
 
@@ -196,6 +199,7 @@ void TenfoldFiles() {
 }
 
 void Files() {
+  Compare("SQLite alone, storing 40 MiB in commits of 2", CommitTime(2 << 20, 20, 5), {});
   for (const bool counting : {true, false}) Submission(1'000'000, counting, /*kept=*/true);
   Submission(1'000'000, /*counting=*/true, /*kept=*/false);
   for (const int64_t rows : {1'000'000, 10'000'000}) Load(rows);

@@ -70,16 +70,23 @@ double FusedMean(int query, const Columns& columns) {
   return std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(rows);
 }
 
-double CommitTime() {
+double CommitTime(size_t bytes, int commits, int runs) {
   const TempFolder folder;
   sqlite3* database = nullptr;
   sqlite3_open(folder.Path("floor.db").c_str(), &database);
-  const auto run = [&](const char* sql) {
-    if (sqlite3_exec(database, sql, nullptr, nullptr, nullptr) != SQLITE_OK)
-      throw std::runtime_error(sqlite3_errmsg(database));
-  };
-  run("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (x)");
-  const double time = MedianTime(5000, [&] { run("INSERT INTO t VALUES (1)"); });
+  sqlite3_exec(database, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE t (x)",
+               nullptr, nullptr, nullptr);
+  const std::string row(bytes, 'x');
+  sqlite3_stmt* insert = nullptr;
+  sqlite3_prepare_v2(database, "INSERT INTO t VALUES (?)", -1, &insert, nullptr);
+  sqlite3_bind_blob64(insert, 1, row.data(), row.size(), SQLITE_STATIC);
+  const double time = MedianTime(runs, [&] {
+    for (int i = 0; i < commits; ++i) {
+      if (sqlite3_step(insert) != SQLITE_DONE) throw std::runtime_error(sqlite3_errmsg(database));
+      sqlite3_reset(insert);
+    }
+  });
+  sqlite3_finalize(insert);
   sqlite3_close(database);
   return time;
 }

@@ -114,7 +114,7 @@ void Traffic() {
     seats.push_back(Sit(daemon, "d"));
   }
   const double one_echo = MedianTime(5000, [&] { AskOnce(echoes[0]); });
-  const double commit = CommitTime();
+  const double commit = CommitTime(1, 1, 5000);
   const auto one = [&] { return MedianTime(5000, [&] { AskOnce(seats[0]); }); };
   const double first = one();
   Compare("One client", first,

@@ -122,7 +122,7 @@ class LeakSearch {
     }
     for (const RowOrder& places : matchings) {
       RowOrder rows;
-      for (size_t row = 0; row < places.size(); ++row) {
+      for (uint32_t row = 0; row < places.size(); ++row) {
         if (places[row] != Ids::kNoRow && solution_.columns.back()[places[row]] != kIgnoredRow)
           rows.push_back(row);
       }

@@ -9,6 +9,7 @@
 #include "server/competition/submissions/submitted_file.h"
 #include "server/competition/submissions/team_question.h"
 #include "server/competition/teams/teams.h"
+#include "server/testset/packages.h"
 
 namespace holdout {
 namespace {
@@ -102,10 +103,7 @@ absl::StatusOr<v1::SubmitResponse> Submit(const Context& context, const Caller& 
     return RequireSeat(transaction, caller, request.competition());
   }));
   if (seat.competition.description.has_features() && !caller.end_run)
-    return Invalid(
-        "The features of %s are secret, so it takes no file of predictions. Send the model itself, "
-        "as a package.",
-        request.competition());
+    return TakesOnlyPackages(request.competition());
   return SubmitFor(context, caller, seat, request, std::move(stream));
 }
 

@@ -5,6 +5,7 @@
 
 #include "server/metric/parts.h"
 #include "server/metric/scorer.h"
+#include "server/system/thread_pool.h"
 
 namespace holdout {
 namespace {
@@ -75,17 +76,22 @@ Column AucInfluence(const Pairs& pairs) {
   std::array<RowOrder, 2> classes;
   std::array<double, 2> weights = {};
   for (RowOrder& rows : classes) rows.reserve(pairs.y.size());
-  for (size_t row = 0; row < pairs.y.size(); ++row) {
+  for (uint32_t row = 0; row < pairs.y.size(); ++row) {
     classes[pairs.y[row] == 1 ? 1 : 0].push_back(row);
     weights[pairs.y[row] == 1 ? 1 : 0] += pairs.Weight(row);
   }
   const double all = weights[0] + weights[1];
   Column influence(pairs.y.size());
-  for (size_t c = 0; c < 2 && weights[0] * weights[1] > 0; ++c) {
+  if (!(weights[0] * weights[1] > 0)) return influence;
+  std::array<Column, 2> ranks;
+  ThreadPool::Shared().ForEach(2, [&](size_t c) {
+    ranks[c] = Ranks(Gather(pairs.p, classes[c]),
+                     pairs.weights.empty() ? Column() : Gather(pairs.weights, classes[c]));
+  });
+  for (size_t c = 0; c < 2; ++c) {
     const RowOrder& rows = classes[c];
     const double own = weights[c];
-    Column below = Ranks(Gather(pairs.p, rows),
-                         pairs.weights.empty() ? Column() : Gather(pairs.weights, rows));
+    Column& below = ranks[c];
     double mean = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
       below[i] = (pairs.p[rows[i]] * all - below[i] * own) / (all - own);
