@@ -82,6 +82,7 @@ class Request final : public Passage<Receipt> {
     after_ = before_ = {receipt_.session.used, Reveal(state_)};
     ASSIGN_OR_RETURN(measured_, Measure(work, terms_, Reveal(dataset->cells), after_,
                                         context().noise, may_stop ? caller().has_left : nullptr));
+    RETURN_IF_ERROR(question_.BeforeCommit());
     return terms_.scoring ? DatasetScope(dataset_id) : receipt_.session.id;
   }
 

@@ -42,6 +42,9 @@ class Question {
   // Refuses by the request's own limits. The session's budget is checked after it.
   virtual absl::Status CheckLimits() const = 0;
 
+  // Waits for whatever the commit needs, and that could go on beside the scan. It sees no answer.
+  virtual absl::Status BeforeCommit() { return absl::OkStatus(); }
+
   // In the commit: writes what was measured into the ledger's entry, and stores whatever else
   // follows from it. It is const, so that it can keep nothing if the commit fails.
   virtual absl::Status Record(Transaction& transaction, Measured measured,

@@ -126,6 +126,7 @@ absl::StatusOr<v1::SubmitResponse> QueueForTheScorer(const Context& context, con
   ASSIGN_OR_RETURN(Entrant entrant, context.store.Read(read));
   ASSIGN_OR_RETURN(const auto solution, context.tables.Get(seat.competition.id));
   RETURN_IF_ERROR(file.Accept(entrant));
+  RETURN_IF_ERROR(file.FinishKeeping());
   std::string csv = SampleHeader(competition);
   for (int64_t row = 0; file.is_kept() && row < solution->rows; ++row)
     absl::StrAppend(&csv, CsvCell(solution->ids->all()[row]), file.predictions().texts[row], "\n");

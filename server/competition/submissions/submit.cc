@@ -27,6 +27,7 @@ class SubmissionQuestion final : public TeamQuestion {
   }
 
   absl::Status CheckLimits() const override { return entrant().CheckLimits(); }
+  absl::Status BeforeCommit() override { return file_.FinishKeeping(); }
 
   absl::Status Record(Transaction& transaction, Measured measured,
                       v1::LedgerEntry& entry) const override {

@@ -50,8 +50,6 @@ absl::Status SubmittedFile::Receive(const TeamSeat& seat, Pieces pieces) {
   if (!read_.ok()) draft_.reset();
   while (!arrived_) NextPart(parts).IgnoreError();
   RETURN_IF_ERROR(*arrived_);
-  if (draft_) kept_ = draft_->Finish();
-  if (!kept_.ok()) draft_.reset();
 
   upload_.options.set_size(bytes_);
   RequestDigest digest;
@@ -103,9 +101,6 @@ absl::Status SubmittedFile::Accept(const Entrant& entrant) {
   }
   RETURN_IF_ERROR(read_);
   warnings_ = std::move(reader_warnings_);
-  if (!kept_.ok() && ProblemOf(kept_).reason != kDiskFull) return kept_;
-  if (!kept_.ok())
-    warnings_.emplace_back("the server's disk is nearly full, so this file is not kept.");
   WarnOfClipping(TaskOf(competition), predictions_, warnings_);
 
   if (bytes_ <= RoomOf(entrant)) return absl::OkStatus();
@@ -117,6 +112,14 @@ absl::Status SubmittedFile::Accept(const Entrant& entrant) {
         "be downloaded, or scored again if the solution is mended.",
         quota));
   }
+  return absl::OkStatus();
+}
+
+absl::Status SubmittedFile::FinishKeeping() {
+  if (draft_) kept_ = draft_->Finish();
+  if (kept_.ok() || ProblemOf(kept_).reason != kDiskFull) return kept_;
+  draft_.reset();
+  warnings_.emplace_back("the server's disk is nearly full, so this file is not kept.");
   return absl::OkStatus();
 }
 

@@ -35,6 +35,9 @@ class SubmittedFile {
 
   const Table& predictions() const { return predictions_; }
   const std::string& digest() const { return digest_; }
+
+  // Waits until the file is on disk, or gives up keeping it. Call it once, before the next two.
+  absl::Status FinishKeeping();
   bool is_kept() const { return draft_.has_value(); }
 
   // The team's next submission, with no state and no score. It publishes the file.
