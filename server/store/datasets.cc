@@ -38,8 +38,8 @@ absl::StatusOr<int64_t> InsertHiddenDataset(Transaction& transaction,
 
 absl::Status RevealDataset(Transaction& transaction, int64_t id, const DatasetRecord& dataset) {
   return transaction.Execute(
-      "UPDATE datasets SET answered_rows = $2, description = $3, requested_policy = $4, deleted = "
-      "0 WHERE id = $1",
+      "UPDATE datasets SET answered_rows = $2, description = $3, requested_policy = $4, "
+      "deleted = 0 WHERE id = $1",
       {id, dataset.description.rows(), Blob{dataset.description.SerializeAsString()},
        Blob{dataset.requested.SerializeAsString()}});
 }

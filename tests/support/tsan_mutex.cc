@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "absl/synchronization/mutex.h"
+#include "absl/time/clock.h"
 
 namespace absl {
 ABSL_NAMESPACE_BEGIN
@@ -17,6 +18,12 @@ void Mutex::Unlock() { mu_.store(0, std::memory_order_release); }
 
 void Mutex::Await(const Condition& cond) {
   while (!cond.Eval()) CondVar().Wait(this);
+}
+
+bool Mutex::AwaitWithTimeout(const Condition& cond, Duration timeout) {
+  const Time deadline = Now() + timeout;
+  while (!cond.Eval() && Now() < deadline) CondVar().Wait(this);
+  return cond.Eval();
 }
 
 void Mutex::LockWhen(const Condition& cond) {

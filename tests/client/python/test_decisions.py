@@ -129,7 +129,7 @@ def test_a_model_that_learned_the_open_rows_wins_nothing_and_spoils_no_ranking(s
 
 def test_a_ranking_names_a_model_that_a_surprise_keeps_from_winning(server):
     test, frame = close_models(server, 2)
-    learned = right_on(frame, np.where(open_rows(test, frame), 1, 0.8))
+    learned = right_on(frame, np.where(open_rows(test, frame), 1, 0.72))
     assert test.evaluate(learned, name="learned").scores[0].surprise
     with pytest.warns(holdout.HoldoutWarning, match="asks for no win of .*'learned'"):
         assert test.rank().ordered == 1
