@@ -84,9 +84,12 @@ Column AucInfluence(const Pairs& pairs) {
   Column influence(pairs.y.size());
   if (!(weights[0] * weights[1] > 0)) return influence;
   std::array<Column, 2> ranks;
-  ThreadPool::Shared().ForEach(2, [&](size_t c) {
-    ranks[c] = Ranks(Gather(pairs.p, classes[c]),
-                     pairs.weights.empty() ? Column() : Gather(pairs.weights, classes[c]));
+  // On few rows, waking another thread costs more than it saves.
+  const size_t at_a_time = pairs.y.size() < 200'000 ? 2 : 1;
+  ThreadPool::Shared().ForEachRange(2, at_a_time, [&](size_t begin, size_t end) {
+    for (size_t c = begin; c < end; ++c)
+      ranks[c] = Ranks(Gather(pairs.p, classes[c]),
+                       pairs.weights.empty() ? Column() : Gather(pairs.weights, classes[c]));
   });
   for (size_t c = 0; c < 2; ++c) {
     const RowOrder& rows = classes[c];
