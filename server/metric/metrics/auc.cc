@@ -5,7 +5,6 @@
 
 #include "server/metric/parts.h"
 #include "server/metric/scorer.h"
-#include "server/system/thread_pool.h"
 
 namespace holdout {
 namespace {
@@ -82,19 +81,11 @@ Column AucInfluence(const Pairs& pairs) {
   }
   const double all = weights[0] + weights[1];
   Column influence(pairs.y.size());
-  if (!(weights[0] * weights[1] > 0)) return influence;
-  std::array<Column, 2> ranks;
-  // On few rows, waking another thread costs more than it saves.
-  const size_t at_a_time = pairs.y.size() < 200'000 ? 2 : 1;
-  ThreadPool::Shared().ForEachRange(2, at_a_time, [&](size_t begin, size_t end) {
-    for (size_t c = begin; c < end; ++c)
-      ranks[c] = Ranks(Gather(pairs.p, classes[c]),
-                       pairs.weights.empty() ? Column() : Gather(pairs.weights, classes[c]));
-  });
-  for (size_t c = 0; c < 2; ++c) {
+  for (size_t c = 0; c < 2 && weights[0] * weights[1] > 0; ++c) {
     const RowOrder& rows = classes[c];
     const double own = weights[c];
-    Column& below = ranks[c];
+    Column below = Ranks(Gather(pairs.p, rows),
+                         pairs.weights.empty() ? Column() : Gather(pairs.weights, rows));
     double mean = 0;
     for (size_t i = 0; i < rows.size(); ++i) {
       below[i] = (pairs.p[rows[i]] * all - below[i] * own) / (all - own);
